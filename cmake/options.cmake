@@ -1,0 +1,26 @@
+# Compiler and linker settings shared by every target.
+
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 reports overlaps that do not exist inside std::string's operator+ (GCC bug 105651).
+  add_compile_options(-Wno-restrict)
+endif()
+if(PLANGUARD_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+if(PLANGUARD_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=address,undefined)
+else()
+  add_compile_options(-ffunction-sections -fdata-sections)
+endif()
+
+# A host starts the program before every tool call, and loading shared libraries would cost more than the
+# call itself.
+function(link_for_fast_start target)
+  if(NOT PLANGUARD_SANITIZE)
+    target_link_options(${target} PRIVATE -static -Wl,--gc-sections)
+  endif()
+endfunction()

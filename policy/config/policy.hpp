@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "policy/rules/glob.hpp"
+
+namespace planguard {
+
+/// Where a setting was written. A default has no file.
+struct Origin {
+  std::string file;
+  int line = 0;
+};
+
+/// "file:line", or "default".
+std::string describe(const Origin& origin);
+
+struct PathRule {
+  Glob glob;
+  Origin origin;
+};
+
+/// One entry under `agents` in one file.
+struct AgentRules {
+  /// Lower case, or "*".
+  std::string agent;
+  std::vector<PathRule> deny;
+  std::optional<std::vector<PathRule>> allow;
+  Origin allow_origin;
+};
+
+struct PolicyTest {
+  std::string agent;
+  std::string write;
+  bool expect_allow = false;
+  Origin origin;
+};
+
+enum class PlanAccess { session_file, directory };
+enum class PlanCreation { on_request, always };
+enum class HandoffRequirement { written, ready, approved };
+enum class HandoffTrigger { on_switch, automatic };
+enum class ShellConfinement { automatic, require, off };
+
+/// The effective settings for one project: the defaults, then the user's file, then the project's.
+struct Policy {
+  /// Absolute and expanded.
+  std::string plans_directory;
+  std::string plan_filename = "{created}-{slug}.md";
+  PlanAccess plan_access = PlanAccess::session_file;
+  PlanCreation plan_creation = PlanCreation::on_request;
+  /// Lower case.
+  std::vector<std::string> planning_agents = {"plan"};
+
+  std::vector<AgentRules> agents;
+
+  HandoffRequirement handoff_require = HandoffRequirement::written;
+  HandoffTrigger handoff_trigger = HandoffTrigger::on_switch;
+  std::vector<std::string> handoff_run;
+  int handoff_timeout_seconds = 60;
+
+  ShellConfinement shell_confine = ShellConfinement::automatic;
+  /// Absolute and expanded.
+  std::vector<std::string> shell_writable;
+  std::vector<std::string> read_only_tools;
+
+  bool watch_autostart = true;
+  bool self_protect = true;
+  std::vector<PolicyTest> tests;
+
+  /// By key, such as "plans.directory".
+  std::map<std::string, Origin, std::less<>> origins;
+
+  bool is_planning_agent(std::string_view agent) const;
+  Origin origin_of(std::string_view key) const;
+};
+
+}  // namespace planguard

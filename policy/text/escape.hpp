@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Users' text stays text wherever it goes. One function for each destination.
+namespace planguard {
+
+/// For one line of a terminal: control characters, line breaks and direction overrides appear as escapes.
+std::string printable(std::string_view text);
+/// As `printable`, but line breaks and tabs stay.
+std::string printable_lines(std::string_view text);
+/// For a model's context: one line that can neither open nor close a tag.
+std::string inert(std::string_view text);
+/// One word for a POSIX shell.
+std::string shell_quoted(std::string_view word);
+
+}  // namespace planguard

@@ -1,0 +1,25 @@
+find_dependency_named(catch2 catch2/catch.hpp catch2)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support OBJECT ${support})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC watch deps::catch2)
+target_compile_definitions(test_support PRIVATE PLANGUARD_BINARY="${CMAKE_BINARY_DIR}/planguard"
+                                                PLANGUARD_SOURCE="${PROJECT_SOURCE_DIR}")
+
+# Optimising Catch2's macros takes far longer than running them.
+target_compile_options(test_support PUBLIC -O0)
+
+foreach(suite unit cli)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${suite}/*.cpp)
+  add_executable(${suite}_tests ${sources})
+  target_link_libraries(${suite}_tests PRIVATE test_support guard)
+  add_test(NAME ${suite} COMMAND ${suite}_tests)
+endforeach()
+add_dependencies(cli_tests planguard)
+
+foreach(extra bench fuzz)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${extra}/CMakeLists.txt)
+    add_subdirectory(${extra})
+  endif()
+endforeach()

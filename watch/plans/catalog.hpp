@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "watch/plans/plans.hpp"
+
+namespace planguard {
+
+struct PlanList {
+  /// Present plans, by name.
+  std::vector<Plan> plans;
+  /// Files that look like plans and cannot be read as one, so that they are not taken for absent.
+  std::vector<std::string> warnings;
+};
+
+/// The project's plans as they are on the disk now: those of its sessions, wherever they lie, and those in its plans
+/// directory that no other project owns. With `all`, every project's.
+PlanList list_plans(Database& store, const Project& project, bool all);
+
+/// The file of the plan that people call `name`, which may have been deleted or never written. `name` may also be
+/// a file name or a path. Throws `not_found` with the nearest spelling.
+std::string find_plan_path(Database& store, const Project& project, const std::string& name);
+
+}  // namespace planguard

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace planguard {
+
+/// Binds as a BLOB, for text that may not be UTF-8.
+struct Bytes {
+  std::string_view bytes;
+};
+
+/// The rows of one statement. NULL reads as 0 or as empty text.
+class Rows {
+ public:
+  bool next();
+  int64_t integer(int column) const;
+  std::string text(int column) const;
+  bool is_null(int column) const;
+
+ private:
+  friend class Database;
+  struct Finalizer {
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  Rows(sqlite3* connection, std::string_view sql);
+  void bind(int64_t number);
+  void bind(std::string_view text);
+  void bind(Bytes blob);
+  void bind(std::nullopt_t);
+  template <typename T>
+  void bind(const std::optional<T>& value) {
+    value ? bind(*value) : bind(std::nullopt);
+  }
+
+  std::unique_ptr<sqlite3_stmt, Finalizer> m_statement;
+  int m_bound = 0;
+};
+
+/// One SQLite connection. Every failure is an `Error` with the code `storage` or `corrupt`.
+class Database {
+ public:
+  /// `uri` is a "file:" URI, or ":memory:".
+  Database(const std::string& uri, bool writable);
+
+  /// Values are bound to the `?` of `sql` in order, and copied.
+  template <typename... Values>
+  Rows query(std::string_view sql, const Values&... values) {
+    Rows rows(m_connection.get(), sql);
+    (rows.bind(values), ...);
+    return rows;
+  }
+
+  /// Returns how many rows were changed.
+  template <typename... Values>
+  int run(std::string_view sql, const Values&... values) {
+    query(sql, values...).next();
+    return changes();
+  }
+
+  /// The first column of the first row, or 0.
+  template <typename... Values>
+  int64_t number(std::string_view sql, const Values&... values) {
+    Rows rows = query(sql, values...);
+    return rows.next() ? rows.integer(0) : 0;
+  }
+
+  void run_script(const std::string& sql);
+  int64_t last_inserted_id() const;
+  bool writable() const { return m_writable; }
+  bool in_transaction() const;
+  /// How long, from now on, all waits for other processes' locks may take together. Without it, each wait may take
+  /// a few seconds.
+  void limit_total_wait(int milliseconds);
+
+ private:
+  struct Closer {
+    void operator()(sqlite3* connection) const;
+  };
+  int changes() const;
+
+  /// On the heap, because SQLite keeps its address while a `Database` moves.
+  std::unique_ptr<int64_t> m_wait_deadline = std::make_unique<int64_t>(0);
+  std::unique_ptr<sqlite3, Closer> m_connection;
+  bool m_writable;
+};
+
+/// Takes the store's one write lock, and rolls back unless committed. May be nested.
+class Transaction {
+ public:
+  explicit Transaction(Database& database);
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+  ~Transaction();
+
+  void commit();
+
+ private:
+  Database& m_database;
+  bool m_nested;
+  bool m_open = true;
+};
+
+}  // namespace planguard

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "watch/store/database.hpp"
+
+namespace planguard {
+
+struct Event {
+  int64_t seq = 0;
+  int64_t time = 0;
+  /// plan.changed, plan.deleted, plan.status or handoff.
+  std::string type;
+  std::string path;
+  /// Empty where the plan belongs to no project, or to no session.
+  std::string root;
+  std::string session;
+  int64_t version = 0;
+  std::string status;
+};
+
+/// Sets its `seq` and `time`, and returns the `seq`.
+int64_t append_event(Database& store, const Event& event);
+std::vector<Event> events_after(Database& store, int64_t seq, int most);
+/// One line of JSON, without the line break.
+std::string event_json(const Event& event);
+
+}  // namespace planguard

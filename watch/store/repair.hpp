@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace planguard {
+
+struct StoreProblem {
+  /// The cause and the cure.
+  std::string message;
+  /// `repair_store` would help. It does not for a newer, locked or read-only store.
+  bool damaged = false;
+};
+
+/// Reads the whole store, changing nothing. A store that does not exist yet has no problem.
+std::optional<StoreProblem> examine_store();
+
+struct StoreRepair {
+  /// Where the damaged file now lies.
+  std::string kept_as;
+  int rows_saved = 0;
+};
+
+/// Sets the damaged store aside, and fills a new one with every row that can still be read. Stop the watcher first.
+StoreRepair repair_store();
+
+}  // namespace planguard

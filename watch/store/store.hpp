@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "watch/store/database.hpp"
+
+namespace planguard {
+
+enum class StoreAccess {
+  /// Changes nothing on the disk. A store that does not exist yet reads as empty, and stays so.
+  read,
+  /// Creates and migrates the store, and syncs each commit. Throws where that is impossible.
+  write,
+  /// `write` if the store can be written, else `read`: for commands that also work in a confined shell.
+  write_if_possible,
+};
+
+/// Opens the user's store. `total_wait_ms` bounds all waiting for other processes.
+Database open_store(StoreAccess access, std::optional<int> total_wait_ms = std::nullopt);
+
+}  // namespace planguard

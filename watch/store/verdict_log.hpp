@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "policy/limits.hpp"
+
+// The record of verdicts: JSON lines beside the store, because one append costs a fraction of a transaction.
+namespace planguard {
+
+/// The log is two files of at most this size. When the newer is full, the older is dropped.
+constexpr size_t k_verdict_file_size = 16 * k_mebibyte;
+
+/// Never holds a file's contents or a command's text.
+struct LoggedVerdict {
+  int64_t time = 0;
+  std::string root;
+  std::string session;
+  std::string agent;
+  std::string tool;
+  /// "write", "shell" or "tool": which rules judged it.
+  std::string kind;
+  bool allowed = false;
+  std::string rule;
+  std::string reason;
+  /// Absolute, as the host would open them.
+  std::vector<std::string> paths;
+};
+
+/// Never fails: a verdict stands whether or not it could be recorded.
+void log_verdict(const LoggedVerdict& verdict) noexcept;
+
+/// Empty fields select everything.
+struct VerdictFilter {
+  std::string root;
+  std::string session;
+  bool denied_only = false;
+};
+
+/// Calls `visit` with each verdict, the newest first, until it returns false.
+void visit_verdicts(const VerdictFilter& filter, const std::function<bool(LoggedVerdict&&)>& visit);
+
+}  // namespace planguard
