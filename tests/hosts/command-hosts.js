@@ -1,0 +1,61 @@
+// What the drivers of Claude Code, Codex and Gemini share.
+//
+// Beyond support/driver.js, their `run` takes {prompt, resume, env} and resolves to the session's id, their `requests`
+// holds the main thread's requests, and they know these actions:
+//   {kind: "tool", name, input}    Any tool of the host, by the name that the model sees.
+//   {kind: "own", tool, input}     One of planguard's MCP tools.
+//   {kind: "overflow"}             A harmless call whose reply reports a full context, so that the host compacts.
+import readline from "node:readline";
+
+export const SUBAGENT_TASK = "SUBAGENT-TASK";
+export const FULL_CONTEXT_TOKENS = 990_000;
+
+/** Turns actions into the model's calls. `translate(action)` gives calls, or functions from a request's text to one. */
+export class Script {
+  requests = [];
+  #translate;
+  #next;
+  #main = [];
+  #subagent = [];
+
+  constructor(translate) {
+    this.#translate = translate;
+  }
+
+  begin(next = () => undefined) {
+    this.#next = next;
+    this.#main = [];
+    this.#subagent = [];
+  }
+
+  /** The main thread's next call, or undefined to end its turn. */
+  async mainCall(text) {
+    this.requests.push(text);
+    if (this.#main.length === 0) {
+      const action = await this.#next(text);
+      if (action) this.#main = this.#translate(action);
+      this.#subagent = action?.kind === "subagent" ? action.actions.flatMap(this.#translate) : [];
+    }
+    return takeCall(this.#main, text);
+  }
+
+  subagentCall(text) {
+    return takeCall(this.#subagent, text);
+  }
+}
+
+function takeCall(calls, text) {
+  const call = calls.shift();
+  return typeof call === "function" ? call(text) : call;
+}
+
+/** A `next` that performs these actions in turn. A function among them gets the request's text and gives the action. */
+export function inTurn(...actions) {
+  return (text) => takeCall(actions, text);
+}
+
+/** Talks to a program that was started as `interactive`, one JSON document a line. Returns the function that sends. */
+export function converse(running, onMessage) {
+  readline.createInterface({ input: running.child.stdout }).on("line", (line) => onMessage(JSON.parse(line)));
+  return (message) => running.child.stdin.write(`${JSON.stringify(message)}\n`);
+}
