@@ -1,0 +1,87 @@
+#include "guard/install/git_exclude.hpp"
+
+#include <algorithm>
+
+#include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
+#include "watch/disk/file.hpp"
+
+namespace planguard {
+namespace {
+
+struct Exclusion {
+  std::string file;
+  std::string pattern;
+
+  std::string lines() const { return concat("# planguard: for this machine only\n", pattern, '\n'); }
+};
+
+/// In a worktree or a submodule `.git` is a file that points to the folder; worktrees share the main one's
+/// list.
+std::string shared_git_folder(const Changes& changes, const std::string& top) {
+  constexpr std::string_view pointer_prefix = "gitdir:";
+  std::string folder = join_path(top, ".git");
+  if (!is_directory(folder)) {
+    const std::string pointer = changes.read(folder).value_or("");
+    if (!pointer.starts_with(pointer_prefix)) {
+      return "";
+    }
+    folder = join_path(top, trim(std::string_view(pointer).substr(pointer_prefix.size())));
+  }
+  if (const auto common = changes.read(join_path(folder, "commondir"))) {
+    folder = join_path(folder, trim(*common));
+  }
+  return is_directory(folder) ? normal_path(folder) : "";
+}
+
+std::string literal_pattern(std::string_view relative) {
+  std::string pattern = "/";
+  for (const char letter : relative) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) {
+      pattern += '\\';
+    }
+    pattern += letter == '\n' ? '?' : letter;
+  }
+  return pattern;
+}
+
+std::optional<Exclusion> exclusion_for(const Changes& changes, const std::string& path) {
+  std::string top(parent_of(path));
+  while (!path_exists(join_path(top, ".git"))) {
+    if (top == "/") {
+      return std::nullopt;
+    }
+    top = std::string(parent_of(top));
+  }
+  const std::string folder = shared_git_folder(changes, top);
+  if (folder.empty()) {
+    return std::nullopt;
+  }
+  return Exclusion{join_path(folder, "info/exclude"), literal_pattern(path_below(path, top))};
+}
+
+}  // namespace
+
+void exclude_from_git(Changes& changes, const std::string& path) {
+  const auto exclusion = exclusion_for(changes, path);
+  if (!exclusion) {
+    return;
+  }
+  const std::string text = changes.read(exclusion->file).value_or("");
+  if (std::ranges::count(split_lines(text), exclusion->pattern) == 0) {
+    const bool ends_line = text.empty() || text.ends_with('\n');
+    changes.write(exclusion->file, concat(text, ends_line ? "" : "\n", exclusion->lines()));
+  }
+}
+
+void stop_excluding_from_git(Changes& changes, const std::string& path) {
+  const auto exclusion = exclusion_for(changes, path);
+  if (!exclusion) {
+    return;
+  }
+  if (const auto text = changes.read(exclusion->file)) {
+    changes.write(exclusion->file, replace_all(*text, exclusion->lines(), ""));
+  }
+}
+
+}  // namespace planguard
