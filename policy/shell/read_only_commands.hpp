@@ -6,8 +6,9 @@
 
 namespace planguard {
 
-/// For a planning agent whose shell cannot be confined: why `script` is not plainly read-only, as a clause such
-/// as "`python3` is not on the list", or nothing if it is. The clause is shown to the agent and never stored.
+/// For a planning agent whose shell cannot be confined: why `script` is not plainly read-only, as a clause
+/// such as "`python3` is not on the list", or nothing if it is. The clause is shown to the agent and never
+/// stored.
 std::optional<std::string> objection_to_script(std::string_view script);
 
 /// The permitted commands, for messages: "cat, git log, ...".
