@@ -1,5 +1,7 @@
 #include "guard/install/installer.hpp"
 
+#include "guard/shell/confine.hpp"
+#include "policy/error.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/environment.hpp"
@@ -15,15 +17,23 @@ Site current_site(bool global) {
           .binary = own_executable()};
 }
 
+const Installer& installer_for(std::string_view host) {
+  for (const Installer* installer : all_installers()) {
+    if (installer->identity().host == host) {
+      return *installer;
+    }
+  }
+  throw Error(ErrorCode::invalid_argument, concat("there is no host ", host, ". See: planguard init --help"));
+}
+
 std::string init_command(std::string_view host, const Site& site) {
   return concat("planguard init --host ", host, site.global ? " --global" : "");
 }
 
 std::string provide_shell_link(const Site& site, Changes& changes) {
-  constexpr std::string_view name = "planguard-shell";
-  std::string link = join_path(parent_of(site.binary), name);
+  std::string link = join_path(parent_of(site.binary), k_shell_name);
   if (real_path(link) != site.binary) {
-    link = join_path(data_directory(), name);
+    link = join_path(data_directory(), k_shell_name);
     changes.link(link, site.binary);
   }
   return link;

@@ -71,6 +71,8 @@ class Installer {
 };
 
 const std::vector<const Installer*>& all_installers();
+/// Throws for an unknown host.
+const Installer& installer_for(std::string_view host);
 
 /// "planguard init --host claude --global"
 std::string init_command(std::string_view host, const Site& site);

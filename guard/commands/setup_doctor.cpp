@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <functional>
+
+#include "guard/cli/output.hpp"
+#include "guard/commands/setup.hpp"
+#include "guard/install/installer.hpp"
+#include "guard/install/mcp_advice.hpp"
+#include "guard/shell/confine.hpp"
+#include "policy/error.hpp"
+#include "policy/text/escape.hpp"
+#include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
+#include "watch/json/json.hpp"
+#include "watch/project/project.hpp"
+#include "watch/service/control.hpp"
+#include "watch/store/repair.hpp"
+
+namespace planguard {
+namespace {
+
+using Level = Finding::Level;
+
+struct Topic {
+  std::string name;
+  Findings findings;
+};
+
+/// A check that cannot be made is a problem, and the other checks still run.
+Topic examine(std::string name, const std::function<Findings()>& check) {
+  try {
+    Findings findings = check();
+    return {std::move(name), std::move(findings)};
+  } catch (const Error& error) {
+    return {std::move(name), {{Level::problem, error.what()}}};
+  }
+}
+
+Findings examine_wiring(const Installer& installer, const Site& site, const Policy& policy) {
+  if (!installer.is_wired(site)) {
+    return {};
+  }
+  Findings findings = installer.examine(site);
+  if (std::ranges::count(findings, Level::problem, &Finding::level) == 0) {
+    Changes changes;
+    installer.install(site, changes);
+    if (!changes.files().empty()) {
+      findings.push_back({Level::warning, concat(short_path(changes.files()[0].path, site.root, site.home),
+                                                 " is not as this copy of planguard would write it. Run: ",
+                                                 init_command(installer.identity().host, site))});
+    }
+  }
+  for (std::string& advice : mcp_advice(installer, site, policy)) {
+    findings.push_back({Level::ok, std::move(advice)});
+  }
+  return findings;
+}
+
+std::vector<Topic> examine_hosts(const std::optional<std::string>& only, const Policy& policy) {
+  std::vector<Topic> topics;
+  for (const Installer* installer : only ? std::vector{&installer_for(*only)} : all_installers()) {
+    for (const bool global : {false, true}) {
+      Topic topic = examine(concat(installer->identity().title, global ? " (global)" : " (this project)"),
+                            [&] { return examine_wiring(*installer, current_site(global), policy); });
+      if (!topic.findings.empty()) {
+        topics.push_back(std::move(topic));
+      }
+    }
+  }
+  if (topics.empty()) {
+    topics.push_back({"Hosts",
+                      {{Level::problem, concat(only.value_or("No host"), only ? " is not" : " is",
+                                               " wired, so nothing is guarded. Run: planguard init",
+                                               only ? " --host " + *only : "")}}});
+  }
+  return topics;
+}
+
+Findings examine_shell() {
+  ConfinementReport report = describe_confinement();
+  Findings findings = {{report.confined ? Level::ok : Level::warning, std::move(report.summary)}};
+  for (std::string& warning : report.warnings) {
+    findings.push_back({Level::warning, std::move(warning)});
+  }
+  return findings;
+}
+
+Findings examine_or_repair_store(bool repair) {
+  const auto problem = examine_store();
+  if (!problem) {
+    return {{Level::ok, "Sound."}};
+  }
+  if (!repair || !problem->damaged) {
+    return {{Level::problem, problem->message}};
+  }
+  refuse_if_confined("doctor --repair");
+  stop_watcher();
+  const StoreRepair done = repair_store();
+  return {{Level::warning,
+           concat("Rebuilt from the ", done.rows_saved, " rows that could be read. The damaged file is kept as ", done.kept_as)}};
+}
+
+std::string_view name_of(Level level) {
+  if (level == Level::ok) {
+    return "ok";
+  }
+  return level == Level::warning ? "warning" : "problem";
+}
+
+Colour colour_of(Level level) {
+  if (level == Level::ok) {
+    return Colour::green;
+  }
+  return level == Level::warning ? Colour::yellow : Colour::red;
+}
+
+void print_as_json(const std::vector<Topic>& topics, bool healthy) {
+  Json findings = Json::array();
+  for (const Topic& topic : topics) {
+    for (const Finding& finding : topic.findings) {
+      findings.push_back({{"topic", topic.name}, {"level", name_of(finding.level)}, {"message", finding.message}});
+    }
+  }
+  print_json({{"ok", healthy}, {"findings", findings}});
+}
+
+void print_as_text(const std::vector<Topic>& topics, std::ptrdiff_t problems) {
+  constexpr size_t label_width = 9;
+  for (const Topic& topic : topics) {
+    print_line(coloured(topic.name, Colour::bold));
+    for (const Finding& finding : topic.findings) {
+      const std::string_view label = name_of(finding.level);
+      print_line(concat("  ", coloured(label, colour_of(finding.level)), std::string(label_width - label.size(), ' '),
+                        replace_all(printable_lines(finding.message), "\n", '\n' + std::string(label_width + 2, ' '))));
+    }
+  }
+  print_line(problems == 0 ? "\nAll is well." : concat('\n', problems, problems == 1 ? " problem." : " problems."));
+}
+
+}  // namespace
+
+int run_doctor(const Arguments& arguments) {
+  std::optional<Project> project;
+  std::vector<Topic> topics = {examine("Policy", [&]() -> Findings {
+    project = load_current_project();
+    return {{Level::ok, concat("Valid. Plans go to ", short_path(project->policy.plans_directory, project->root, project->home), '.')}};
+  })};
+  for (Topic& topic : examine_hosts(arguments.value("--host"), project ? project->policy : Policy{})) {
+    topics.push_back(std::move(topic));
+  }
+  if (project) {
+    topics.push_back(examine("Shell", examine_shell));
+  }
+  topics.push_back(examine("Store", [&] { return examine_or_repair_store(arguments.has("--repair")); }));
+
+  std::ptrdiff_t problems = 0;
+  for (const Topic& topic : topics) {
+    problems += std::ranges::count(topic.findings, Level::problem, &Finding::level);
+  }
+  if (arguments.json()) {
+    print_as_json(topics, problems == 0);
+  } else {
+    print_as_text(topics, problems);
+  }
+  return problems == 0 ? k_exit_ok : k_exit_error;
+}
+
+}  // namespace planguard

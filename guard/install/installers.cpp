@@ -1,0 +1,11 @@
+#include "guard/install/installer.hpp"
+#include "guard/install/opencode.hpp"
+
+namespace planguard {
+
+const std::vector<const Installer*>& all_installers() {
+  static const std::vector<const Installer*> installers = {&opencode_installer(), &opencode_v1_installer()};
+  return installers;
+}
+
+}  // namespace planguard

@@ -1,0 +1,40 @@
+#include "guard/install/mcp_advice.hpp"
+
+#include <set>
+
+#include "policy/text/text.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard {
+namespace {
+
+std::string advice_for(const McpServer& server, const Policy& policy) {
+  const std::string every_tool = server.tool_prefix + '*';
+  std::vector<std::string> permitted;
+  for (const std::string& glob : policy.read_only_tools) {
+    if (glob.starts_with(server.tool_prefix) || name_matches(glob, every_tool)) {
+      permitted.push_back(glob);
+    }
+  }
+  const std::string subject = concat("MCP server ", json_text(server.name), ": ");
+  if (!permitted.empty()) {
+    return concat(subject, "a planning agent may call ", join(permitted, ", "), '.');
+  }
+  return concat(subject, "refused while planning. If its tools only read, add to the policy: tools: {read_only: [",
+                json_text(every_tool), "]}");
+}
+
+}  // namespace
+
+std::vector<std::string> mcp_advice(const Installer& installer, const Site& site, const Policy& policy) {
+  std::vector<std::string> advice;
+  std::set<std::string> seen;
+  for (const McpServer& server : installer.mcp_servers(site)) {
+    if (seen.insert(server.name).second) {
+      advice.push_back(advice_for(server, policy));
+    }
+  }
+  return advice;
+}
+
+}  // namespace planguard

@@ -1,0 +1,155 @@
+// OpenCode v2's hooks, translated to planguard's protocol.
+import { Bridge, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } from "./opencode-bridge.js";
+
+/**
+ * @typedef {{action: string, resource: string, effect: string}} RuleV2
+ * @typedef {{name: string, description?: string, permissions: RuleV2[]}} AgentV2
+ * @typedef {{get(id: string): AgentV2 | undefined, update(id: string, edit: (agent: AgentV2) => void): void}} AgentsV2
+ * @typedef {{sessionID: string, agent?: string}} EventV2
+ * @typedef {EventV2 & {system: {type: "text", text: string}[], tools: Record<string, unknown>}} RequestV2
+ * @typedef {{command: string, shell: string, env: Record<string, string>}} ShellV2
+ * @typedef {{agent?: string, parentID?: string, fork?: {sessionID: string}, time: {created: number}, location: {directory: string}}} SessionV2
+ *
+ * @typedef {object} ContextV2 The part of the plugin interface that is used here.
+ * @property {{directory: string}} location
+ * @property {{transform(edit: (agents: AgentsV2) => void): Promise<{dispose(): Promise<void>}>}} agent
+ * @property {{get(query: {sessionID: string}): Promise<SessionV2>, hook: HookV2<"prompt", EventV2 & {prompt: {text: string}}> & HookV2<"context" | "compaction", RequestV2>}} session
+ * @property {{hook: HookV2<"execute.before", EventV2 & {tool: string, input: any}>, transform(edit: (tools: {add(tool: object): void}) => void): Promise<unknown>}} tool
+ * @property {{hook: HookV2<"create.before", ShellV2>}} shell
+ */
+
+/**
+ * @template Name, Event
+ * @typedef {(name: Name, handle: (event: Event) => unknown) => Promise<unknown>} HookV2
+ */
+
+/** The shell hook is not told whose command it has, so the tool hook says so in a closing comment. */
+const SHELL_TAG = "\n#planguard-confine:";
+
+/** @param {ContextV2} host */
+export async function guardV2(host) {
+  const planguard = new Bridge("opencode");
+  const openForWriting = writeOpener(host);
+  const { tools = [], guide } = await planguard.tools();
+
+  /**
+   * @param {EventV2} event
+   * @returns {Promise<import("./opencode-bridge.js").Caller>}
+   */
+  async function callerOf({ sessionID, agent }) {
+    const { time, parentID, fork, location, agent: selected } = await host.session.get({ sessionID });
+    const parent = parentID ? await host.session.get({ sessionID: parentID }) : undefined;
+    return {
+      session: { id: sessionID, created: time.created, parent: parentID, parent_agent: parent?.agent, forked_from: fork?.sessionID },
+      agent: agent ?? selected,
+      cwd: location.directory,
+    };
+  }
+
+  /**
+   * @param {EventV2} event
+   * @param {string} [prompt]
+   */
+  async function contextOf(event, prompt) {
+    const caller = await callerOf(event);
+    const { context, writable = [] } = await planguard.context(caller, prompt);
+    if (caller.agent) await openForWriting(caller.agent, writable);
+    return context;
+  }
+
+  await host.tool.hook("execute.before", async (event) => {
+    const { confine } = await planguard.permit(() => callerOf(event), event.tool, event.input, true);
+    if (confine) event.input = { ...event.input, command: `${event.input.command}${SHELL_TAG}${event.sessionID};` };
+  });
+
+  // Only the shell changes, so the user's own rules still see the command as the model wrote it.
+  await host.shell.hook("create.before", (event) => {
+    const tagged = event.command.match(new RegExp(`^(.*)${SHELL_TAG}([^;]*);(.*)$`, "s"));
+    if (!tagged) return;
+    const [, before, session, after] = tagged;
+    event.command = before + after;
+    event.env = { ...event.env, ...confinement(session, host.location.directory, event.shell) };
+    event.shell = INSTALLED.shell;
+  });
+
+  // The first prompt names the plan, and an agent's tools are chosen before the context hook runs.
+  await host.session.hook("prompt", (event) => contextOf(event, event.prompt.text));
+
+  await host.session.hook("context", async (event) => {
+    const hasTools = Object.keys(event.tools).some((name) => name.startsWith(TOOL_PREFIX));
+    for (const text of [hasTools && guide, await contextOf(event)]) {
+      if (text) event.system.push({ type: "text", text });
+    }
+  });
+
+  await host.session.hook("compaction", async (event) => {
+    const { context } = await planguard.compact(await callerOf(event));
+    if (context) event.system.push({ type: "text", text: context });
+  });
+
+  await host.tool.transform((registry) => {
+    for (const { name, description, input_schema: input } of tools) {
+      /** @type {(values: unknown, event: EventV2) => Promise<object>} */
+      const execute = async (values, event) => ({ content: await planguard.call(await callerOf(event), name, values) });
+      registry.add({ name: TOOL_PREFIX + name, description, input, options: { codemode: false }, execute });
+    }
+  });
+
+  // The rest of what the built-in plan plugin, which init turns off, gives its agent.
+  await host.agent.transform((agents) =>
+    agents.update("plan", (plan) => {
+      plan.name = "Plan";
+      plan.description = "Explores the code and plans the work before it is built.";
+      plan.permissions.push({ action: "question", resource: "*", effect: "allow" });
+    }),
+  );
+}
+
+/**
+ * The settings deny Plan every edit, in case this plugin is not there. This opens files again, by rules that belong
+ * to one agent and last only as long as the plugin does. Which session may write which of them is planguard's to say.
+ * @param {ContextV2} host
+ * @returns {(agent: string, globs: string[]) => Promise<void>}
+ */
+function writeOpener(host) {
+  /** @type {Map<string, Set<string>>} */
+  const opened = new Map();
+  /** @type {{dispose(): Promise<void>} | undefined} */
+  let registration;
+  let pending = Promise.resolve();
+
+  async function register() {
+    const previous = registration;
+    // Transforms run in the order of their registration, so this one follows the settings.
+    registration = await host.agent.transform((agents) => {
+      for (const [id, resources] of opened) {
+        if (agents.get(id)) agents.update(id, (agent) => agent.permissions.push(...opening(agent.permissions, resources)));
+      }
+    });
+    await previous?.dispose();
+  }
+
+  return (agent, globs) => {
+    const known = opened.get(agent) ?? new Set();
+    const added = globs.flatMap((glob) => spellings(glob, host.location.directory)).filter((resource) => !known.has(resource));
+    if (added.length > 0) {
+      opened.set(agent, new Set([...known, ...added]));
+      pending = pending.then(register, register);
+    }
+    return pending;
+  };
+}
+
+/**
+ * Lifts a blanket denial and nothing else: a user who is asked about every edit still is, and rules about particular
+ * files are repeated, since the last match wins.
+ * @param {RuleV2[]} rules
+ * @param {Set<string>} resources
+ * @returns {RuleV2[]}
+ */
+function opening(rules, resources) {
+  const edits = rules.filter(({ action }) => action === "edit" || action === "*");
+  const effect = edits.findLast((rule) => coversAll(rule.resource) && rule.effect !== "deny")?.effect ?? "allow";
+  const particular = edits.filter(({ resource }) => !coversAll(resource));
+  return [...[...resources].map((resource) => ({ resource, effect })), ...particular].map((rule) => ({ ...rule, action: "edit" }));
+}
