@@ -2,21 +2,36 @@
 
 #include "guard/commands/commands.hpp"
 #include "guard/hosts/hosts.hpp"
+#include "guard/shell/confine.hpp"
+#include "policy/error.hpp"
+#include "policy/text/text.hpp"
 
 namespace planguard {
+
+void refuse_if_confined(std::string_view command) {
+  if (inside_confined_shell()) {
+    throw Error(ErrorCode::denied,
+                concat("`planguard ", command,
+                       "` changes state, and this shell is read-only. Run it in your own terminal."));
+  }
+}
 
 Commands setup_commands() {
   return {
       {.name = "init",
        .summary = "Wire a host up to planguard, or list the hosts found here",
-       .parameters = {{.name = "--host", .value_name = "HOST", .help = "The host to wire up", .choices = host_names()},
-                      {.name = "--global", .help = "For all your projects, not just this one"},
-                      {.name = "--dry-run", .help = "Show what would change, and change nothing"},
-                      {.name = "--remove", .help = "Take the wiring out again"}},
+       .parameters =
+           {{.name = "--host", .value_name = "HOST", .help = "The host to wire up", .choices = host_names()},
+            {.name = "--global", .help = "For all your projects, not just this one"},
+            {.name = "--dry-run", .help = "Show what would change, and change nothing"},
+            {.name = "--remove", .help = "Take the wiring out again"}},
        .run = run_init},
       {.name = "doctor",
        .summary = "Prove that the wiring, the policy, the shell confinement and the store work",
-       .parameters = {{.name = "--host", .value_name = "HOST", .help = "Of the hosts, check only this one", .choices = host_names()},
+       .parameters = {{.name = "--host",
+                       .value_name = "HOST",
+                       .help = "Of the hosts, check only this one",
+                       .choices = host_names()},
                       {.name = "--repair", .help = "Rebuild a damaged store, keeping the damaged file"}},
        .run = run_doctor},
   };

@@ -95,8 +95,8 @@ Findings examine_or_repair_store(bool repair) {
   refuse_if_confined("doctor --repair");
   stop_watcher();
   const StoreRepair done = repair_store();
-  return {{Level::warning,
-           concat("Rebuilt from the ", done.rows_saved, " rows that could be read. The damaged file is kept as ", done.kept_as)}};
+  return {{Level::warning, concat("Rebuilt from the ", done.rows_saved,
+                                  " rows that could be read. The damaged file is kept as ", done.kept_as)}};
 }
 
 std::string_view name_of(Level level) {
@@ -117,7 +117,8 @@ void print_as_json(const std::vector<Topic>& topics, bool healthy) {
   Json findings = Json::array();
   for (const Topic& topic : topics) {
     for (const Finding& finding : topic.findings) {
-      findings.push_back({{"topic", topic.name}, {"level", name_of(finding.level)}, {"message", finding.message}});
+      findings.push_back(
+          {{"topic", topic.name}, {"level", name_of(finding.level)}, {"message", finding.message}});
     }
   }
   print_json({{"ok", healthy}, {"findings", findings}});
@@ -129,11 +130,13 @@ void print_as_text(const std::vector<Topic>& topics, std::ptrdiff_t problems) {
     print_line(coloured(topic.name, Colour::bold));
     for (const Finding& finding : topic.findings) {
       const std::string_view label = name_of(finding.level);
-      print_line(concat("  ", coloured(label, colour_of(finding.level)), std::string(label_width - label.size(), ' '),
-                        replace_all(printable_lines(finding.message), "\n", '\n' + std::string(label_width + 2, ' '))));
+      print_line(concat(
+          "  ", coloured(label, colour_of(finding.level)), std::string(label_width - label.size(), ' '),
+          replace_all(printable_lines(finding.message), "\n", '\n' + std::string(label_width + 2, ' '))));
     }
   }
-  print_line(problems == 0 ? "\nAll is well." : concat('\n', problems, problems == 1 ? " problem." : " problems."));
+  print_line(problems == 0 ? "\nAll is well."
+                           : concat('\n', problems, problems == 1 ? " problem." : " problems."));
 }
 
 }  // namespace
@@ -142,7 +145,9 @@ int run_doctor(const Arguments& arguments) {
   std::optional<Project> project;
   std::vector<Topic> topics = {examine("Policy", [&]() -> Findings {
     project = load_current_project();
-    return {{Level::ok, concat("Valid. Plans go to ", short_path(project->policy.plans_directory, project->root, project->home), '.')}};
+    return {
+        {Level::ok, concat("Valid. Plans go to ",
+                           short_path(project->policy.plans_directory, project->root, project->home), '.')}};
   })};
   for (Topic& topic : examine_hosts(arguments.value("--host"), project ? project->policy : Policy{})) {
     topics.push_back(std::move(topic));

@@ -4,7 +4,6 @@
 #include "guard/commands/setup.hpp"
 #include "guard/install/installer.hpp"
 #include "guard/install/mcp_advice.hpp"
-#include "guard/shell/confine.hpp"
 #include "policy/text/escape.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
@@ -57,15 +56,17 @@ int list_hosts(const Arguments& arguments) {
     const std::string trace = trace_of(*installer);
     if (!trace.empty()) {
       const std::vector<std::string> scopes = wired_scopes(*installer);
-      hosts.push_back({{"host", identity.host}, {"title", identity.title}, {"found", trace}, {"wired", scopes}});
-      rows.push_back({std::string(identity.title), short_path(trace, site.root, site.home), join(scopes, ", "),
-                      init_command(identity.host, site)});
+      hosts.push_back(
+          {{"host", identity.host}, {"title", identity.title}, {"found", trace}, {"wired", scopes}});
+      rows.push_back({std::string(identity.title), short_path(trace, site.root, site.home),
+                      join(scopes, ", "), init_command(identity.host, site)});
     }
   }
   if (arguments.json()) {
     print_json({{"hosts", hosts}});
   } else if (hosts.empty()) {
-    print_line("Found no host on PATH or by its settings folder. To wire one up anyway, see: planguard init --help");
+    print_line(
+        "Found no host on PATH or by its settings folder. To wire one up anyway, see: planguard init --help");
   } else {
     print_table(rows);
   }
@@ -96,7 +97,8 @@ std::string outcome_of(const Arguments& arguments, std::string_view title, const
                   : concat(title, " is wired ", where, ". Restart it, and check with: planguard doctor");
 }
 
-void report(const Arguments& arguments, const Installer& installer, const Site& site, const Changes& changes) {
+void report(const Arguments& arguments, const Installer& installer, const Site& site,
+            const Changes& changes) {
   const bool dry_run = arguments.has("--dry-run");
   if (arguments.json()) {
     Json files = Json::array();
@@ -125,7 +127,8 @@ void report(const Arguments& arguments, const Installer& installer, const Site& 
 int run_init(const Arguments& arguments) {
   const auto host = arguments.value("--host");
   if (!host && arguments.has("--remove")) {
-    throw Error(ErrorCode::invalid_argument, "--remove needs --host. To see which hosts are wired, run: planguard init");
+    throw Error(ErrorCode::invalid_argument,
+                "--remove needs --host. To see which hosts are wired, run: planguard init");
   }
   if (!host) {
     return list_hosts(arguments);

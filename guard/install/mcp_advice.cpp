@@ -20,7 +20,8 @@ std::string advice_for(const McpServer& server, const Policy& policy) {
   if (!permitted.empty()) {
     return concat(subject, "a planning agent may call ", join(permitted, ", "), '.');
   }
-  return concat(subject, "refused while planning. If its tools only read, add to the policy: tools: {read_only: [",
+  return concat(subject,
+                "refused while planning. If its tools only read, add to the policy: tools: {read_only: [",
                 json_text(every_tool), "]}");
 }
 

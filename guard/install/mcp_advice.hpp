@@ -8,7 +8,8 @@
 
 namespace planguard {
 
-/// One sentence for each of the host's MCP servers: what a planning agent may call, or the line that would permit it.
+/// One sentence for each of the host's MCP servers: what a planning agent may call, or the line that would
+/// permit it.
 std::vector<std::string> mcp_advice(const Installer& installer, const Site& site, const Policy& policy);
 
 }  // namespace planguard

@@ -13,7 +13,9 @@
 namespace planguard {
 namespace {
 
-std::string plugin_path(const Site& site) { return join_path(opencode_folder(site), "plugins/planguard.js"); }
+std::string plugin_path(const Site& site) {
+  return join_path(opencode_folder(site), "plugins/planguard.js");
+}
 
 std::optional<PluginSettings> installed_settings(const Site& site, const Changes& changes = {}) {
   return plugin_settings(changes.read(plugin_path(site)).value_or(""));
@@ -53,23 +55,28 @@ class PluginInstaller : public Installer {
   bool is_wired(const Site& site) const override {
     const auto settings = installed_settings(site);
     // A plugin too damaged to tell whose it is goes with v2's settings if there are any.
-    return settings ? settings->hosts.contains(host()) : path_exists(plugin_path(site)) && !has_plan_settings(site);
+    return settings ? settings->hosts.contains(host())
+                    : path_exists(plugin_path(site)) && !has_plan_settings(site);
   }
 
   Findings examine(const Site& site) const override {
     const std::string cure = concat(" Run: ", init_command(host(), site));
     const std::string plugin = short_path(plugin_path(site), site.root, site.home);
     const auto settings = installed_settings(site);
-    if (!settings || !settings->hosts.contains(host()) || Changes().read(plugin_path(site)) != plugin_text(*settings)) {
-      return {{Finding::Level::problem, concat(plugin, " is missing, damaged or from another version.", cure)}};
+    if (!settings || !settings->hosts.contains(host()) ||
+        Changes().read(plugin_path(site)) != plugin_text(*settings)) {
+      return {
+          {Finding::Level::problem, concat(plugin, " is missing, damaged or from another version.", cure)}};
     }
     if (!path_exists(settings->binary)) {
-      return {{Finding::Level::problem, concat(plugin, " calls ", settings->binary, ", which is gone.", cure)}};
+      return {
+          {Finding::Level::problem, concat(plugin, " calls ", settings->binary, ", which is gone.", cure)}};
     }
     Findings findings = {try_forbidden_write(settings->binary, cure)};
     if (real_path(settings->shell) != real_path(settings->binary)) {
-      findings.push_back({Finding::Level::problem,
-                          concat(settings->shell, " no longer leads to planguard, so Plan has no shell.", cure)});
+      findings.push_back(
+          {Finding::Level::problem,
+           concat(settings->shell, " no longer leads to planguard, so Plan has no shell.", cure)});
     }
     return findings;
   }
@@ -82,12 +89,10 @@ class PluginInstaller : public Installer {
   /// Makes the call that the plugin makes.
   Finding try_forbidden_write(const std::string& binary, const std::string& cure) const {
     const Probe probe;
-    const Json request = {{"event", "tool"},
-                          {"session", {{"id", "doctor"}}},
-                          {"agent", "plan"},
-                          {"cwd", probe.project()},
-                          {"tool", "write"},
-                          {"input", {{host() == "opencode" ? "path" : "filePath", "src/main.c"}}}};
+    const Json request = {
+        {"event", "tool"}, {"session", {{"id", "doctor"}}},
+        {"agent", "plan"}, {"cwd", probe.project()},
+        {"tool", "write"}, {"input", {{host() == "opencode" ? "path" : "filePath", "src/main.c"}}}};
     const ProbeResult result = probe.run({binary, "hook", "--host", host()}, json_text(request));
     // A denial for the right reason names the plan instead.
     if (result.status == 2 && contains(result.err, join_path(probe.home(), ".opencode/plan/"))) {

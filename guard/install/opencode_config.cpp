@@ -20,7 +20,9 @@ constexpr const char* k_without_builtin_plan = "-opencode.plan";
 /// Means the same as "*", but tells this rule from the user's own, and leaves the write tools on offer.
 constexpr const char* k_every_file = "**";
 
-Json denial_rule() { return {{"action", "edit"}, {"resource", k_every_file}, {"effect", "deny"}}; }
+Json denial_rule() {
+  return {{"action", "edit"}, {"resource", k_every_file}, {"effect", "deny"}};
+}
 
 /// In the order in which OpenCode reads them.
 std::vector<std::string> files_in(const std::string& folder) {
@@ -49,7 +51,8 @@ bool has_denial(const Json& settings) {
          holds(member(member(member(settings, "agents"), "plan"), "permissions"), denial_rule());
 }
 
-/// v2 reads v1's spelling too, while v1 refuses to start on v2's. So v2's is only for files that already use it.
+/// v2 reads v1's spelling too, while v1 refuses to start on v2's. So v2's is only for files that already use
+/// it.
 void add_denial(Json& settings) {
   if (member(settings, "agents").contains("plan")) {
     list_at(settings, {"agents", "plan", "permissions"}).push_back(denial_rule());
@@ -63,7 +66,8 @@ void add_denial(Json& settings) {
 }
 
 void remove_denial(Json& settings) {
-  erase_items_at(settings, {"agents", "plan", "permissions"}, [](const Json& rule) { return rule == denial_rule(); });
+  erase_items_at(settings, {"agents", "plan", "permissions"},
+                 [](const Json& rule) { return rule == denial_rule(); });
   erase_at(settings, {"agent", "plan", "permission", "edit", k_every_file});
   const Json& edit = member(v1_permission(settings), "edit");
   if (edit.size() == 1 && edit.contains("*")) {
@@ -97,7 +101,8 @@ bool leaves_on(const Json& plugins, std::string_view id, bool on) {
 }
 
 std::string tool_prefix_of(std::string name) {
-  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
   return name + '_';
 }
 
@@ -107,7 +112,9 @@ std::string opencode_folder(const Site& site) {
   return site.global ? join_path(config_home(), "opencode") : join_path(site.root, ".opencode");
 }
 
-std::string plugin_id(const Site& site) { return site.global ? "planguard.global" : "planguard.project"; }
+std::string plugin_id(const Site& site) {
+  return site.global ? "planguard.global" : "planguard.project";
+}
 
 void add_plan_settings(const Site& site, Changes& changes) {
   const std::string file = file_to_edit(site);
@@ -135,7 +142,8 @@ void remove_plan_settings(const Site& site, Changes& changes) {
     edit_settings(changes, file, [](Json& settings) {
       if (has_denial(settings)) {
         remove_denial(settings);
-        erase_items_at(settings, {"plugins"}, [](const Json& entry) { return entry == k_without_builtin_plan; });
+        erase_items_at(settings, {"plugins"},
+                       [](const Json& entry) { return entry == k_without_builtin_plan; });
       }
     });
     stop_excluding_from_git(changes, file);
@@ -168,13 +176,16 @@ Findings examine_plan_settings(const Site& site) {
                         "An entry of \"plugins\" in OpenCode's settings turns planguard off. Take it out."});
   }
   if (builtin_on) {
-    findings.push_back({Finding::Level::problem,
-                        concat("The built-in plan plugin is on, and contradicts planguard. Take out any entry of "
-                               "\"plugins\" that turns it on, and run: ", cure)});
+    findings.push_back(
+        {Finding::Level::problem,
+         concat("The built-in plan plugin is on, and contradicts planguard. Take out any entry of "
+                "\"plugins\" that turns it on, and run: ",
+                cure)});
   }
   if (!has_plan_settings(site)) {
-    findings.push_back({Finding::Level::problem,
-                        concat("The settings would let Plan edit if the plugin failed to load. Run: ", cure)});
+    findings.push_back(
+        {Finding::Level::problem,
+         concat("The settings would let Plan edit if the plugin failed to load. Run: ", cure)});
   }
   return findings;
 }

@@ -5,9 +5,9 @@
 
 #include "guard/install/installer.hpp"
 
-// OpenCode's opencode.json and opencode.jsonc. For v2, `init` puts two entries there. One turns off the built-in
-// plan plugin, whose reminder names another folder and can loop. The other declares a Plan agent that may edit
-// nothing, which is what remains if planguard's plugin does not load.
+// OpenCode's opencode.json and opencode.jsonc. For v2, `init` puts two entries there. One turns off the
+// built-in plan plugin, whose reminder names another folder and can loop. The other declares a Plan agent
+// that may edit nothing, which is what remains if planguard's plugin does not load.
 namespace planguard {
 
 std::string opencode_folder(const Site& site);
