@@ -1,0 +1,86 @@
+#include "watch/service/coverage.hpp"
+
+#include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
+#include "watch/disk/environment.hpp"
+#include "watch/disk/file.hpp"
+#include "watch/disk/links.hpp"
+#include "watch/plans/record.hpp"
+#include "watch/store/projects.hpp"
+
+namespace planguard {
+
+bool Coverage::covers(std::string_view path) const {
+  return (is_plan_file_name(file_name_of(path)) && holds_plans(parent_of(path))) || strays.contains(path);
+}
+
+bool Coverage::holds_plans(std::string_view folder) const {
+  if (directories.contains(folder)) {
+    return true;
+  }
+  while (folder != "/" && !file_name_of(folder).starts_with('.')) {
+    folder = parent_of(folder);
+    if (const auto found = directories.find(folder); found != directories.end() && found->second) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void Surveyor::read_policy(Database& store, const std::string& root, ProjectPlaces& places) {
+  places.policy_files = {user_policy_path(), join_path(root, k_project_policy_name)};
+  if (!is_directory(root)) {
+    return;
+  }
+  std::optional<Project> project;
+  try {
+    for (const std::string& file : PathSet(places.policy_files)) {
+      places.policy_files.insert(real_path(file));
+    }
+    project = load_project(root);
+  } catch (const Error& error) {
+    if (std::exchange(places.problem, error.what()) != error.what()) {
+      m_log.warn(concat("keeping the last known plans directory of ", root, ": ", error.what()));
+    }
+    return;
+  }
+  places.problem.clear();
+  places.directory = project->policy.plans_directory;
+  places.nested = project->policy.plan_access == PlanAccess::directory;
+  if (root == m_own_root && places.stored_directory.empty()) {
+    register_project(store, *project);
+    places.stored_directory = places.directory;
+  }
+}
+
+Coverage Surveyor::survey(Database& store, bool reread_policies) {
+  std::map<std::string, std::string> stored;
+  if (m_own_root) {
+    stored[*m_own_root] = "";
+  }
+  for (KnownProject& project : known_projects(store)) {
+    stored[project.root] = std::move(project.plans_directory);
+  }
+
+  Coverage coverage;
+  for (const auto& [root, stored_directory] : stored) {
+    ProjectPlaces& places = m_projects[root];
+    if (std::exchange(places.stored_directory, stored_directory) != stored_directory || reread_policies) {
+      read_policy(store, root, places);
+    }
+    for (const std::string& directory : {places.stored_directory, places.directory}) {
+      if (!directory.empty()) {
+        coverage.directories[directory] |= places.nested;
+      }
+    }
+    coverage.policy_files.insert(places.policy_files.begin(), places.policy_files.end());
+  }
+  for (Rows rows = store.query("SELECT plan_path FROM sessions WHERE plan_path != ''"); rows.next();) {
+    if (std::string path = rows.text(0); !coverage.covers(path)) {
+      coverage.strays.insert(std::move(path));
+    }
+  }
+  return coverage;
+}
+
+}  // namespace planguard

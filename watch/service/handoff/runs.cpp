@@ -1,0 +1,42 @@
+#include "watch/service/handoff/runs.hpp"
+
+#include "policy/text/text.hpp"
+
+namespace planguard {
+namespace {
+
+constexpr std::string_view k_select =
+    "SELECT seq, state, attempts, due, outcome, path FROM handoff_runs CROSS JOIN events USING (seq) WHERE ";
+
+std::vector<HandoffRun> runs_in(Rows rows) {
+  std::vector<HandoffRun> runs;
+  while (rows.next()) {
+    runs.push_back(
+        {rows.integer(0), rows.text(1), rows.integer(2), rows.integer(3), rows.text(4), rows.text(5)});
+  }
+  return runs;
+}
+
+}  // namespace
+
+std::vector<HandoffRun> pending_runs(Database& store) {
+  return runs_in(store.query(concat(k_select, "state = ? ORDER BY seq"), k_run_pending));
+}
+
+std::vector<HandoffRun> runs_needing_attention(Database& store, int64_t since, int most) {
+  return runs_in(
+      store.query(concat(k_select, "state = ? OR (state != ? AND due >= ?) ORDER BY seq DESC LIMIT ?"),
+                  k_run_pending, k_run_done, since, most));
+}
+
+bool is_unchanged(Database& store, const HandoffRun& run) {
+  return store.number("SELECT 1 FROM handoff_runs WHERE seq = ? AND state = ? AND attempts = ?", run.seq,
+                      run.state, run.attempts) != 0;
+}
+
+void save_run(Database& store, const HandoffRun& run) {
+  store.run("UPDATE handoff_runs SET state = ?, attempts = ?, due = ?, outcome = ? WHERE seq = ?", run.state,
+            run.attempts, run.due, run.outcome, run.seq);
+}
+
+}  // namespace planguard
