@@ -47,8 +47,9 @@ void Surveyor::read_policy(Database& store, const std::string& root, ProjectPlac
   places.problem.clear();
   places.directory = project->policy.plans_directory;
   places.nested = project->policy.plan_access == PlanAccess::directory;
-  if (root == m_own_root && places.stored_directory.empty()) {
+  if (root == m_own_root && (!m_registered || places.stored_directory.empty())) {
     register_project(store, *project);
+    m_registered = true;
     places.stored_directory = places.directory;
   }
 }

@@ -53,6 +53,7 @@ class Surveyor {
 
   Log& m_log;
   std::optional<std::string> m_own_root;
+  bool m_registered = false;
   std::map<std::string, ProjectPlaces> m_projects;
 };
 

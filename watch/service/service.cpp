@@ -35,7 +35,7 @@ class Service {
         m_recorder(log, options.timings, [this](const Observation&) { note_recorded(); }),
         m_tracker(log, options.timings, Surveyor(log, options.own_root), *m_source, m_recorder),
         m_handoffs(log, options.timings) {
-    for (const int signal : {SIGTERM, SIGINT, SIGHUP, SIGCHLD}) {
+    for (const int signal : {SIGTERM, SIGINT, SIGCHLD}) {
       m_signals.push_back(make_handle(uv_signal_init, m_loop.get(), this));
       check_uv(uv_signal_start(m_signals.back().get(), on_signal, signal));
     }
@@ -132,7 +132,7 @@ class Service {
     // Never 0 ms: libuv would run the timer again before it read any event.
     wake_at(std::max(instant_now() + std::chrono::microseconds(500),
                      std::min({work_due, m_tracker.next_due(), m_commit_check_due, m_trim_due,
-                               std::max(idle_at, instant_now() + m_options.timings.settle)})));
+                               std::max(idle_at, instant_now() + m_options.timings.grace)})));
   }
 
   /// False if this watcher is to end instead.
