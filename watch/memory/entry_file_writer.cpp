@@ -1,0 +1,62 @@
+#include <cctype>
+
+#include "policy/text/text.hpp"
+#include "watch/memory/entry_file.hpp"
+#include "watch/memory/markdown_lines.hpp"
+
+namespace planguard {
+namespace {
+
+std::string capitalised(std::string text) {
+  if (!text.empty()) {
+    text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  }
+  return text;
+}
+
+std::string field(std::string_view label, std::string_view text) {
+  return concat("\n**", label, ":** ", escape_markers(text, false), "\n");
+}
+
+std::string heading(const Entry& entry) {
+  const std::string start =
+      concat("\n## ", entry.id.text(), entry.created.empty() ? "" : " — ", entry.created);
+  if (entry.id.kind == EntryKind::decision) {
+    return concat(start, ": ", entry.title, "\n");
+  }
+  return entry.is_open() ? start + " [OPEN]\n"
+                         : concat(start, " [RESOLVED", entry.closed.empty() ? "" : " ", entry.closed, "]\n");
+}
+
+}  // namespace
+
+std::string entry_file_name(EntryKind kind) {
+  return plural_of(kind) + ".md";
+}
+
+std::string entry_file_text(const std::vector<Entry>& entries, EntryKind kind) {
+  std::string text = kind == EntryKind::blocker ? "# Blockers & Open Questions\n" : "# Decisions\n";
+  if (entries.empty()) {
+    text += concat("\n_No ", plural_of(kind), " yet._\n");
+  }
+  for (const Entry& entry : entries) {
+    text += heading(entry);
+    if (kind == EntryKind::blocker) {
+      text += field("What", entry.title);
+    }
+    for (const auto& [key, detail] : entry.ordered_details()) {
+      text += field(is_detail_key(kind, key) ? capitalised(key) : key, detail);
+    }
+    if (kind == EntryKind::decision) {
+      text += field("Status", entry.superseded_by == 0
+                                  ? capitalised(entry.status)
+                                  : "Superseded by " + EntryId{kind, entry.superseded_by}.text());
+    }
+    if (entry.first_number != entry.id.number && entry.first_number != 0) {
+      text += field("First id", EntryId{kind, entry.first_number}.text());
+    }
+  }
+  return text;
+}
+
+}  // namespace planguard
