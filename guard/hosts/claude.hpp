@@ -1,0 +1,11 @@
+#pragma once
+
+// Variables that Claude Code's settings hold, shared by its adapter and its installer.
+namespace planguard {
+
+/// The host runs every shell command as this program's one argument.
+constexpr const char* k_claude_prefix_variable = "CLAUDE_CODE_SHELL_PREFIX";
+/// The value of `k_shell_mode_variable` under which that program follows the stored session.
+constexpr const char* k_claude_shell_mode = "session";
+
+}  // namespace planguard

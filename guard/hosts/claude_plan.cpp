@@ -1,0 +1,105 @@
+#include "guard/hosts/claude_plan.hpp"
+
+#include <algorithm>
+
+#include "guard/hosts/command_hook.hpp"
+#include "guard/hosts/transcript.hpp"
+#include "policy/text/path.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard {
+namespace {
+
+constexpr std::string_view k_transcript_note = "claude.transcript";
+/// The file that the host last named for this session.
+constexpr std::string_view k_plan_note = "claude.plan";
+constexpr std::string_view k_fork_note = "claude.fork";
+
+bool is_plan_path(const std::string& path) {
+  return path.starts_with('/') && path.ends_with(".md");
+}
+
+const std::string& plan_named_by(const Json& record) {
+  return text_member(member(record, "attachment"), "planFilePath");
+}
+
+bool is_plan_mode_record(const Json& record) {
+  const Json& attachment = member(record, "attachment");
+  return text_member(record, "type") == "attachment" && text_member(attachment, "type") == "plan_mode" &&
+         member(attachment, "isSubAgent") != true && is_plan_path(plan_named_by(record));
+}
+
+/// The other session whose plan this is, if it is not this one's too.
+std::string other_owner(const std::string& plan, SessionNotes& notes) {
+  std::vector<Session> owners;
+  notes.use_store([&](Database& store) { owners = sessions_with_plan_named(store, file_name_of(plan)); });
+  const bool shared = std::ranges::find(owners, notes.id(), &Session::id) != owners.end();
+  return owners.empty() || shared ? "" : owners.front().id;
+}
+
+/// Replies that a fork has inherited name the session that asked for them.
+std::string forked_from(const Transcript& transcript, const std::string& session) {
+  std::string parent;
+  const auto found = transcript.find_last("\"requestSessionId\"", [&](const Json& record) {
+    parent = text_member(record, "requestSessionId");
+    return !parent.empty() && parent != session;
+  });
+  return found ? parent : "";
+}
+
+/// The plan that the transcript has newly named for this session, or empty.
+std::string newly_named_plan(TranscriptNews& news, SessionNotes& notes, Caller& caller) {
+  const Json record = news.find_last("\"plan_mode\"", is_plan_mode_record);
+  const std::string& plan = plan_named_by(record);
+  if (plan.empty() || plan == notes.get(k_plan_note)) {
+    return "";
+  }
+  // A fork starts with a copy of its parent's records, less their slug.
+  const std::string owner = other_owner(plan, notes);
+  if (owner.empty() && (record.contains("slug") || notes.get(k_fork_note).empty())) {
+    return plan;
+  }
+  notes.set(k_fork_note, "yes");
+  const std::string parent = forked_from(news.transcript(), caller.session);
+  caller.forked_from = parent.empty() ? owner : parent;
+  return "";
+}
+
+/// The plan that the user has just accepted, or empty. The tool's input names it too, but a model writes
+/// that.
+std::string accepted_plan(const Json& payload) {
+  const std::string& plan = text_member(member(payload, "tool_response"), "filePath");
+  return text_member(payload, "tool_name") == "ExitPlanMode" && is_plan_path(plan) && path_exists(plan) ? plan
+                                                                                                        : "";
+}
+
+}  // namespace
+
+void learn_claude_plan(const Json& payload, SessionNotes& notes, Caller& caller) {
+  if (text_member(payload, "source") == "fork") {
+    notes.set(k_fork_note, "yes");
+  }
+  TranscriptNews news(text_member(payload, "transcript_path"), notes, k_transcript_note);
+  std::string plan = newly_named_plan(news, notes, caller);
+  const std::string known = notes.get(k_plan_note);
+  if (plan.empty()) {
+    plan = known.empty() ? accepted_plan(payload) : known;
+  }
+  if (plan != known) {
+    notes.set(k_plan_note, plan);
+  }
+  news.mark_as_read();
+
+  // A plan that the user had the session adopt stays, until the host moves its own.
+  const std::optional<Session> session = notes.session();
+  if (!session || !session->pinned || (!known.empty() && plan != known)) {
+    caller.host_plan_file = plan;
+  }
+}
+
+bool awaits_claude_plan(SessionNotes& notes) {
+  const std::optional<Session> session = notes.session();
+  return session && session->agent == k_plan_agent && !session->pinned && notes.get(k_fork_note).empty();
+}
+
+}  // namespace planguard

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "guard/hook/request.hpp"
+#include "guard/hosts/command_hook_notes.hpp"
+#include "watch/json/json_fwd.hpp"
+
+// Claude Code names each session's plan itself, and says so in the transcript once plan mode has begun.
+namespace planguard {
+
+/// Sets the `host_plan_file` of a main thread or, where the transcript names the plan of the session that
+/// this one was forked from, its `forked_from`.
+void learn_claude_plan(const Json& payload, SessionNotes& notes, Caller& caller);
+
+/// Whether the session is in plan mode and its plan's name is still to come from the host.
+bool awaits_claude_plan(SessionNotes& notes);
+
+}  // namespace planguard

@@ -1,0 +1,135 @@
+#include "guard/hosts/codex_shell.hpp"
+#include "guard/hosts/codex_transcript.hpp"
+#include "guard/hosts/command_hook.hpp"
+#include "guard/hosts/command_hook_context.hpp"
+#include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
+#include "watch/disk/environment.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard {
+namespace {
+
+using Kind = ToolCall::Kind;
+
+constexpr std::string_view k_own_tools = "mcp__planguard__";
+
+/// Hooks see a built-in tool's namespace run together with its name.
+std::string_view without_namespace(std::string_view tool) {
+  for (const std::string_view name : {"multi_agent_v1", "collaboration", "goals", "clock"}) {
+    if (tool.starts_with(name)) {
+      return tool.substr(name.size());
+    }
+  }
+  return tool;
+}
+
+Kind kind_of(std::string_view tool) {
+  const std::string_view name = without_namespace(tool);
+  if (is_one_of(name, {"spawn_agent", "resume_agent", "send_input", "send_message", "followup_task"})) {
+    return Kind::delegate;
+  }
+  const bool harmless =
+      is_one_of(name, {"view_image", "read_file", "list_dir", "grep_files", "tool_search", "web_search",
+                       "webrun"}) ||
+      is_one_of(name, {"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"}) ||
+      is_one_of(name, {"request_user_input", "update_plan", "get_goal", "create_goal", "update_goal"}) ||
+      is_one_of(name, {"wait_agent", "close_agent", "interrupt_agent", "list_agents", "list_agent_models"}) ||
+      is_one_of(name, {"wait", "sleep", "curr_time"}) || !own_tool_name(tool, k_own_tools).empty();
+  return harmless ? Kind::harmless : Kind::other;
+}
+
+void make_patch(ToolCall& call, std::string_view patch) {
+  call.kind = Kind::patch;
+  call.text = patch;
+  call.dialects = {PatchDialect::codex};
+  // Older versions expand "~/", and newer ones do not.
+  call.tilde = Tilde::either;
+}
+
+ToolCall tool_call(const Json& payload, const Caller& caller) {
+  const std::string& command = text_member(member(payload, "tool_input"), "command");
+  ToolCall call;
+  call.name = text_member(payload, "tool_name");
+  call.remote = member(payload, "tool_target_is_remote") == true;
+  if (call.name == "apply_patch") {
+    make_patch(call, command);
+  } else if (call.name != "Bash") {
+    call.kind = kind_of(call.name);
+  } else if (const std::optional<ShellPatch> typed = patch_in_command(command)) {
+    // Confined, it could not write the plan.
+    make_patch(call, typed->patch);
+    call.base = typed->directory.empty() ? "" : join_path(caller.cwd, typed->directory);
+  } else {
+    call.kind = Kind::shell;
+    call.text = command;
+    // The model chooses the command's directory, but not the hook's.
+    call.can_confine = codex_rules_file(caller.cwd).empty() && codex_rules_file(working_directory()).empty();
+  }
+  return call;
+}
+
+/// `permission_mode` says nothing about plan mode.
+void learn_mode(const Json& payload, SessionNotes& notes, Caller& caller) {
+  const Transcript transcript(text_member(payload, "transcript_path"));
+  caller.agent = codex_agent(transcript, text_member(payload, "turn_id"), notes);
+  if (!caller.agent) {
+    caller.agent = stated_agent();
+  }
+  if (text_member(payload, "source") == "fork") {
+    caller.forked_from = codex_fork_parent(transcript);
+  }
+  if (caller.agent == k_build_agent && notes.is_planning()) {
+    caller.chat_plan = codex_chat_plan(transcript);
+  }
+}
+
+HookReply before_tool(const Json& payload, const Caller& caller) {
+  const ToolCall call = tool_call(payload, caller);
+  const Verdict verdict = answer_tool(caller, call).verdict;
+  if (!verdict.allowed) {
+    return deny_tool_use(verdict.reason);
+  }
+  if (verdict.confine) {
+    // A rewrite needs "allow", which approves nothing here: the sandbox and its prompts still apply.
+    return event_reply("PreToolUse", {{"permissionDecision", "allow"},
+                                      {"updatedInput", {{"command", confined_command(call.text, caller)}}}});
+  }
+  announce_if_own_tool(caller, payload, k_own_tools);
+  return {};
+}
+
+}  // namespace
+
+HookReply answer_codex(std::string_view host, const Json& payload) {
+  Caller caller = command_hook_caller(host, payload);
+  caller.project_directory = text_member(payload, "workspace_cwd");
+  const std::string& event = text_member(payload, "hook_event_name");
+  SessionNotes notes(caller.session);
+  // A compaction that the user asks for is a turn of its own, and no change of mode.
+  if (event == "PreCompact") {
+    note_compaction(caller, notes);
+    return {};
+  }
+  if (caller.parent.empty()) {
+    learn_mode(payload, notes, caller);
+  }
+
+  if (event == "PreToolUse") {
+    return before_tool(payload, caller);
+  }
+  // The sandbox asks about a plan outside the workspace.
+  if (event == "PermissionRequest" && text_member(payload, "tool_name") == "apply_patch") {
+    return open_for_planning(answer_tool(caller, tool_call(payload, caller)));
+  }
+  if (is_one_of(event, {"SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"})) {
+    return deliver_context(payload, answer_context(caller, is_session_start(payload)), notes);
+  }
+  return pass_other_event(payload);
+}
+
+HookReply refuse_codex(const Json& payload, const std::string& reason) {
+  return refuse_event(payload, reason, "PreToolUse", deny_tool_use);
+}
+
+}  // namespace planguard

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "guard/hook/engine.hpp"
+#include "guard/hosts/command_hook_notes.hpp"
+#include "guard/hosts/hosts.hpp"
+
+// What a hook adds to the context of these hosts stays in their history. So each text is delivered once, and
+// again only when it has changed or may have been lost.
+namespace planguard {
+
+/// Whether the event is the start or the resumption of a session, as opposed to its return from a compaction.
+bool is_session_start(const Json& payload);
+
+/// The reply to an event that can carry context: those parts of `context` that the model lacks. Where the
+/// hook is wired twice, each part goes out in one of the two replies.
+HookReply deliver_context(const Json& payload, ContextAnswer context, SessionNotes& notes);
+
+/// Has the next event deliver everything again. Returns the text for the summariser.
+std::string note_compaction(const Caller& caller, SessionNotes& notes);
+
+}  // namespace planguard

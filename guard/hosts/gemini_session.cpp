@@ -1,0 +1,86 @@
+#include "guard/hosts/gemini_session.hpp"
+
+#include "guard/hosts/command_hook.hpp"
+#include "guard/hosts/transcript.hpp"
+#include "policy/text/text.hpp"
+#include "watch/disk/clock.hpp"
+#include "watch/json/json.hpp"
+#include "watch/plans/plans.hpp"
+
+namespace planguard {
+namespace {
+
+/// Set once a tool has changed the mode, which makes the stated one out of date.
+constexpr std::string_view k_switched_note = "gemini.switched";
+constexpr std::string_view k_transcript_note = "gemini.transcript";
+constexpr std::string_view k_summary_note = "gemini.summary";
+
+constexpr std::string_view k_summary_tag = "<state_snapshot>";
+/// A deletion that the watcher recorded this recently is taken for the host's, not the user's.
+constexpr int64_t k_just_now_ms = 60'000;
+
+/// The agent that the tool has switched to. When the user says no, these tools succeed with other words.
+std::optional<std::string> agent_after_tool(const Json& payload) {
+  const std::string& tool = text_member(payload, "tool_name");
+  const Json& response = member(payload, "tool_response");
+  const std::string& shown = text_member(response, "returnDisplay");
+  if (!member(response, "error").is_null()) {
+    return std::nullopt;
+  }
+  if (tool == "enter_plan_mode" && shown != "Cancelled") {
+    return std::string(k_plan_agent);
+  }
+  if (tool == "exit_plan_mode" && shown.starts_with("Plan approved")) {
+    const std::optional<std::string> stated = stated_agent();
+    return stated && lowercase(*stated) != k_plan_agent ? *stated : std::string(k_build_agent);
+  }
+  return std::nullopt;
+}
+
+bool is_summary(const Json& record) {
+  const Json& parts = member(record, "content");
+  return text_member(record, "type") == "user" && parts.is_array() && !parts.empty() &&
+         contains(text_member(parts.front(), "text"), k_summary_tag);
+}
+
+}  // namespace
+
+void follow_gemini_mode(const Json& payload, SessionNotes& notes, Caller& caller) {
+  const std::string& event = text_member(payload, "hook_event_name");
+  if (event == "SessionStart") {
+    // A resumed session does not keep its mode.
+    notes.set(k_switched_note, "");
+    caller.agent = stated_agent().value_or(std::string(k_build_agent));
+  } else if (event == "AfterTool" && (caller.agent = agent_after_tool(payload))) {
+    notes.set(k_switched_note, "yes");
+  } else if (stated_agent() && notes.get(k_switched_note).empty()) {
+    caller.agent = stated_agent();
+  }
+}
+
+bool in_gemini_plan_mode(const Caller& caller, SessionNotes& notes) {
+  return lowercase(caller.agent ? *caller.agent : notes.session().value_or(Session()).agent) == k_plan_agent;
+}
+
+bool gemini_has_compacted(const Json& payload, SessionNotes& notes) {
+  TranscriptNews news(text_member(payload, "transcript_path"), notes, k_transcript_note);
+  const Json summary = news.find_last(k_summary_tag, is_summary);
+  const bool is_new = !summary.is_null() && notes.set(k_summary_note, fingerprint(json_text(summary)));
+  news.mark_as_read();
+  return is_new;
+}
+
+void restore_gemini_plan(SessionNotes& notes) {
+  const std::string path = notes.session().value_or(Session()).plan_path;
+  if (!contains(path, "/.gemini/tmp/") || path_exists(path)) {
+    return;
+  }
+  notes.use_store([&](Database& store) {
+    const std::optional<Plan> plan = find_plan(store, path);
+    if (plan && plan->version > 0 && (plan->present || now_ms() - plan->updated < k_just_now_ms)) {
+      write_atomically(path, revision_text(store, *plan, plan->version), IfExists::fail);
+    }
+  });
+}
+
+}  // namespace planguard

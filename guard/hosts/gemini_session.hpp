@@ -1,0 +1,22 @@
+#pragma once
+
+#include "guard/hook/request.hpp"
+#include "guard/hosts/command_hook_notes.hpp"
+#include "watch/json/json_fwd.hpp"
+
+// Gemini tells hooks neither its mode nor of a compaction, so both are worked out here.
+namespace planguard {
+
+/// Sets the caller's agent: the stated one from each start of the host, until its enter or exit tool
+/// succeeds.
+void follow_gemini_mode(const Json& payload, SessionNotes& notes, Caller& caller);
+
+bool in_gemini_plan_mode(const Caller& caller, SessionNotes& notes);
+
+/// True once for each summary that has replaced the history.
+bool gemini_has_compacted(const Json& payload, SessionNotes& notes);
+
+/// On resuming a session, the host deletes the plans in its own folder. Puts the last revision back.
+void restore_gemini_plan(SessionNotes& notes);
+
+}  // namespace planguard
