@@ -1,7 +1,9 @@
 #include "guard/hosts/gemini_session.hpp"
 
 #include "guard/hosts/command_hook.hpp"
+#include "guard/hosts/gemini_paths.hpp"
 #include "guard/hosts/transcript.hpp"
+#include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/clock.hpp"
 #include "watch/json/json.hpp"
@@ -37,6 +39,23 @@ std::optional<std::string> agent_after_tool(const Json& payload) {
   return std::nullopt;
 }
 
+/// The exit tool runs only in plan mode. If that is news, the session has planned unseen, in a file of its
+/// choice.
+void record_unseen_planning(const Json& payload, SessionNotes& notes, Caller planner) {
+  if (text_member(payload, "tool_name") != "exit_plan_mode" ||
+      !member(member(payload, "tool_response"), "error").is_null() || notes.is_planning()) {
+    return;
+  }
+  const std::string& name = text_member(member(payload, "tool_input"), "plan_filename");
+  if (!planner.host_plans_directory.empty() && name.ends_with(".md")) {
+    const std::string plan = gemini_plan_mode_path(name, planner.cwd, planner.host_plans_directory);
+    planner.host_plan_file = is_within(plan, planner.host_plans_directory) && path_exists(plan) ? plan : "";
+  }
+  planner.agent = k_plan_agent;
+  answer_context(planner, false);
+  notes.set(k_switched_note, "yes");
+}
+
 bool is_summary(const Json& record) {
   const Json& parts = member(record, "content");
   return text_member(record, "type") == "user" && parts.is_array() && !parts.empty() &&
@@ -47,11 +66,15 @@ bool is_summary(const Json& record) {
 
 void follow_gemini_mode(const Json& payload, SessionNotes& notes, Caller& caller) {
   const std::string& event = text_member(payload, "hook_event_name");
+  if (event == "AfterTool") {
+    record_unseen_planning(payload, notes, caller);
+    caller.agent = agent_after_tool(payload);
+  }
   if (event == "SessionStart") {
     // A resumed session does not keep its mode.
     notes.set(k_switched_note, "");
     caller.agent = stated_agent().value_or(std::string(k_build_agent));
-  } else if (event == "AfterTool" && (caller.agent = agent_after_tool(payload))) {
+  } else if (caller.agent) {
     notes.set(k_switched_note, "yes");
   } else if (stated_agent() && notes.get(k_switched_note).empty()) {
     caller.agent = stated_agent();

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "guard/install/changes.hpp"
+
+namespace planguard {
+
+/// What planguard needs of one of Codex's config.toml files.
+struct CodexConfig {
+  struct HookState {
+    std::string trusted_hash;
+    bool enabled = true;
+  };
+
+  /// By "<file>:<event>:<group>:<handler>".
+  std::map<std::string, HookState> hook_states;
+  std::optional<bool> hooks_enabled;
+  std::vector<std::string> trusted_projects;
+  std::vector<std::string> servers;
+};
+
+/// Empty if the file is absent. Throws, with the line and column, if it is not valid.
+CodexConfig read_codex_config(const std::string& path);
+
+/// Gives the table of planguard's MCP server these lines, or erases it if there are none. The rest of the
+/// file keeps its text.
+void set_codex_server(Changes& changes, const std::string& path, const std::string& lines);
+
+}  // namespace planguard

@@ -1,0 +1,200 @@
+#include "guard/install/command_hook_wiring.hpp"
+
+#include <algorithm>
+
+#include "guard/install/git_exclude.hpp"
+#include "guard/install/settings.hpp"
+#include "policy/error.hpp"
+#include "policy/limits.hpp"
+#include "policy/text/escape.hpp"
+#include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
+#include "watch/disk/file.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard {
+namespace {
+
+using Level = Finding::Level;
+
+/// A handler is a command for a shell or, on Claude Code, a program with `args`.
+std::vector<std::string> command_line(const Json& handler) {
+  const Json& args = member(handler, "args");
+  if (!args.is_array()) {
+    return {"/bin/sh", "-c", text_member(handler, "command")};
+  }
+  std::vector<std::string> words = {text_member(handler, "command")};
+  for (const Json& word : args) {
+    words.push_back(word.is_string() ? word.get<std::string>() : json_text(word));
+  }
+  return words;
+}
+
+bool is_own_handler(const Json& handler, std::string_view host) {
+  return contains(join(command_line(handler), " "), concat(" hook --host ", host));
+}
+
+const Json& groups_of(const Json& settings, const std::string& event) {
+  return member(member(settings, "hooks"), event);
+}
+
+bool matches_everything(const Json& group) {
+  return is_one_of(text_member(group, "matcher"), {"", "*", ".*"});
+}
+
+void erase_handler(Json& settings, const std::string& event, HandlerPlace place) {
+  Json& group = settings["hooks"][event][place.group];
+  group["hooks"].erase(place.handler);
+  if (group["hooks"].empty()) {
+    const Json emptied = group;
+    erase_items_at(settings, {"hooks", event}, [&](const Json& item) { return item == emptied; });
+  }
+}
+
+Finding try_handler(const Json& handler, const HookFile& file, const Site& site, const Probe& probe,
+                    const ForbiddenWrite& write) {
+  Json payload = {{"session_id", "doctor"},
+                  {"cwd", probe.project()},
+                  {"hook_event_name", file.events.front()},
+                  {"tool_name", write.tool}};
+  payload.update(write.fields);
+  const ProbeResult result = probe.run(command_line(handler), json_text(payload), write.environment);
+  if (result.status == 0 && contains(result.out, "\"deny\"")) {
+    return {Level::ok,
+            concat("The hook in ", file.path, " denies a planning agent's write to a source file.")};
+  }
+  return {Level::problem,
+          concat("The hook in ", file.path, " gives no denial (", result.summary(),
+                 "). planguard has moved, or its path is not quoted. Run: ", init_command(file.host, site))};
+}
+
+}  // namespace
+
+std::optional<HandlerPlace> find_handler(const Json& settings, std::string_view host,
+                                         const std::string& event) {
+  const Json& groups = groups_of(settings, event);
+  for (size_t group = 0; groups.is_array() && group < groups.size(); ++group) {
+    const Json& handlers = member(groups[group], "hooks");
+    for (size_t handler = 0; handlers.is_array() && handler < handlers.size(); ++handler) {
+      if (is_own_handler(handlers[handler], host)) {
+        return HandlerPlace{group, handler};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_hooks(const HookFile& file) {
+  // A damaged file is an error only if it may be planguard's concern.
+  const std::string text = Changes().read(file.path).value_or("");
+  if (!contains(text, "--host")) {
+    return false;
+  }
+  const Json settings = read_settings(file.path);
+  return std::ranges::any_of(file.events, [&](const std::string& event) {
+    return find_handler(settings, file.host, event).has_value();
+  });
+}
+
+void put_hooks(Json& settings, const HookFile& file, const Json& handler, const Json& strict_handler) {
+  for (const std::string& event : file.events) {
+    const Json& wanted = event == file.events.front() ? strict_handler : handler;
+    const std::optional<HandlerPlace> place = find_handler(settings, file.host, event);
+    if (place && matches_everything(groups_of(settings, event)[place->group])) {
+      settings["hooks"][event][place->group]["hooks"][place->handler] = wanted;
+      continue;
+    }
+    if (place) {
+      erase_handler(settings, event, *place);
+    }
+    list_at(settings, {"hooks", event}).push_back({{"hooks", Json::array({wanted})}});
+  }
+}
+
+void erase_hooks(Json& settings, const HookFile& file) {
+  for (const std::string& event : file.events) {
+    while (const std::optional<HandlerPlace> place = find_handler(settings, file.host, event)) {
+      erase_handler(settings, event, *place);
+    }
+  }
+}
+
+std::string hook_command(std::string_view host, const Site& site) {
+  return concat(shell_quoted(site.binary), " hook --host ", host);
+}
+
+std::string repository_of(const Site& site) {
+  for (std::string folder = site.root; folder != "/"; folder = std::string(parent_of(folder))) {
+    const std::string git = join_path(folder, ".git");
+    if (!path_exists(git)) {
+      continue;
+    }
+    constexpr std::string_view label = "gitdir: ";
+    const std::string link = is_directory(git) ? "" : read_file(git, k_max_path).value_or("");
+    const size_t end = link.find("/.git/worktrees/");
+    return link.starts_with(label) && end != std::string::npos
+               ? normal_path(join_path(folder, link.substr(label.size(), end - label.size())))
+               : folder;
+  }
+  return site.root;
+}
+
+bool is_committed(const Site& site, const std::string& path) {
+  return !site.global && path_exists(path) &&
+         Probe().run({"/usr/bin/env", "git", "-c", "core.fsmonitor=", "-C", site.root, "ls-files",
+                      "--error-unmatch", "--", path},
+                     "")
+                 .status == 0;
+}
+
+void keep_personal(const HookFile& file, const Site& site, Changes& changes) {
+  if (is_committed(site, file.path)) {
+    throw Error(ErrorCode::invalid_argument,
+                concat(file.path,
+                       " is committed, and a hook with this machine's paths would fail for your "
+                       "teammates. Wire it for yourself instead: ",
+                       init_command(file.host, site), " --global"));
+  }
+  if (!site.global) {
+    exclude_from_git(changes, file.path);
+  }
+}
+
+Findings examine_hooks(const HookFile& file, const Site& site, const Probe& probe,
+                       const ForbiddenWrite& write) {
+  // Its command came with the repository, so it is not one to run.
+  if (is_committed(site, file.path)) {
+    return {{Level::problem, concat(file.path,
+                                    " is committed with planguard's hook in it, which works on one "
+                                    "machine only. Run: ",
+                                    init_command(file.host, site), " --remove, then wire it with --global")}};
+  }
+  Findings findings;
+  const Json settings = read_settings(file.path);
+  for (const std::string& event : file.events) {
+    const std::optional<HandlerPlace> place = find_handler(settings, file.host, event);
+    if (!place || !matches_everything(groups_of(settings, event)[place->group])) {
+      findings.push_back({Level::problem, concat("The ", event, " hook in ", file.path,
+                                                 place ? " has a matcher that lets calls by" : " is missing",
+                                                 ". Run: ", init_command(file.host, site))});
+    } else if (event == file.events.front()) {
+      const Json& handler = groups_of(settings, event)[place->group]["hooks"][place->handler];
+      findings.push_back(try_handler(handler, file, site, probe, write));
+    }
+  }
+  return findings;
+}
+
+void add_servers(std::vector<McpServer>& servers, const Json& definitions, std::string_view before,
+                 std::string_view after) {
+  if (!definitions.is_object()) {
+    return;
+  }
+  for (const auto& [name, definition] : definitions.items()) {
+    if (name != k_server_name && std::ranges::find(servers, name, &McpServer::name) == servers.end()) {
+      servers.push_back({name, concat(before, name, after)});
+    }
+  }
+}
+
+}  // namespace planguard
