@@ -1,10 +1,13 @@
+#include "guard/install/command_hook_wiring.hpp"
 #include "guard/install/installer.hpp"
 #include "guard/install/opencode.hpp"
 
 namespace planguard {
 
 const std::vector<const Installer*>& all_installers() {
-  static const std::vector<const Installer*> installers = {&opencode_installer(), &opencode_v1_installer()};
+  static const std::vector<const Installer*> installers = {&opencode_installer(), &opencode_v1_installer(),
+                                                           &claude_installer(), &codex_installer(),
+                                                           &gemini_installer()};
   return installers;
 }
 

@@ -1,8 +1,9 @@
 // Claude Code, in its two-way stream format, against a scripted Messages API.
+import fs from "node:fs";
 import { converse, FULL_CONTEXT_TOKENS, Script, SUBAGENT_TASK } from "./command-hosts.js";
 import { findPlanFile, MCP_SERVER, pinnedVersion } from "./support/driver.js";
 import { sendEvents, sendJson, startModelServer } from "./support/model-server.js";
-import { start } from "./support/process.js";
+import { start, waitFor } from "./support/process.js";
 import { pinned } from "./support/scratch.js";
 
 const PROGRAM = pinned("@anthropic-ai/claude-code-linux-x64/claude");
@@ -18,13 +19,19 @@ const OFFLINE = {
 
 const read = (path) => ({ name: "Read", input: { file_path: path } });
 
+async function readWhenFinished(text) {
+  const output = [...text.matchAll(/\/[\w./-]+\.output/g)].at(-1)[0];
+  await waitFor("the background command", () => fs.readFileSync(output, "utf8").includes("finished"));
+  return read(output);
+}
+
 const CALLS = {
   read: ({ path }) => [read(path)],
   // The host replaces only a file that the model has read.
   write: ({ path, content }) => [read(path), { name: "Write", input: { file_path: path, content } }],
   edit: ({ path, from, to }) => [read(path), { name: "Edit", input: { file_path: path, old_string: from, new_string: to } }],
   shell: ({ command }) => [{ name: "Bash", input: { command } }],
-  background: ({ command }) => [{ name: "Bash", input: { command, run_in_background: true } }],
+  background: ({ command }) => [{ name: "Bash", input: { command: `${command}; echo finished`, run_in_background: true } }, readWhenFinished],
   mcp: ({ tool, input }) => [{ name: `mcp__fs__${tool}`, input }],
   own: ({ tool, input }) => [{ name: `mcp__planguard__${tool}`, input }],
   tool: ({ name, input = {} }) => [{ name, input }],
@@ -83,8 +90,8 @@ async function open(scratch, { guarded, settings }) {
     /** The names of the tools that the user was asked about. */
     prompts,
 
-    /** The user answers a permission prompt with `approve(toolName)`, and by default says no. */
-    async run({ agent, next, prompt = "Add a cache", resume, args = [], env, cwd, approve = () => false }) {
+    /** The user answers a permission prompt with `approve(toolName)`, and by default agrees only to a lookup. */
+    async run({ agent, next, prompt = "Add a cache", resume, args = [], env, cwd, approve = (tool) => tool === "mcp__fs__lookup" }) {
       script.begin(next);
       const mode = ["--permission-mode", agent === "plan" ? "plan" : "acceptEdits"];
       const options = scratch.options({ cwd, env: { ...OFFLINE, ANTHROPIC_BASE_URL: model.url, ...env }, interactive: true });
@@ -113,6 +120,6 @@ async function open(scratch, { guarded, settings }) {
 
 export default {
   title: `Claude Code ${pinnedVersion("@anthropic-ai/claude-code")}`,
-  cannot: { patch: "it has no patch tool" },
+  cannot: { patch: "Claude Code has no patch tool." },
   open,
 };

@@ -88,6 +88,10 @@ async function open(scratch, { guarded }) {
 
 export default {
   title: `Gemini CLI ${pinnedVersion("@google/gemini-cli")}`,
-  cannot: { patch: "it has no patch tool" },
+  cannot: {
+    patch: "Gemini CLI has no patch tool.",
+    "mcp-read": "Gemini CLI's plan mode refuses third-party tools until a policy of its own permits them.",
+    ...Object.fromEntries(["shell-git", "shell-grep", "shell-compute", "shell-temp"].map((id) => [id, "Gemini CLI's plan mode has no shell, and planguard leaves it closed."])),
+  },
   open,
 };
