@@ -1,27 +1,44 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace planguard {
 
-/// Whether `name` matches `pattern`, where `*`, `?`, `[a-z]` and `\` work as in gitignore.
-bool name_matches(std::string_view pattern, std::string_view name);
+/// Which pairs of neighbouring bytes a text holds, roughly. A path that lacks one of a pattern's pairs cannot
+/// match it, and that settles nearly every comparison in a few instructions.
+class BytePairs {
+ public:
+  BytePairs() = default;
+  explicit BytePairs(std::string_view text) { add(text); }
 
-/// Whether some leading part of `path` matches the pattern's `segments`, of which "**" spans folders.
-bool segments_match(const std::vector<std::string>& segments, std::string_view path);
+  void add(std::string_view text);
+  bool includes(const BytePairs& other) const {
+    return ((other.m_bits[0] & ~m_bits[0]) | (other.m_bits[1] & ~m_bits[1]) | (other.m_bits[2] & ~m_bits[2]) |
+            (other.m_bits[3] & ~m_bits[3])) == 0;
+  }
+
+ private:
+  std::array<uint64_t, 4> m_bits{};
+};
 
 /// A gitignore pattern, with the differences that docs/policy.md lists.
 class Glob {
  public:
   enum class List { allow, deny };
 
-  /// Throws `Error` with the right spelling if the pattern cannot mean anything.
+  /// Throws `Error` with the right spelling if the pattern cannot mean what it seems to.
   Glob(std::string_view pattern, List list, std::string_view root, std::string_view home);
 
   /// `path` is a normal absolute path of a file.
   bool matches(std::string_view path) const;
+  /// Faster, where one path meets many patterns.
+  bool matches(std::string_view path, const BytePairs& pairs) const {
+    return pairs.includes(m_pairs) && matches(path);
+  }
 
   const std::string& text() const { return m_text; }
   /// The absolute paths that the pattern starts at, each as far as it has no wildcard.
@@ -30,15 +47,20 @@ class Glob {
   void add_base(std::string base);
   /// Forgets each base that is not within `folder`.
   void keep_within(std::string_view folder);
-  /// The pattern for a host whose only wildcard is a `*` that spans folders. May match more, never less.
+  /// The pattern for a host whose only wildcards are `?` and a `*` that spans folders. May match more, never
+  /// less.
   std::vector<std::string> host_patterns() const;
 
  private:
+  void read_segments(std::string_view relative, bool floats);
+
+  BytePairs m_pairs;
   std::string m_text;
   std::vector<std::string> m_bases;
+  /// What follows a base.
   std::vector<std::string> m_segments;
-  /// Text that every matching path holds, which rules most paths out cheaply.
-  std::string m_literal;
+  /// A denied name such as ".env" is denied outside the project too.
+  bool m_anywhere = false;
 };
 
 }  // namespace planguard

@@ -31,7 +31,8 @@ std::string escaped(std::string_view text, bool keep_layout) {
       continue;
     }
     const char32_t character = take_character(text);
-    const bool layout = character == '\n' || character == '\t' || (character == '\r' && text.starts_with('\n'));
+    const bool layout =
+        character == '\n' || character == '\t' || (character == '\r' && text.starts_with('\n'));
     if (steers_the_display(character) && !(keep_layout && layout)) {
       append_escape(out, character);
     } else {
@@ -43,16 +44,21 @@ std::string escaped(std::string_view text, bool keep_layout) {
 
 }  // namespace
 
-std::string printable(std::string_view text) { return escaped(text, false); }
+std::string printable(std::string_view text) {
+  return escaped(text, false);
+}
 
-std::string printable_lines(std::string_view text) { return escaped(text, true); }
+std::string printable_lines(std::string_view text) {
+  return escaped(text, true);
+}
 
 std::string inert(std::string_view text) {
   return replace_all(replace_all(printable(text), "<", "&lt;"), ">", "&gt;");
 }
 
 std::string shell_quoted(std::string_view word) {
-  constexpr std::string_view k_plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+,";
+  constexpr std::string_view k_plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+,";
   if (!word.empty() && word.find_first_not_of(k_plain) == std::string_view::npos) {
     return std::string(word);
   }

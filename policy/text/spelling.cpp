@@ -24,7 +24,8 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-std::optional<std::string> nearest_spelling(std::string_view word, const std::vector<std::string>& candidates) {
+std::optional<std::string> nearest_spelling(std::string_view word,
+                                            const std::vector<std::string>& candidates) {
   constexpr size_t k_longest_word = 200;
   const std::string typed = lowercase(word.substr(0, k_longest_word));
   std::optional<std::string> best;

@@ -8,6 +8,7 @@
 namespace planguard {
 
 /// The candidate that `word` most likely misspells, if any is close.
-std::optional<std::string> nearest_spelling(std::string_view word, const std::vector<std::string>& candidates);
+std::optional<std::string> nearest_spelling(std::string_view word,
+                                            const std::vector<std::string>& candidates);
 
 }  // namespace planguard

@@ -10,9 +10,15 @@
 
 namespace planguard {
 
-inline void append_to(std::string& out, std::string_view text) { out += text; }
-inline void append_to(std::string& out, char letter) { out += letter; }
-void append_to(std::string& out, std::integral auto number) { out += std::to_string(number); }
+inline void append_to(std::string& out, std::string_view text) {
+  out += text;
+}
+inline void append_to(std::string& out, char letter) {
+  out += letter;
+}
+void append_to(std::string& out, std::integral auto number) {
+  out += std::to_string(number);
+}
 
 /// Strings, characters and integers, one after another.
 template <typename... Parts>

@@ -62,7 +62,8 @@ char32_t take_character(std::string_view& text) {
 
 void append_character(std::string& out, char32_t character) {
   std::array<utf8proc_uint8_t, 4> bytes{};
-  const utf8proc_ssize_t length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
+  const utf8proc_ssize_t length =
+      utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
   out.append(reinterpret_cast<const char*>(bytes.data()), length);
 }
 
@@ -76,6 +77,14 @@ bool is_utf8(std::string_view text) {
     text.remove_prefix(length);
   }
   return true;
+}
+
+size_t display_width(std::string_view text) {
+  size_t width = 0;
+  while (!text.empty()) {
+    width += utf8proc_charwidth(static_cast<utf8proc_int32_t>(take_character(text)));
+  }
+  return width;
 }
 
 std::string decode_text(std::string_view bytes) {

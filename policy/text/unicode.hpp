@@ -12,6 +12,8 @@ constexpr std::string_view k_byte_order_mark = "\xEF\xBB\xBF";
 char32_t take_character(std::string_view& text);
 void append_character(std::string& out, char32_t character);
 bool is_utf8(std::string_view text);
+/// In a terminal's columns.
+size_t display_width(std::string_view text);
 
 /// A text file as editors save it (UTF-8 or UTF-16, with or without a byte-order mark), as UTF-8 without the
 /// mark. Stray bytes in other files are read as Windows-1252.

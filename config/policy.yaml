@@ -1,0 +1,58 @@
+# A planguard policy with every key at its default. Keep only the lines that you change.
+#
+#   for yourself:   ~/.config/planguard/policy.yaml
+#   for a project:  .planguard.yaml at its root, committed
+#
+# Deny lists and `plans.agents` add up across the two files, a path must be on both files' allow lists, and
+# for any other key the project's value wins. `planguard policy show` prints the result.
+version: 1
+
+plans:
+  # ~ and ${VAR} expand, a relative path starts at the project root, and {project} is the project's name.
+  directory: ~/.opencode/plan
+  # Also {date} and {session}. {created} is the session's start, in epoch milliseconds.
+  filename: "{created}-{slug}.md"
+  # session-file: a planning agent writes its own plan and nothing else.
+  # directory: it may write any .md file under the plans directory.
+  access: session-file
+  # on-request: the agent is told to write the plan only when you ask. always: on every turn.
+  create: on-request
+  # The agents that plan.
+  agents: [plan]
+
+# Patterns work as in .gitignore. Put those that start with * in quotes.
+agents:
+  # "*": {deny: [.env, "*.pem"]}       # every agent
+  # docs: {allow: [docs/, README.md]}  # with an allow list, nothing else
+  # plan: {allow: [notes/]}            # for a planning agent: besides its plan file
+
+handoff:
+  # What a plan must be before Build is told of it: written, ready or approved.
+  require: written
+  # switch: when the session leaves Plan. auto: as soon as the plan is ready or approved.
+  trigger: switch
+  # User policy only: a command that the watcher runs at each handoff, and its time limit in seconds.
+  # run: []
+  # timeout: 60
+
+shell:
+  # User policy only. Where a planning agent's shell cannot be made read-only, auto permits a short list of
+  # commands and require permits none. off leaves the shell alone everywhere.
+  # confine: auto
+  # More places that the read-only shell may write.
+  writable: []
+
+tools:
+  # Patterns of third-party tools that a planning agent may call.
+  read_only: []
+
+watch:
+  # Hooks start the watcher when it is not running.
+  autostart: true
+
+# User policy only: no agent's file tools may change the policies, the store, or what loads planguard.
+# self_protect: true
+
+# Examples that `planguard policy test` checks.
+tests:
+  # - {agent: docs, write: src/a.c, expect: deny}

@@ -1,0 +1,127 @@
+#include "policy/config/agent_rules.hpp"
+
+#include <array>
+#include <set>
+
+#include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
+
+namespace planguard {
+namespace {
+
+Glob compile(const PolicyValue& item, Glob::List list) {
+  const std::string pattern = item.expanded();
+  try {
+    return {pattern.substr(0, pattern.find_last_not_of('\n') + 1), list, item.surroundings().root,
+            item.surroundings().home};
+  } catch (const Error& error) {
+    item.fail(error.what());
+  }
+}
+
+/// "/docs" may mean the project's folder, but "/etc" hardly does unless the project has one.
+bool means_another_place(const Glob& glob, const Surroundings& around) {
+  if (!glob.text().starts_with('/') || is_within(glob.bases().back(), around.root)) {
+    return false;
+  }
+  const std::string top = glob.text().substr(0, glob.text().find('/', 1));
+  return top != "/" && around.exists(top) && !around.exists(around.root + top);
+}
+
+Glob read_glob(const PolicyValue& item, Glob::List list) {
+  const Surroundings& around = item.surroundings();
+  Glob glob = compile(item, list);
+  // Files are judged where links lead, so a place outside the project is known by that name too.
+  for (const std::string& base : std::vector(glob.bases())) {
+    if (!is_within(base, around.root)) {
+      glob.add_base(around.real_path(base));
+    }
+  }
+  if (list == Glob::List::allow && !item.trusted()) {
+    const bool elsewhere = means_another_place(glob, around);
+    glob.keep_within(around.root);
+    if (elsewhere || glob.bases().empty()) {
+      item.fail(concat("a project's policy cannot allow \"", glob.text(),
+                       "\", which is outside the project. Move it to your user policy, or start it with ./"));
+    }
+  }
+  return glob;
+}
+
+std::vector<PathRule> read_rules(const PolicyValue& value, Glob::List list) {
+  std::vector<PathRule> rules;
+  for (const PolicyValue& item : value.items()) {
+    rules.push_back({read_glob(item, list), item.origin()});
+  }
+  return rules;
+}
+
+AgentRules read_agent(const PolicyValue::Entry& agent) {
+  AgentRules rules{.agent = lowercase(trim(agent.name))};
+  if (rules.agent == "allow" || rules.agent == "deny") {
+    agent.key.fail(concat('`', rules.agent,
+                          "` needs an agent's name above it. For every agent write \"*\": {", rules.agent,
+                          ": [...]}"));
+  }
+  if (rules.agent != "*" && (rules.agent.empty() || rules.agent.find_first_of("*,") != std::string::npos)) {
+    agent.key.fail(concat(
+        '"', agent.name, "\" is not an agent's name. Give each agent its own entry, or write \"*\" for all"));
+  }
+  for (const PolicyValue::Entry& entry : agent.value.entries()) {
+    if (entry.name == "deny") {
+      rules.deny = read_rules(entry.value, Glob::List::deny);
+    } else if (entry.name != "allow") {
+      entry.fail_unknown({"allow", "deny"});
+    } else if (entry.value.is_null()) {
+      entry.key.fail(
+          "`allow` is empty. Write `allow: []` to allow nothing, or remove the key to allow everything");
+    } else {
+      rules.allow = read_rules(entry.value, Glob::List::allow);
+      rules.allow_origin = entry.key.origin();
+    }
+  }
+  return rules;
+}
+
+PolicyTest read_test(const PolicyValue& item) {
+  constexpr std::array<std::string_view, 2> k_outcomes{"deny", "allow"};
+  PolicyTest test{.origin = item.origin()};
+  const std::vector<PolicyValue::Entry> entries = item.entries();
+  for (const PolicyValue::Entry& entry : entries) {
+    if (entry.name == "agent") {
+      test.agent = entry.value.text();
+    } else if (entry.name == "write") {
+      test.write = entry.value.text();
+    } else if (entry.name == "expect") {
+      test.expect_allow = entry.value.choice(k_outcomes) == 1;
+    } else {
+      entry.fail_unknown({"agent", "write", "expect"});
+    }
+  }
+  if (entries.size() < 3) {
+    item.fail("a test needs all three keys: {agent: docs, write: src/a.c, expect: deny}");
+  }
+  return test;
+}
+
+}  // namespace
+
+void read_agent_rules(Policy& policy, const PolicyValue& agents) {
+  std::set<std::string> seen;
+  for (const PolicyValue::Entry& agent : agents.entries()) {
+    policy.agents.push_back(read_agent(agent));
+    if (!seen.insert(policy.agents.back().agent).second) {
+      agent.key.fail(concat("the agent \"", agent.name,
+                            "\" is repeated, since names ignore case. Join the two entries"));
+    }
+  }
+}
+
+void read_policy_tests(Policy& policy, const PolicyValue& tests) {
+  policy.tests.clear();
+  for (const PolicyValue& item : tests.items()) {
+    policy.tests.push_back(read_test(item));
+  }
+}
+
+}  // namespace planguard

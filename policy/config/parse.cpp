@@ -1,0 +1,119 @@
+#include "policy/config/parse.hpp"
+
+#include <algorithm>
+
+#include "policy/config/settings.hpp"
+#include "policy/config/values.hpp"
+#include "policy/limits.hpp"
+#include "policy/text/path.hpp"
+#include "policy/text/spelling.hpp"
+#include "policy/text/text.hpp"
+
+namespace planguard {
+namespace {
+
+/// The names that may stand directly under `section`, which is empty or ends in a dot.
+std::vector<std::string> keys_under(std::string_view section) {
+  std::vector<std::string> names;
+  for (const Setting& setting : settings()) {
+    if (setting.key.starts_with(section)) {
+      const std::string_view rest = setting.key.substr(section.size());
+      if (const std::string name(rest.substr(0, rest.find('.'))); names.empty() || names.back() != name) {
+        names.push_back(name);
+      }
+    }
+  }
+  return names;
+}
+
+/// A key that is right but for its nesting: `plans_directory`, or `directory` at the top.
+std::optional<std::string> misplaced_key(const PolicyValue::Entry& entry) {
+  const auto letters = [](std::string_view key) {
+    std::string kept = lowercase(key);
+    std::erase_if(
+        kept, [](char letter) { return letter == '.' || letter == '_' || letter == '-' || letter == ' '; });
+    return kept;
+  };
+  for (const Setting& setting : settings()) {
+    const size_t dot = setting.key.find('.');
+    const bool joined = dot != std::string_view::npos && letters(entry.name).size() > dot + 1 &&
+                        entry.name[0] == setting.key[0] &&
+                        letters(setting.key).size() + 2 > letters(entry.name).size() &&
+                        nearest_spelling(letters(entry.name), {letters(setting.key)});
+    if (joined || entry.name == setting.key.substr(dot + 1)) {
+      return std::string(setting.key);
+    }
+  }
+  return std::nullopt;
+}
+
+[[noreturn]] void fail_unknown(const PolicyValue::Entry& entry, const std::string& section) {
+  const std::vector<std::string> valid = keys_under(section);
+  auto meant = misplaced_key(entry);
+  if (const auto nearest = nearest_spelling(entry.name, valid); !meant && nearest) {
+    meant = section + *nearest;
+  }
+  if (!meant) {
+    entry.fail_unknown(valid);
+  }
+  const size_t dot = meant->find('.');
+  entry.key.fail(concat(
+      "unknown key `", entry.key.key(), "`. Did you mean `", *meant, "`?",
+      dot == std::string::npos
+          ? ""
+          : concat(" Write `", meant->substr(dot + 1), ":` indented under `", meant->substr(0, dot), ":`")));
+}
+
+void read_section(Policy& policy, const PolicyValue& map) {
+  const std::string section = map.key().empty() ? "" : map.key() + '.';
+  std::vector<PolicyValue::Entry> entries = map.entries();
+  // A newer version explains any unknown key, so it is read first.
+  std::stable_partition(entries.begin(), entries.end(),
+                        [](const auto& entry) { return entry.name == "version"; });
+  for (const PolicyValue::Entry& entry : entries) {
+    const std::string& key = entry.key.key();
+    const auto setting = std::find_if(settings().begin(), settings().end(),
+                                      [&](const Setting& row) { return row.key == key; });
+    if (contains(entry.name, ".") || (setting == settings().end() && keys_under(key + '.').empty())) {
+      fail_unknown(entry, section);
+    }
+    if (setting == settings().end()) {
+      read_section(policy, entry.value);
+      continue;
+    }
+    if (setting->user_only && !map.trusted()) {
+      entry.key.fail(
+          concat('`', key,
+                 "` is for the user policy only, since a cloned project is not trusted. Move it to "
+                 "~/.config/planguard/policy.yaml"));
+    }
+    setting->read(policy, entry.value);
+    policy.origins[key] = entry.key.origin();
+  }
+}
+
+}  // namespace
+
+Policy parse_policy(const std::vector<PolicyFile>& files, const Surroundings& surroundings) {
+  Policy policy;
+  policy.plans_directory = join_path(surroundings.home, ".opencode/plan");
+  for (const PolicyFile& file : files) {
+    if (file.bytes.size() > k_max_policy_size) {
+      throw policy_error(file.name, 1, 1,
+                         "the policy is larger than the limit of " + size_in_words(k_max_policy_size));
+    }
+    const YamlNode root = read_yaml(file.name, file.bytes);
+    read_section(policy, PolicyValue(file, surroundings, root, ""));
+  }
+  if (policy.handoff_trigger == HandoffTrigger::automatic &&
+      policy.handoff_require == HandoffRequirement::written) {
+    const Origin origin = policy.origin_of("handoff.trigger");
+    throw policy_error(
+        origin.file, origin.line, 1,
+        "`handoff.trigger: auto` with `handoff.require: written` would hand off a half-written plan. "
+        "Set `handoff.require` to ready or approved");
+  }
+  return policy;
+}
+
+}  // namespace planguard

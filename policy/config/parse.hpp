@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "policy/config/policy.hpp"
+
+namespace planguard {
+
+struct PolicyFile {
+  std::string name;
+  std::string bytes;
+  /// The user's own. A project's may have come with a clone.
+  bool trusted = false;
+};
+
+/// What a policy's paths depend on.
+struct Surroundings {
+  std::string root;
+  std::string home;
+  std::optional<std::string> (*variable)(const std::string& name) = nullptr;
+  /// Where links lead from an absolute path.
+  std::string (*real_path)(const std::string& path) = nullptr;
+  bool (*exists)(const std::string& path) = nullptr;
+};
+
+/// The defaults with each file laid over them in turn. Throws `invalid_policy` as "file:line:column: cause.
+/// Cure".
+Policy parse_policy(const std::vector<PolicyFile>& files, const Surroundings& surroundings);
+
+}  // namespace planguard

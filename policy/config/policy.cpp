@@ -1,0 +1,22 @@
+#include "policy/config/policy.hpp"
+
+#include <algorithm>
+
+#include "policy/text/text.hpp"
+
+namespace planguard {
+
+std::string describe(const Origin& origin) {
+  return origin.file.empty() ? "default" : concat(origin.file, ':', origin.line);
+}
+
+bool Policy::is_planning_agent(std::string_view agent) const {
+  return std::find(planning_agents.begin(), planning_agents.end(), lowercase(agent)) != planning_agents.end();
+}
+
+Origin Policy::origin_of(std::string_view key) const {
+  const auto found = origins.find(key);
+  return found == origins.end() ? Origin{} : found->second;
+}
+
+}  // namespace planguard

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "policy/config/policy.hpp"
+
+namespace planguard {
+
+class PolicyValue;
+
+using SettingValue = std::variant<std::string, bool, int, std::vector<std::string>>;
+
+/// One row of the table from which a policy is both read and shown.
+struct Setting {
+  std::string_view key;
+  bool user_only;
+  void (*read)(Policy& policy, const PolicyValue& value);
+  /// Null for the keys that hold more than one value.
+  SettingValue (*value)(const Policy& policy);
+};
+
+std::span<const Setting> settings();
+
+}  // namespace planguard

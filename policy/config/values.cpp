@@ -1,0 +1,164 @@
+#include "policy/config/values.hpp"
+
+#include <algorithm>
+
+#include "policy/limits.hpp"
+#include "policy/text/path.hpp"
+#include "policy/text/spelling.hpp"
+#include "policy/text/text.hpp"
+
+namespace planguard {
+
+using Kind = YamlNode::Kind;
+
+void PolicyValue::fail(std::string_view message) const {
+  throw policy_error(m_file->name, m_node->line, m_node->column, message);
+}
+
+void PolicyValue::fail_type(std::string_view wanted) const {
+  const std::string start =
+      concat(m_key.empty() ? "the policy" : concat('`', m_key, '`'), " must be ", wanted);
+  switch (m_node->kind) {
+    case Kind::null:
+      fail(start + (m_node->text == "~"
+                        ? ", but YAML reads a bare ~ as nothing. For your home folder write \"~\""
+                        : ", but it is empty. Give it a value, in quotes if it starts with #"));
+    case Kind::text:
+      fail(concat(start, ", not \"", m_node->text, '"',
+                  contains(m_node->text, ":") ? ". Put a space after each colon" : ""));
+    case Kind::list:
+      fail(start + ", not a list. Put text that starts with [ in quotes");
+    case Kind::map:
+      if (m_node->children.size() == 2 && m_node->children[1].kind == Kind::null) {
+        fail(concat(start, ". Put text that starts with { in quotes: \"{", m_node->children[0].text, "}\""));
+      }
+  }
+  fail(start + ", not a map. Check its indentation, and put text that holds \": \" in quotes");
+}
+
+std::string PolicyValue::text() const {
+  if (m_node->kind != Kind::text) {
+    fail_type("text");
+  }
+  if (m_node->text.find('\0') != std::string::npos) {
+    fail(concat('`', m_key, "` holds a NUL character. Remove it"));
+  }
+  return m_node->text;
+}
+
+bool PolicyValue::boolean() const {
+  const std::string word = lowercase(trim(m_node->text));
+  if (m_node->kind != Kind::text || !is_one_of(word, {"true", "yes", "on", "false", "no", "off"})) {
+    fail_type("true or false");
+  }
+  return is_one_of(word, {"true", "yes", "on"});
+}
+
+size_t PolicyValue::choice(std::span<const std::string_view> names) const {
+  const auto found = std::find(names.begin(), names.end(), lowercase(trim(m_node->text)));
+  if (m_node->kind == Kind::text && found != names.end()) {
+    return found - names.begin();
+  }
+  const std::vector<std::string> valid(names.begin(), names.end());
+  const auto nearest = m_node->kind == Kind::text ? nearest_spelling(m_node->text, valid) : std::nullopt;
+  if (nearest) {
+    fail(concat('`', m_key, "` cannot be \"", m_node->text, "\". Did you mean \"", *nearest, "\"?"));
+  }
+  fail_type(join(valid, " or "));
+}
+
+std::vector<PolicyValue> PolicyValue::items() const {
+  if (m_node->kind == Kind::map || (is_null() && m_node->text == "~")) {
+    fail_type("a list");
+  }
+  if (m_node->kind == Kind::text) {
+    if (contains(m_node->text, ", ") || contains(m_node->text, " *") || m_node->text.starts_with('-')) {
+      fail(concat('`', m_key, "` would be the one item \"", m_node->text,
+                  "\". Write a list as [\"one\", \"two\"]"));
+    }
+    return {*this};
+  }
+  std::vector<PolicyValue> items;
+  items.reserve(m_node->children.size());
+  for (const YamlNode& child : m_node->children) {
+    items.emplace_back(*m_file, *m_surroundings, child, m_key);
+  }
+  return items;
+}
+
+std::vector<std::string> PolicyValue::texts() const {
+  std::vector<std::string> texts;
+  for (const PolicyValue& item : items()) {
+    texts.push_back(item.text());
+  }
+  return texts;
+}
+
+std::vector<PolicyValue::Entry> PolicyValue::entries() const {
+  if (m_node->kind != Kind::map && !is_null()) {
+    fail_type("a map of `key: value` lines");
+  }
+  std::vector<Entry> entries;
+  for (size_t at = 0; at + 1 < m_node->children.size(); at += 2) {
+    const YamlNode& name = m_node->children[at];
+    const std::string key = m_key.empty() ? name.text : concat(m_key, '.', name.text);
+    entries.push_back({name.text,
+                       {*m_file, *m_surroundings, name, key},
+                       {*m_file, *m_surroundings, m_node->children[at + 1], key}});
+  }
+  return entries;
+}
+
+std::string PolicyValue::expanded() const {
+  const std::string whole = text();
+  if (whole.starts_with("$HOME")) {
+    fail(concat("a variable needs braces. Write ${HOME}", whole.substr(5), ", or ~", whole.substr(5)));
+  }
+  std::string out;
+  std::string_view rest = whole;
+  for (size_t at = 0; (at = rest.find("${")) != std::string_view::npos;) {
+    const size_t end = rest.find('}', at);
+    if (end == std::string_view::npos) {
+      fail(concat('"', whole, "\" has a ${ that is never closed. Write ${NAME}"));
+    }
+    const std::string name(rest.substr(at + 2, end - at - 2));
+    const auto value = m_surroundings->variable(name);
+    if (!value) {
+      fail(concat("the variable ${", name, "} in `", m_key,
+                  "` is not set. Set it where the host starts, or write the path out"));
+    }
+    out.append(rest.substr(0, at)).append(*value);
+    rest.remove_prefix(end + 1);
+    if (out.size() > k_max_path) {
+      fail(concat('`', m_key, "` expands to more than the limit of ", k_max_path, " bytes"));
+    }
+  }
+  return out.append(rest);
+}
+
+std::string PolicyValue::path_from(const std::string& text) const {
+  const std::string_view path = trim(text);
+  if (path.empty() || contains(path, "\n")) {
+    fail(concat('`', m_key, "` must be one path. Write \".\" for the project root"));
+  }
+  if (contains(path, "\\")) {
+    fail(concat('"', path, "\" has a backslash. Write ", replace_all(path, "\\", "/")));
+  }
+  if (path.starts_with('~') && path != "~" && !path.starts_with("~/")) {
+    fail(concat('"', path, "\" would be a folder whose name starts with ~. Write ~/", path.substr(1),
+                " or a full path"));
+  }
+  if (path.starts_with('$') || path.starts_with('%')) {
+    fail(concat('"', path, "\" is not expanded. Write a variable as ${NAME}"));
+  }
+  return normal_path(join_path(m_surroundings->root, expand_home(path, m_surroundings->home)));
+}
+
+void PolicyValue::Entry::fail_unknown(const std::vector<std::string>& valid) const {
+  const auto nearest = nearest_spelling(name, valid);
+  key.fail(
+      concat("unknown key `", key.key(), "`. ",
+             nearest ? concat("Did you mean `", *nearest, "`?") : "The keys here are " + join(valid, ", ")));
+}
+
+}  // namespace planguard

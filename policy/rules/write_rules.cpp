@@ -1,0 +1,208 @@
+#include "policy/rules/write_rules.hpp"
+
+#include <algorithm>
+
+#include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
+#include "policy/text/unicode.hpp"
+
+namespace planguard {
+namespace {
+
+bool applies(const AgentRules& rules, const Writer& writer) {
+  return rules.agent == "*" || rules.agent == writer.agent;
+}
+
+const PathRule* first_match(const std::vector<PathRule>& rules, std::string_view path) {
+  const BytePairs pairs(path);
+  const auto found = std::find_if(rules.begin(), rules.end(),
+                                  [&](const PathRule& rule) { return rule.glob.matches(path, pairs); });
+  return found == rules.end() ? nullptr : &*found;
+}
+
+std::string listed(const std::vector<PathRule>& rules) {
+  constexpr size_t k_longest = 400;
+  std::string text;
+  for (auto rule = rules.begin(); rule != rules.end() && text.size() <= k_longest; ++rule) {
+    text.append(text.empty() ? "" : ", ").append(rule->glob.text());
+  }
+  return shorten(text, k_longest);
+}
+
+/// The allow list that widens Plan mode. Only a planning agent's own does: that of "*", or of a subagent that
+/// happens to work for a planner, was written to narrow what Build may do.
+const AgentRules* grant_for(const Policy& policy, const Writer& writer) {
+  const auto found = std::find_if(policy.agents.rbegin(), policy.agents.rend(), [&](const AgentRules& rules) {
+    return rules.agent == writer.agent && rules.allow;
+  });
+  return found != policy.agents.rend() && policy.is_planning_agent(writer.agent) ? &*found : nullptr;
+}
+
+bool in_open_plans_directory(const Policy& policy, std::string_view path) {
+  return policy.plan_access == PlanAccess::directory && path.ends_with(".md") &&
+         is_within(path, policy.plans_directory);
+}
+
+Verdict denial(std::string rule, std::string reason, Origin origin = {}) {
+  return {false, std::move(rule), std::move(reason), std::move(origin)};
+}
+
+/// Names the file, and how the path got there if a link took it elsewhere.
+std::string named(const WriteTarget& target) {
+  return target.aliases.empty() ? target.real
+                                : concat(target.aliases.front(), " (which leads to ", target.real, ')');
+}
+
+std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& writer,
+                                            const WriteTarget& target) {
+  if (policy.self_protect && target.is_guard_file) {
+    return denial("self-protect",
+                  named(target) +
+                      " is part of the guard, so no agent may change it. The user can edit it: tell them "
+                      "what to change.",
+                  policy.origin_of("self_protect"));
+  }
+  for (const AgentRules& rules : policy.agents) {
+    if (!applies(rules, writer) || rules.deny.empty()) {
+      continue;
+    }
+    const PathRule* rule = first_match(rules.deny, target.real);
+    for (auto alias = target.aliases.begin(); rule == nullptr && alias != target.aliases.end(); ++alias) {
+      rule = first_match(rules.deny, *alias);
+    }
+    if (rule != nullptr) {
+      return denial(
+          "deny-list",
+          concat(named(target), " matches \"", rule->glob.text(), "\", which ", describe(rule->origin),
+                 " denies to ", rules.agent == "*" ? "every agent" : rules.agent,
+                 ". If it must change, ask the user."),
+          rule->origin);
+    }
+  }
+  return std::nullopt;
+}
+
+/// The file must be on every allow list that applies. Nothing if there is none.
+std::optional<Verdict> judge_by_allow_lists(const Policy& policy, const Writer& writer,
+                                            const WriteTarget& target) {
+  const PathRule* match = nullptr;
+  for (const AgentRules& rules : policy.agents) {
+    if (!applies(rules, writer) || !rules.allow) {
+      continue;
+    }
+    match = first_match(*rules.allow, target.real);
+    const auto is_listed = [&](const std::string& link) {
+      return first_match(*rules.allow, link) != nullptr;
+    };
+    if (match == nullptr || !std::all_of(target.file_links.begin(), target.file_links.end(), is_listed)) {
+      return denial("not-listed",
+                    concat(named(target), " is not on the allow list of ", writer.agent, " (",
+                           describe(rules.allow_origin), "), which holds ",
+                           rules.allow->empty() ? "nothing" : "only " + listed(*rules.allow), '.'),
+                    rules.allow_origin);
+    }
+  }
+  if (match == nullptr) {
+    return std::nullopt;
+  }
+  if (target.hard_linked) {
+    return denial("link", target.real +
+                              " has a second hard link, which may lie outside the allow list. Ask the user "
+                              "to replace it with a copy.");
+  }
+  return Verdict{true, "allow-list",
+                 concat(target.real, " matches \"", match->glob.text(), "\", which ", describe(match->origin),
+                        " allows."),
+                 match->origin};
+}
+
+Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTarget& target) {
+  const std::string& entry = target.file_links.empty() ? target.real : target.file_links.front();
+  const bool is_own = entry == writer.plan_file;
+  if (target.owner == WriteTarget::Owner::ancestor) {
+    return denial("subagent", named(target) + " is the plan of the session that started this subagent.");
+  }
+  if (is_own || in_open_plans_directory(policy, entry)) {
+    if (!target.file_links.empty() || target.hard_linked) {
+      return denial(
+          "link",
+          concat(entry, target.hard_linked ? " has a second hard link" : " is a link to " + target.real,
+                 ", so writing it would change another file. Ask the user to remove it."));
+    }
+    return is_own ? Verdict{true, "plan-file", entry + " is this session's plan file.",
+                            policy.origin_of("plans.directory")}
+                  : Verdict{true, "plans-directory", entry + " is a Markdown file in the plans directory.",
+                            policy.origin_of("plans.access")};
+  }
+  if (target.owner == WriteTarget::Owner::other_session) {
+    return denial("other-plan", named(target) + " is another session's plan.");
+  }
+  if (grant_for(policy, writer) != nullptr) {
+    if (auto verdict = judge_by_allow_lists(policy, writer, target);
+        verdict && verdict->rule != "not-listed") {
+      return *verdict;
+    }
+  }
+  return denial("plan-mode", concat("Plan mode cannot change ", named(target), '.'),
+                policy.origin_of("plans.agents"));
+}
+
+}  // namespace
+
+Verdict judge_write(const Policy& policy, const Writer& writer, const WriteTarget& target) {
+  std::optional<Verdict> verdict = refusal_for_everyone(policy, writer, target);
+  if (!verdict) {
+    verdict = writer.planning ? judge_planner(policy, writer, target)
+                              : judge_by_allow_lists(policy, writer, target);
+  }
+  if (!verdict) {
+    return {true, "unrestricted", concat("No rule keeps ", writer.agent, " from ", target.real, '.')};
+  }
+  if (!verdict->allowed && writer.planning) {
+    verdict->reason += ' ' + what_planner_may_write(policy, writer);
+  }
+  return std::move(*verdict);
+}
+
+std::string other_writable_places(const Policy& policy, const Writer& writer) {
+  std::vector<std::string> places;
+  if (policy.plan_access == PlanAccess::directory) {
+    places.push_back(".md files under " + policy.plans_directory);
+  }
+  if (const AgentRules* grant = grant_for(policy, writer); grant != nullptr && !grant->allow->empty()) {
+    places.push_back("what matches " + listed(*grant->allow));
+  }
+  return join(places, " and ");
+}
+
+std::string what_planner_may_write(const Policy& policy, const Writer& writer) {
+  const std::string others = other_writable_places(policy, writer);
+  if (writer.plan_file.empty()) {
+    return concat("A subagent of a planning session may write ",
+                  others.empty() ? "nothing" : "only " + others, "; report your findings in your reply.");
+  }
+  return others.empty() ? "The one file that you may write is " + writer.plan_file
+                        : concat("You may write only ", others, ", and your plan file ", writer.plan_file);
+}
+
+std::vector<std::string> writable_patterns(const Policy& policy, const Writer& writer) {
+  std::vector<std::string> patterns;
+  if (!writer.planning) {
+    return patterns;
+  }
+  if (!writer.plan_file.empty()) {
+    patterns.push_back(writer.plan_file);
+  }
+  if (policy.plan_access == PlanAccess::directory) {
+    patterns.push_back(join_path(policy.plans_directory, "*.md"));
+  }
+  if (const AgentRules* grant = grant_for(policy, writer)) {
+    for (const PathRule& rule : *grant->allow) {
+      const std::vector<std::string> more = rule.glob.host_patterns();
+      patterns.insert(patterns.end(), more.begin(), more.end());
+    }
+  }
+  return patterns;
+}
+
+}  // namespace planguard
