@@ -25,9 +25,12 @@ int64_t now_ms() {
 }
 
 std::string iso_time(int64_t ms) {
-  return concat(formatted(ms, "%Y-%m-%dT%H:%M:%S.", gmtime_r), std::to_string(1000 + ms % 1000).substr(1), 'Z');
+  return concat(formatted(ms, "%Y-%m-%dT%H:%M:%S.", gmtime_r), std::to_string(1000 + ms % 1000).substr(1),
+                'Z');
 }
 
-std::string local_time(int64_t ms) { return formatted(ms, "%Y-%m-%d %H:%M:%S", localtime_r); }
+std::string local_time(int64_t ms) {
+  return formatted(ms, "%Y-%m-%d %H:%M:%S", localtime_r);
+}
 
 }  // namespace planguard

@@ -28,7 +28,8 @@ std::optional<std::string> environment_variable(const std::string& name) {
 std::string home_directory() {
   const auto home = environment_variable("HOME");
   if (!home || !home->starts_with('/')) {
-    throw Error(ErrorCode::invalid_argument, "HOME is not set to an absolute path. Set it to your home folder");
+    throw Error(ErrorCode::invalid_argument,
+                "HOME is not set to an absolute path. Set it to your home folder");
   }
   return normal_path(*home);
 }
@@ -49,14 +50,24 @@ std::string own_executable() {
   return buffer.data();
 }
 
-std::string config_home() { return xdg_directory("XDG_CONFIG_HOME", ".config"); }
+std::string config_home() {
+  return xdg_directory("XDG_CONFIG_HOME", ".config");
+}
 
-std::string user_policy_path() { return join_path(config_home(), "planguard/policy.yaml"); }
+std::string user_policy_path() {
+  return join_path(config_home(), "planguard/policy.yaml");
+}
 
-std::string data_directory() { return join_path(xdg_directory("XDG_DATA_HOME", ".local/share"), "planguard"); }
+std::string data_directory() {
+  return join_path(xdg_directory("XDG_DATA_HOME", ".local/share"), "planguard");
+}
 
-std::string store_path() { return data_directory() + "/planguard.db"; }
+std::string store_path() {
+  return data_directory() + "/planguard.db";
+}
 
-std::string state_directory() { return join_path(xdg_directory("XDG_STATE_HOME", ".local/state"), "planguard"); }
+std::string state_directory() {
+  return join_path(xdg_directory("XDG_STATE_HOME", ".local/state"), "planguard");
+}
 
 }  // namespace planguard

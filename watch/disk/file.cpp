@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "policy/limits.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 
@@ -32,12 +33,14 @@ std::string_view cure_for(int error) {
 }
 
 Error too_large(std::string_view what, size_t limit) {
-  return {ErrorCode::limit, concat(what, " is larger than the limit of ", size_in_words(limit), ". Make it smaller")};
+  return {ErrorCode::limit,
+          concat(what, " is larger than the limit of ", size_in_words(limit), ". Make it smaller")};
 }
 
 bool becomes_readable(int descriptor, std::optional<Clock::time_point> deadline) {
   pollfd wanted{descriptor, POLLIN, 0};
-  const auto left = deadline ? std::chrono::ceil<std::chrono::milliseconds>(*deadline - Clock::now()).count() : -1;
+  const auto left =
+      deadline ? std::chrono::ceil<std::chrono::milliseconds>(*deadline - Clock::now()).count() : -1;
   return (!deadline || left > 0) && poll(&wanted, 1, static_cast<int>(left)) != 0;
 }
 
@@ -76,6 +79,11 @@ bool is_directory(const std::string& path) {
   return stat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode);
 }
 
+bool is_regular_file(const std::string& path) {
+  struct stat info {};
+  return stat(path.c_str(), &info) == 0 && S_ISREG(info.st_mode);
+}
+
 void make_directories(const std::string& path, mode_t mode) {
   if (is_directory(path)) {
     return;
@@ -108,6 +116,10 @@ std::string read_stream(int descriptor, size_t limit, std::string_view what,
     const size_t arrived = std::max<ssize_t>(count, 0);
     if (bytes.size() + arrived > limit) {
       throw too_large(what, limit);
+    }
+    // Growing by doubling would copy a large input again and again. Pages that stay unused cost nothing.
+    if (bytes.size() + arrived > 16 * chunk.size()) {
+      bytes.reserve(std::min(limit, k_max_hook_input));
     }
     bytes.append(chunk.data(), arrived);
   }
@@ -150,13 +162,15 @@ bool write_all(int descriptor, std::string_view bytes) {
 bool write_atomically(const std::string& path, std::string_view bytes, IfExists if_exists, mode_t mode) {
   const std::string folder(parent_of(path));
   make_directories(folder);
-  const Unlinker temporary{concat(folder, "/.planguard-", getpid(), "-", Clock::now().time_since_epoch().count(), ".tmp")};
+  const Unlinker temporary{
+      concat(folder, "/.planguard-", getpid(), "-", Clock::now().time_since_epoch().count(), ".tmp")};
   {
     struct stat old {};
     const bool keeps_mode = lstat(path.c_str(), &old) == 0 && S_ISREG(old.st_mode);
-    const Fd file(open(temporary.path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, keeps_mode ? 0600 : mode));
-    if (!file || !write_all(file.get(), bytes) || (keeps_mode && fchmod(file.get(), old.st_mode & 07777) != 0) ||
-        fsync(file.get()) != 0) {
+    const Fd file(
+        open(temporary.path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, keeps_mode ? 0600 : mode));
+    if (!file || !write_all(file.get(), bytes) ||
+        (keeps_mode && fchmod(file.get(), old.st_mode & 07777) != 0) || fsync(file.get()) != 0) {
       throw system_failure("write", path);
     }
   }

@@ -33,6 +33,7 @@ Error system_failure(std::string_view action, std::string_view path);
 /// True for a dangling link too.
 bool path_exists(const std::string& path);
 bool is_directory(const std::string& path);
+bool is_regular_file(const std::string& path);
 /// With its parents.
 void make_directories(const std::string& path, mode_t mode = 0777);
 
@@ -47,8 +48,8 @@ bool write_all(int descriptor, std::string_view bytes);
 
 enum class IfExists { replace, fail };
 
-/// Publishes a whole, synced file or nothing, making its folder if need be. A replaced file keeps its mode, and a
-/// link at `path` is replaced, not followed. Returns false if `IfExists::fail` found a file.
+/// Publishes a whole, synced file or nothing, making its folder if need be. A replaced file keeps its mode,
+/// and a link at `path` is replaced, not followed. Returns false if `IfExists::fail` found a file.
 bool write_atomically(const std::string& path, std::string_view bytes, IfExists if_exists = IfExists::replace,
                       mode_t mode = 0666);
 

@@ -39,11 +39,15 @@ void note_link(Destination& destination, const std::string& link, std::string_vi
 
 }  // namespace
 
-Destination follow_links(std::string_view absolute) {
+Destination follow_links(std::string_view absolute, std::string_view known_real) {
   Destination destination;
   std::string& walked = destination.real;
   std::string expanded;
   std::string_view rest = absolute;
+  if (known_real != "/" && is_within(absolute, known_real)) {
+    walked = known_real;
+    rest.remove_prefix(known_real.size());
+  }
   int links = 0;
   int missing_depth = 0;
   while (!rest.empty()) {
@@ -66,7 +70,8 @@ Destination follow_links(std::string_view absolute) {
       }
     } else if (S_ISLNK(info.st_mode)) {
       if (++links > k_most_links) {
-        throw Error(ErrorCode::invalid_argument, concat(absolute, " leads through a loop of links. Remove the loop"));
+        throw Error(ErrorCode::invalid_argument,
+                    concat(absolute, " leads through a loop of links. Remove the loop"));
       }
       note_link(destination, walked, rest);
       expanded = concat(read_link(walked), '/', rest);

@@ -18,10 +18,13 @@ struct Destination {
   bool hard_linked = false;
 };
 
-/// Follows links through the deepest existing ancestor, dangling ones too. Throws on a loop, or where a folder
-/// cannot be searched.
-Destination follow_links(std::string_view absolute);
+/// Follows links through the deepest existing ancestor, dangling ones too. Throws on a loop, or where a
+/// folder cannot be searched. `known_real` is a folder that is free of links, and need not be looked at
+/// again.
+Destination follow_links(std::string_view absolute, std::string_view known_real = "/");
 
-inline std::string real_path(std::string_view absolute) { return follow_links(absolute).real; }
+inline std::string real_path(std::string_view absolute) {
+  return follow_links(absolute).real;
+}
 
 }  // namespace planguard

@@ -15,8 +15,8 @@ enum class JsonSyntax {
   loose,
 };
 
-/// Takes the lone surrogates that JavaScript writes, as U+FFFD, and keeps the last of a repeated key. Needs little
-/// more memory than twice the text. Throws, naming `what` and the line and column or the limit.
+/// Takes the lone surrogates that JavaScript writes, as U+FFFD, and keeps the last of a repeated key. Needs
+/// little more memory than twice the text. Throws, naming `what` and the line and column or the limit.
 Json parse_json(std::string text, std::string_view what, JsonSyntax syntax = JsonSyntax::strict);
 
 /// On one line, or indented. Bytes that are not UTF-8 become U+FFFD.

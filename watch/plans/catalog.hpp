@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,12 +15,13 @@ struct PlanList {
   std::vector<std::string> warnings;
 };
 
-/// The project's plans as they are on the disk now: those of its sessions, wherever they lie, and those in its plans
-/// directory that no other project owns. With `all`, every project's.
-PlanList list_plans(Database& store, const Project& project, bool all);
+/// The project's plans as they are on the disk now: those of its sessions, wherever they lie, and those in
+/// its plans directory that no other project owns. With `all`, every project's.
+PlanList list_plans(Database& store, const Project& project, bool all,
+                    const std::function<void(size_t done, size_t total)>& on_progress = nullptr);
 
-/// The file of the plan that people call `name`, which may have been deleted or never written. `name` may also be
-/// a file name or a path. Throws `not_found` with the nearest spelling.
+/// The file of the plan that people call `name`, which may have been deleted or never written. `name` may
+/// also be a file name or a path. Throws `not_found` with the nearest spelling.
 std::string find_plan_path(Database& store, const Project& project, const std::string& name);
 
 }  // namespace planguard

@@ -7,8 +7,8 @@
 #include "policy/error.hpp"
 #include "watch/plans/plans.hpp"
 
-// Changes to plans. Each holds the store's write lock from its version check to its write, after recording any
-// unseen edit, and throws `conflict` if `expected_version` is not the current one.
+// Changes to plans. Each holds the store's write lock from its version check to its write, after recording
+// any unseen edit, and throws `conflict` if `expected_version` is not the current one.
 namespace planguard {
 
 class VersionConflict : public Error {
@@ -36,13 +36,18 @@ struct PlanWrite {
 /// Atomic and synced. Refuses empty content, and content over the limit.
 Plan write_plan(Database& store, const Project& project, const std::string& path, const PlanWrite& write);
 
+/// Gives a plan that belongs to no project to this one, whose policy then governs its handoff.
+void claim_plan(Database& store, const Project& project, const std::string& path);
+
 /// The caller decides who may say `approved`.
-Plan mark_plan(Database& store, const std::string& path, PlanStatus mark, std::optional<int64_t> expected_version);
+Plan mark_plan(Database& store, const std::string& path, PlanStatus mark,
+               std::optional<int64_t> expected_version);
 
 /// Removes the file. Its revisions stay.
 Plan delete_plan(Database& store, const std::string& path, std::optional<int64_t> expected_version);
 
 /// Makes an existing plan the plan of a session, which need not have made a call yet.
-Plan adopt_plan(Database& store, const Project& project, const std::string& path, const std::string& session_id);
+Plan adopt_plan(Database& store, const Project& project, const std::string& path,
+                const std::string& session_id);
 
 }  // namespace planguard

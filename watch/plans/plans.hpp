@@ -40,6 +40,8 @@ struct Plan {
   std::string author;
   int64_t updated = 0;
 
+  /// There is something to hand over: a regular, non-blank file that is not done.
+  bool is_open() const { return present && !blank && status != PlanStatus::done; }
   /// The file name without ".md".
   std::string name() const;
 };
@@ -58,7 +60,11 @@ std::vector<Plan> stored_plans(Database& store, const std::string& root);
 /// Deleted plans too, at any depth below the folder, by path.
 std::vector<Plan> plans_below(Database& store, const std::string& folder);
 
+/// An event about the plan as it is now. Returns its `seq`.
+int64_t append_plan_event(Database& store, std::string_view type, const Plan& plan);
+
 void add_revision(Database& store, const Plan& plan, std::string_view content);
+std::optional<std::string> find_revision(Database& store, const Plan& plan, int64_t version);
 /// Throws `not_found`, naming the versions that exist.
 std::string revision_text(Database& store, const Plan& plan, int64_t version);
 /// The oldest first.

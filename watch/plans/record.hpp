@@ -14,7 +14,8 @@ bool is_plan_file_name(std::string_view name);
 /// The plan files in a plans directory; with `nested`, in its subfolders too.
 std::vector<std::string> plan_files_in(const std::string& directory, bool nested);
 
-/// Changes whenever the file does. Nothing if it is absent. A plan whose stored stamp equals this needs no reading.
+/// Changes whenever the file does. Nothing if it is absent. A plan whose stored stamp equals this needs no
+/// reading.
 std::optional<std::string> file_stamp(const std::string& path);
 
 /// A plan as it is on the disk now.
@@ -28,10 +29,13 @@ struct Observation {
   std::string problem;
 };
 
-/// Compares the file with its latest revision and records any difference, with its events and any handoff that
-/// follows. Any number of processes may do so at once: each text is recorded once. With a read-only store, the
-/// result is the same and nothing is recorded.
+/// Compares the file with its latest revision and records any difference, with its events and any handoff
+/// that follows. Any number of processes may do so at once: each text is recorded once. With a read-only
+/// store, the result is the same and nothing is recorded.
 Observation record_plan(Database& store, const std::string& path);
+
+/// As `record_plan`, but throws unless the plan is there to be read.
+Plan require_plan(Database& store, const std::string& path);
 
 /// The text of a present plan that `record_plan` just returned.
 std::string current_text(Database& store, const Plan& plan);

@@ -9,7 +9,8 @@ namespace planguard {
 
 constexpr std::string_view k_project_policy_name = ".planguard.yaml";
 
-/// A project and the policy in force there. `root`, `home` and the policy's plans directory are free of links.
+/// A project and the policy in force there. `root`, `home` and the policy's plans directory are free of
+/// links.
 struct Project {
   std::string root;
   std::string home;

@@ -16,6 +16,13 @@ struct Bytes {
   std::string_view bytes;
 };
 
+class Rows;
+
+/// Binds each column of another statement's current row, keeping its type.
+struct WholeRow {
+  const Rows& rows;
+};
+
 /// The rows of one statement. NULL reads as 0 or as empty text.
 class Rows {
  public:
@@ -34,7 +41,8 @@ class Rows {
   void bind(int64_t number);
   void bind(std::string_view text);
   void bind(Bytes blob);
-  void bind(std::nullopt_t);
+  void bind(WholeRow row);
+  void bind(std::nullopt_t nothing);
   template <typename T>
   void bind(const std::optional<T>& value) {
     value ? bind(*value) : bind(std::nullopt);
@@ -76,8 +84,8 @@ class Database {
   int64_t last_inserted_id() const;
   bool writable() const { return m_writable; }
   bool in_transaction() const;
-  /// How long, from now on, all waits for other processes' locks may take together. Without it, each wait may take
-  /// a few seconds.
+  /// How long, from now on, all waits for other processes' locks may take together. Without it, each wait may
+  /// take a few seconds.
   void limit_total_wait(int milliseconds);
 
  private:

@@ -21,7 +21,7 @@ struct Event {
   std::string status;
 };
 
-/// Sets its `seq` and `time`, and returns the `seq`.
+/// Stores it with the next `seq`, which is returned, and the time now.
 int64_t append_event(Database& store, const Event& event);
 std::vector<Event> events_after(Database& store, int64_t seq, int most);
 /// One line of JSON, without the line break.

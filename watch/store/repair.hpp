@@ -21,7 +21,8 @@ struct StoreRepair {
   int rows_saved = 0;
 };
 
-/// Sets the damaged store aside, and fills a new one with every row that can still be read. Stop the watcher first.
+/// Sets the damaged store aside, and fills a new one with every row that can still be read. Stop the watcher
+/// first.
 StoreRepair repair_store();
 
 }  // namespace planguard

@@ -27,16 +27,18 @@ CREATE TABLE handoff_runs(seq INTEGER PRIMARY KEY, state TEXT, attempts INT, due
 )";
 
 /// Entry N turns version N into version N + 1. Released entries never change.
-std::array<std::string, k_store_version> migrations() { return {concat(k_plan_tables, k_memory_tables)}; }
+std::array<std::string, k_store_version> migrations() {
+  return {concat(k_plan_tables, k_memory_tables)};
+}
 
 }  // namespace
 
 int64_t checked_store_version(Database& store) {
   const int64_t version = store.number("PRAGMA user_version");
   if (version > k_store_version || version < 0) {
-    throw Error(ErrorCode::storage,
-                concat("the store ", store_path(), " has format ", version, " from a newer planguard, and this one reads up to ",
-                       k_store_version, ". Upgrade planguard"));
+    throw Error(ErrorCode::storage, concat("the store ", store_path(), " has format ", version,
+                                           " from a newer planguard, and this one reads up to ",
+                                           k_store_version, ". Upgrade planguard"));
   }
   return version;
 }

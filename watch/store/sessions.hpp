@@ -15,6 +15,8 @@ enum class Phase {
   /// It left planning, and its plan has not met `handoff.require` since.
   switched,
   handed_off,
+  /// The plan that it was handed is done or deleted.
+  finished,
 };
 
 struct Session {
@@ -51,8 +53,8 @@ std::vector<Session> sessions_with_plan_named(Database& store, std::string_view 
 
 /// Small facts about a session that one feature keeps, under a key of its own.
 std::optional<std::string> session_note(Database& store, const std::string& session, std::string_view key);
-/// Nothing removes the note. Returns whether it changed, so that of two racing callers exactly one gets true. An
-/// unchanged note costs no write.
+/// Nothing removes the note. Returns whether it changed, so that of two racing callers exactly one gets true.
+/// An unchanged note costs no write.
 bool set_session_note(Database& store, const std::string& session, std::string_view key,
                       const std::optional<std::string>& value);
 

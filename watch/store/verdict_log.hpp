@@ -28,6 +28,8 @@ struct LoggedVerdict {
   std::string reason;
   /// Absolute, as the host would open them.
   std::vector<std::string> paths;
+  /// The caller was a subagent of a planning session.
+  bool under_planner = false;
 };
 
 /// Never fails: a verdict stands whether or not it could be recorded.

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "watch/plans/plans.hpp"
+#include "watch/store/sessions.hpp"
+
+// When a plan passes to Build. Whoever first sees the conditions met records the one event.
+namespace planguard {
+
+bool is_eligible(const Plan& plan, const Policy& policy);
+
+/// Brings a session's phase up to date with its plan, which was just recorded.
+void settle_handoff(Database& store, const Policy& policy, Session& session, Plan& plan);
+
+/// The same for every session of a plan that has just changed, and for `handoff.trigger: auto`. Call it under
+/// the write lock. A broken policy puts the handoff off until the session's next call.
+void settle_handoffs(Database& store, Plan& plan);
+
+/// Notes that a session which was handed its plan is about to change it itself.
+void expect_own_edit(Database& store, const std::string& session);
+
+/// The latest version that someone else wrote since the handoff, or 0.
+int64_t foreign_edit(Database& store, const std::string& session, const Plan& plan);
+
+}  // namespace planguard

@@ -1,0 +1,38 @@
+#include "watch/store/events.hpp"
+
+#include "watch/disk/clock.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard {
+
+int64_t append_event(Database& store, const Event& event) {
+  store.run("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", now_ms(), event.type, event.path,
+            event.root, event.session, event.version, event.status);
+  return store.last_inserted_id();
+}
+
+std::vector<Event> events_after(Database& store, int64_t seq, int most) {
+  std::vector<Event> events;
+  Rows rows = store.query(
+      "SELECT seq, time, type, path, root, session, version, status FROM events WHERE seq > ? ORDER BY seq "
+      "LIMIT ?",
+      seq, most);
+  while (rows.next()) {
+    events.push_back({rows.integer(0), rows.integer(1), rows.text(2), rows.text(3), rows.text(4),
+                      rows.text(5), rows.integer(6), rows.text(7)});
+  }
+  return events;
+}
+
+std::string event_json(const Event& event) {
+  return json_text({{"seq", event.seq},
+                    {"type", event.type},
+                    {"path", event.path},
+                    {"session", text_or_null(event.session)},
+                    {"version", event.version},
+                    {"status", text_or_null(event.status)},
+                    {"project", text_or_null(event.root)},
+                    {"time", iso_time(event.time)}});
+}
+
+}  // namespace planguard

@@ -1,0 +1,111 @@
+#include "watch/store/store.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+
+#include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
+#include "watch/disk/environment.hpp"
+#include "watch/disk/file.hpp"
+#include "watch/disk/links.hpp"
+#include "watch/store/schema.hpp"
+
+namespace planguard {
+namespace {
+
+Database connect(const std::string& uri, bool writable, std::optional<int> total_wait_ms) {
+  Database store(uri, writable);
+  if (total_wait_ms) {
+    store.limit_total_wait(*total_wait_ms);
+  }
+  return store;
+}
+
+Database empty_store() {
+  Database store(":memory:", false);
+  migrate(store);
+  store.run_script("PRAGMA query_only = 1");
+  return store;
+}
+
+/// False if it is absent. SQLite would hang on a FIFO.
+bool store_file_exists(const std::string& path) {
+  struct stat info {};
+  if (stat(path.c_str(), &info) != 0) {
+    return errno == ENOENT ? false : throw system_failure("open the store", path);
+  }
+  if (!S_ISREG(info.st_mode)) {
+    throw Error(ErrorCode::corrupt,
+                concat("the store ", path, " is not a regular file. Run `planguard doctor --repair`"));
+  }
+  return true;
+}
+
+Database open_for_reading(std::optional<int> total_wait_ms) {
+  if (!store_file_exists(store_path())) {
+    return empty_store();
+  }
+  // SQLite would create whichever of the log's two files is missing, and would update the second.
+  const std::string path = real_path(store_path());
+  const bool has_log = path_exists(path + "-wal");
+  const bool has_index = has_log && path_exists(path + "-shm");
+  Database store = connect(file_uri(path) + (has_index ? "?readonly_shm=1"
+                                             : has_log ? "?vfs=unix-none"
+                                                       : "?immutable=1"),
+                           false, total_wait_ms);
+  if (has_log && !has_index) {
+    store.run_script("PRAGMA locking_mode = EXCLUSIVE");
+  }
+  return checked_store_version(store) == 0 ? empty_store() : std::move(store);
+}
+
+Database open_for_writing(std::optional<int> total_wait_ms) {
+  const std::string path = store_path();
+  if (!store_file_exists(path)) {
+    make_directories(std::string(parent_of(data_directory())));
+    make_directories(data_directory(), 0700);
+    // SQLite gives the log's files the mode of this one.
+    if (const Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)); !file) {
+      throw system_failure("create the store", path);
+    }
+  }
+  Database store = connect(file_uri(path), true, total_wait_ms);
+  if (!store.writable()) {
+    throw Error(ErrorCode::storage,
+                concat("the store ", path, " is read-only. Check its owner and permissions"));
+  }
+  if (checked_store_version(store) < k_store_version) {
+    // Of two processes that change the journal mode at once, one fails without waiting.
+    const Fd folder(open(data_directory().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    flock(folder.get(), LOCK_EX);
+    if (checked_store_version(store) < k_store_version) {
+      store.run_script("PRAGMA journal_mode = WAL");
+      migrate(store);
+    }
+  }
+  return store;
+}
+
+}  // namespace
+
+std::string file_uri(const std::string& path) {
+  return "file:" + replace_all(replace_all(replace_all(path, "%", "%25"), "?", "%3F"), "#", "%23");
+}
+
+Database open_store(StoreAccess access, std::optional<int> total_wait_ms) {
+  try {
+    if (access != StoreAccess::read) {
+      return open_for_writing(total_wait_ms);
+    }
+  } catch (const Error& error) {
+    if (access == StoreAccess::write || error.code() == ErrorCode::corrupt) {
+      throw;
+    }
+  }
+  return open_for_reading(total_wait_ms);
+}
+
+}  // namespace planguard
