@@ -49,7 +49,8 @@ struct Command {
   std::string name;
   std::string summary;
   std::vector<Parameter> parameters;
-  /// Returns the exit status, or throws `Error`. Null for a mere group of commands, which precedes its members.
+  /// Returns the exit status, or throws `Error`. Null for a mere group of commands, which precedes its
+  /// members.
   int (*run)(const Arguments&) = nullptr;
   /// Refused inside a confined shell.
   bool changes_state = false;

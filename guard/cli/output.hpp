@@ -9,8 +9,8 @@
 
 namespace planguard {
 
-/// To standard output, as it is: pass users' text through `printable` first. Buffered until `flush_output`, which
-/// runs after every command and throws if the output was lost.
+/// To standard output, as it is: pass users' text through `printable` first. Buffered until `flush_output`,
+/// which runs after every command and throws if the output was lost.
 void print(std::string_view text);
 void print_line(std::string_view text);
 void flush_output();
@@ -29,7 +29,8 @@ std::string coloured(std::string_view text, Colour colour);
 /// Aligned columns under a heading row. Cells are made printable, and an empty one shows as "-".
 void print_table(const std::vector<std::vector<std::string>>& rows, std::string_view indent = "");
 
-/// A count that overwrites itself on standard error, shown only on a terminal and only once work has taken a while.
+/// A count that overwrites itself on standard error, shown only on a terminal and only once work has taken a
+/// while.
 class ProgressLine {
  public:
   explicit ProgressLine(std::string label);

@@ -6,8 +6,8 @@
 #include "guard/hook/request.hpp"
 #include "policy/rules/verdict.hpp"
 
-// The three things that a host can ask. Each records the caller's session and mode, and answers a broken policy or
-// store with a denial or a warning, never with an exception.
+// The three things that a host can ask. Each records the caller's session and mode, and answers a broken
+// policy or store with a denial or a warning, never with an exception.
 namespace planguard {
 
 struct ToolAnswer {

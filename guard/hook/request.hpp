@@ -24,7 +24,8 @@ struct Caller {
   std::string prompt;
   /// Nothing where the payload does not show it: then the stored agent counts, else `build`.
   std::optional<std::string> agent;
-  /// Where a subagent's payload shows its parent's mode.
+  /// Where a subagent's payload shows its parent's mode. It can make the subagent a planner, and never
+  /// switches a parent that the store knows.
   std::optional<std::string> parent_agent;
   /// Absolute.
   std::string cwd;

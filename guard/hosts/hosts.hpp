@@ -20,7 +20,8 @@ struct Adapter {
   std::string_view host;
   /// May throw; the host then gets `refuse`.
   HookReply (*answer)(std::string_view host, const Json& payload);
-  /// The reply that blocks a tool call and does not stop the conversation. `payload` is null if it was unreadable.
+  /// The reply that blocks a tool call and does not stop the conversation. `payload` is null if it was
+  /// unreadable.
   HookReply (*refuse)(const Json& payload, const std::string& reason);
 };
 

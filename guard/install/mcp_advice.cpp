@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "policy/rules/wildcard.hpp"
 #include "policy/text/text.hpp"
 #include "watch/json/json.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "guard/install/git_exclude.hpp"
 #include "guard/install/settings.hpp"
-#include "policy/rules/glob.hpp"
+#include "policy/rules/wildcard.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/environment.hpp"

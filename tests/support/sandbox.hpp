@@ -40,8 +40,8 @@ class Process {
   std::string m_output_stem;
 };
 
-/// A scratch home with a project in it, and the real binary to run there. The user policy turns `watch.autostart`
-/// off, and any watcher is stopped at the end. Relative paths start at the project.
+/// A scratch home with a project in it, and the real binary to run there. The user policy turns
+/// `watch.autostart` off, and any watcher is stopped at the end. Relative paths start at the project.
 class Sandbox {
  public:
   explicit Sandbox(const std::string& project_name = "project");

@@ -1,0 +1,133 @@
+#include "guard/cli/output.hpp"
+#include "guard/commands/commands.hpp"
+#include "guard/commands/dry_run.hpp"
+#include "guard/commands/input.hpp"
+#include "guard/hook/write_judge.hpp"
+#include "policy/error.hpp"
+#include "policy/limits.hpp"
+#include "policy/text/escape.hpp"
+#include "policy/text/text.hpp"
+#include "policy/text/unicode.hpp"
+#include "watch/disk/environment.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard {
+namespace {
+
+/// Prints each verdict as it comes, or gathers them for one JSON document.
+class Report {
+ public:
+  explicit Report(bool json) : m_json(json) {}
+
+  void add(std::string_view subject, const WriteVerdict& result) {
+    const Verdict& verdict = result.verdict;
+    m_allowed = m_allowed && verdict.allowed;
+    if (m_json) {
+      m_verdicts.push_back({{"path", subject},
+                            {"decision", verdict.allowed ? "allow" : "deny"},
+                            {"rule", verdict.rule},
+                            {"reason", verdict.reason},
+                            {"origin", describe(verdict.origin)},
+                            {"paths", result.paths}});
+    } else {
+      print(decision_label(verdict.allowed));
+      print(concat("  ", printable(subject), "  [", verdict.rule, "] "));
+      print_line(printable(verdict.reason));
+    }
+  }
+
+  int finish(const Visit& visit) {
+    if (m_json) {
+      Json document = {{"agent", visit.session.agent},
+                       {"project", visit.project->root},
+                       {"decision", m_allowed ? "allow" : "deny"}};
+      document["verdicts"] = std::move(m_verdicts);
+      print_json(document);
+    }
+    return m_allowed ? k_exit_ok : k_exit_denied;
+  }
+
+ private:
+  bool m_json;
+  bool m_allowed = true;
+  Json m_verdicts = Json::array();
+};
+
+/// The names, each ended by a NUL. `git ls-files -z` gives that already; a text file has lines, in any
+/// encoding.
+std::string listed_paths(std::string input) {
+  const bool is_utf16 = input.starts_with("\xFF\xFE") || input.starts_with("\xFE\xFF");
+  if (!is_utf16 && input.find('\0') != std::string::npos) {
+    return input;
+  }
+  return replace_all(replace_all(decode_text(input), "\r\n", "\n"), "\n", std::string_view("\0", 1));
+}
+
+void check_patch(Report& report, const WriteJudge& judge, const std::string& file, const std::string& cwd) {
+  const std::string patch = decode_text(read_input(file, k_max_hook_input));
+  const std::vector<PatchDialect> dialects{PatchDialect::opencode_v2, PatchDialect::opencode_v1,
+                                           PatchDialect::codex};
+  const WriteVerdict whole = judge.judge_patch(patch, dialects, cwd);
+  bool explained = whole.verdict.allowed;
+  for (const std::string& path : whole.paths) {
+    const WriteVerdict part = judge.judge_path(path, cwd, Tilde::literal);
+    explained = explained || !part.verdict.allowed;
+    report.add(path.starts_with(cwd + '/') ? path.substr(cwd.size() + 1) : path, part);
+  }
+  if (!explained) {
+    report.add(file, whole);
+  }
+}
+
+int run_check(const Arguments& arguments) {
+  const auto patch = arguments.value("--patch");
+  if (!arguments.has("PATH") && !arguments.has("--stdin") && !patch) {
+    throw Error(ErrorCode::invalid_argument,
+                "there is nothing to check. Give paths, --stdin or --patch FILE");
+  }
+  if (patch == "-" && arguments.has("--stdin")) {
+    throw Error(ErrorCode::invalid_argument,
+                "--stdin and --patch - cannot both read standard input. Put the patch in a file");
+  }
+  const Caller caller{.session = arguments.value("--session").value_or(""),
+                      .agent = arguments.value("--agent"),
+                      .cwd = working_directory()};
+  Visit visit = preview_visit(caller, candidate_policy(arguments));
+  if (!caller.session.empty() && visit.session.updated == 0 && !arguments.json()) {
+    print_note(concat("planguard: the session ", printable(caller.session),
+                      " has made no call yet, so it has no plan file."));
+  }
+  const WriteJudge judge(visit, "");
+  Report report(arguments.json());
+  for (const std::string& path : arguments.values("PATH")) {
+    report.add(path, judge.judge_path(path, caller.cwd, Tilde::home));
+  }
+  if (arguments.has("--stdin")) {
+    const std::string list = listed_paths(read_input("-", k_max_hook_input));
+    for (const std::string_view path : split(list, '\0')) {
+      if (!trim(path).empty()) {
+        report.add(path, judge.judge_path(path, caller.cwd, Tilde::home));
+      }
+    }
+  }
+  if (patch) {
+    check_patch(report, judge, *patch, caller.cwd);
+  }
+  return report.finish(visit);
+}
+
+}  // namespace
+
+Commands check_commands() {
+  return {{"check",
+           "Say whether an agent could write these files, and why; changes nothing",
+           {{"PATH", "", "A file to check", false, true},
+            {"--agent", "AGENT", "Who writes; by default the session's agent, else build"},
+            {"--session", "ID", "The session, whose plan file a planning agent may write"},
+            policy_option(),
+            {"--patch", "FILE", "Check every path of a patch; - is standard input"},
+            {"--stdin", "", "Read paths from standard input, one on each line or each ended by a NUL"}},
+           run_check}};
+}
+
+}  // namespace planguard

@@ -1,0 +1,81 @@
+#include "guard/commands/plans_support.hpp"
+
+#include "guard/commands/commands.hpp"
+#include "policy/error.hpp"
+#include "policy/text/escape.hpp"
+#include "policy/text/text.hpp"
+#include "watch/disk/clock.hpp"
+#include "watch/json/json.hpp"
+#include "watch/plans/catalog.hpp"
+#include "watch/plans/session_plan.hpp"
+
+namespace planguard {
+
+PlanChoice choose_plan(const Arguments& arguments, const std::optional<std::string>& name,
+                       StoreAccess access) {
+  const auto session_id = arguments.value("--session");
+  if (name.has_value() == session_id.has_value()) {
+    throw Error(ErrorCode::invalid_argument,
+                "name the plan either by NAME or by --session ID. `planguard status` shows both");
+  }
+  Database store = open_store(access);
+  if (name) {
+    Project project = load_current_project();
+    std::string path = find_plan_path(store, project, *name);
+    return {std::move(store), std::move(project), std::move(path)};
+  }
+  const Session session = require_session(store, *session_id);
+  if (session.plan_path.empty()) {
+    throw Error(
+        ErrorCode::not_found,
+        session.parent.empty()
+            ? concat("the session ", session.id, " gets its plan file at its next call")
+            : concat(session.id, " is a subagent, which has no plan. Its parent is ", session.parent));
+  }
+  Project project = load_project(session.root);
+  std::string path = plan_path_under(store, session, project.policy.plans_directory);
+  return {std::move(store), std::move(project), std::move(path)};
+}
+
+std::vector<Parameter> plan_parameters(const std::vector<Parameter>& more) {
+  std::vector<Parameter> parameters{{"NAME", "", "The plan's file name without .md"},
+                                    {"--session", "ID", "The plan of this session, in place of NAME"}};
+  parameters.insert(parameters.end(), more.begin(), more.end());
+  return parameters;
+}
+
+Json plan_json(const Plan& plan) {
+  return {{"name", plan.name()},
+          {"path", plan.path},
+          {"scope", plan.session.empty() ? "shared" : "session"},
+          {"session", text_or_null(plan.session)},
+          {"project", text_or_null(plan.root)},
+          {"title", text_or_null(plan.title.empty() ? plan.heading : plan.title)},
+          {"author", text_or_null(plan.author)},
+          {"status", name_of(plan.status)},
+          {"version", plan.version},
+          {"approved_version", plan.approved_version == 0 ? Json() : Json(plan.approved_version)},
+          {"progress", {{"done", plan.progress.done}, {"total", plan.progress.total}}},
+          {"deleted", !plan.present},
+          {"updated_at", iso_time(plan.updated)}};
+}
+
+std::string progress_text(const Plan& plan) {
+  return plan.progress.total == 0 ? "" : concat(plan.progress.done, '/', plan.progress.total);
+}
+
+std::string plan_line(const Plan& plan) {
+  return concat(printable(plan.name()), ": version ", plan.version, ", ",
+                plan.present ? name_of(plan.status) : "deleted",
+                plan.progress.total == 0 ? "" : concat(", ", progress_text(plan), " tasks done"));
+}
+
+Commands plans_commands() {
+  Commands commands{{"plans", "Read, review, approve and share plans"}};
+  for (const Commands& group : {plan_reading_commands(), plan_changing_commands()}) {
+    commands.insert(commands.end(), group.begin(), group.end());
+  }
+  return commands;
+}
+
+}  // namespace planguard

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "guard/cli/command.hpp"
+#include "watch/json/json_fwd.hpp"
+#include "watch/plans/plans.hpp"
+#include "watch/store/store.hpp"
+
+// What the `plans` commands have in common.
+namespace planguard {
+
+/// The plan that a command is about.
+struct PlanChoice {
+  Database store;
+  Project project;
+  std::string path;
+};
+
+/// By `name` or by --session: exactly one of them.
+PlanChoice choose_plan(const Arguments& arguments, const std::optional<std::string>& name,
+                       StoreAccess access);
+inline PlanChoice choose_plan(const Arguments& arguments, StoreAccess access) {
+  return choose_plan(arguments, arguments.value("NAME"), access);
+}
+
+/// NAME and --session, then `more`.
+std::vector<Parameter> plan_parameters(const std::vector<Parameter>& more = {});
+
+Json plan_json(const Plan& plan);
+/// "3/7", or empty without tasks.
+std::string progress_text(const Plan& plan);
+/// "add-cache: version 3, draft, 3/7 tasks done"
+std::string plan_line(const Plan& plan);
+
+Commands plan_reading_commands();
+Commands plan_changing_commands();
+
+}  // namespace planguard

@@ -1,0 +1,88 @@
+#include "guard/commands/policy_replay.hpp"
+
+#include <algorithm>
+
+#include "guard/cli/output.hpp"
+#include "guard/commands/dry_run.hpp"
+#include "guard/commands/verdict_output.hpp"
+#include "guard/hook/write_judge.hpp"
+#include "policy/error.hpp"
+#include "policy/rules/tool_rules.hpp"
+#include "policy/text/text.hpp"
+#include "watch/disk/environment.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard {
+namespace {
+
+/// A command's text is never logged, and these rules say nothing of the policy.
+bool can_replay(const LoggedVerdict& logged) {
+  return logged.kind != "shell" &&
+         !is_one_of(logged.rule, {"bad-path", "bad-patch", "remote", "store-unusable", "invalid-policy"});
+}
+
+/// Puts the caller of a logged verdict, as it was then, into the visit.
+void impersonate(Visit& visit, const LoggedVerdict& logged) {
+  if (visit.session.id != logged.session) {
+    visit.session = find_session(*visit.store, logged.session).value_or(Session{.id = logged.session});
+    visit.ancestors = ancestors_of(*visit.store, visit.session);
+  }
+  visit.session.agent = logged.agent;
+  visit.planning = logged.under_planner || visit.project->policy.is_planning_agent(logged.agent);
+}
+
+Verdict judge_again(Visit& visit, const LoggedVerdict& logged) {
+  impersonate(visit, logged);
+  Verdict verdict{true, "unrestricted", "Only a planning agent's tools are restrained."};
+  if (logged.kind == "tool") {
+    return visit.planning ? judge_planners_tool(visit.project->policy, visit.writer(), logged.tool) : verdict;
+  }
+  const WriteJudge judge(visit, visit.session.host);
+  for (auto path = logged.paths.begin(); path != logged.paths.end() && verdict.allowed; ++path) {
+    verdict = judge.judge_path(*path, "/", Tilde::literal).verdict;
+  }
+  return verdict;
+}
+
+}  // namespace
+
+int run_policy_replay(const Arguments& arguments) {
+  Visit visit = preview_visit({.cwd = working_directory()}, candidate_policy(arguments));
+  if (!visit.store) {
+    throw Error(ErrorCode::storage, visit.store_problem);
+  }
+  std::vector<LoggedVerdict> changed;
+  size_t replayed = 0;
+  size_t skipped = 0;
+  visit_verdicts({.root = visit.project->root}, [&](LoggedVerdict&& logged) {
+    ++(can_replay(logged) ? replayed : skipped);
+    if (const auto now = can_replay(logged) ? std::optional(judge_again(visit, logged)) : std::nullopt;
+        now && now->allowed != logged.allowed) {
+      logged.allowed = now->allowed;
+      logged.rule = now->rule;
+      logged.reason = now->reason;
+      changed.push_back(std::move(logged));
+    }
+    return true;
+  });
+  std::reverse(changed.begin(), changed.end());
+  if (arguments.json()) {
+    Json verdicts = verdicts_json(changed);
+    for (Json& verdict : verdicts) {
+      verdict["was"] = verdict["decision"] == "allow" ? "deny" : "allow";
+    }
+    print_json(
+        {{"replayed", replayed}, {"skipped", skipped}, {"changed", changed.size()}, {"verdicts", verdicts}});
+    return k_exit_ok;
+  }
+  for (const LoggedVerdict& verdict : changed) {
+    print_verdict(verdict, visit.project->root, concat(verdict.allowed ? "deny " : "allow", " -> "));
+  }
+  print_line(concat(changed.size(), " of ", replayed, " logged verdicts would change.",
+                    skipped == 0 ? ""
+                                 : concat(" Another ", skipped,
+                                          ", on shell commands or failed calls, cannot be replayed.")));
+  return k_exit_ok;
+}
+
+}  // namespace planguard

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace planguard {
+
+/// One hook call, from standard input to the exit status. Hosts take a crash or a timeout for consent, so bad
+/// input, an internal error, a fatal signal and a stall all end in the host's own form of refusal.
+int run_hook(std::string_view host);
+
+}  // namespace planguard

@@ -1,0 +1,8 @@
+#include <string>
+#include <vector>
+
+#include "guard/cli/run.hpp"
+
+int main(int argc, char** argv) {
+  return planguard::run_program({argv, argv + argc});
+}

@@ -1,0 +1,241 @@
+#include "support/sandbox.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <catch2/catch.hpp>
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+
+#include "policy/limits.hpp"
+#include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
+#include "watch/disk/environment.hpp"
+#include "watch/disk/file.hpp"
+#include "watch/disk/links.hpp"
+
+namespace planguard::test {
+namespace {
+
+std::string content_of(const std::string& file) {
+  return read_file(file, 1024 * k_mebibyte).value_or("");
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) {
+    pointers.push_back(text.data());
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+std::vector<Json> Outcome::json_lines() const {
+  std::vector<Json> documents;
+  for (const std::string_view line : split_lines(out)) {
+    documents.push_back(parse_json(std::string(line), "a line of standard output"));
+  }
+  return documents;
+}
+
+Process::Process(Process&& other) noexcept
+    : m_pid(std::exchange(other.m_pid, 0)), m_output_stem(std::move(other.m_output_stem)) {}
+
+Process::~Process() {
+  if (m_pid > 0) {
+    kill(m_pid, SIGKILL);
+    waitpid(m_pid, nullptr, 0);
+  }
+}
+
+Outcome Process::output() const {
+  return {-1, content_of(m_output_stem + ".out"), content_of(m_output_stem + ".err")};
+}
+
+Outcome Process::wait() {
+  int status = 0;
+  if (m_pid <= 0 || waitpid(std::exchange(m_pid, 0), &status, 0) < 0) {
+    FAIL("the process was waited for already");
+  }
+  Outcome outcome = output();
+  outcome.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return outcome;
+}
+
+Outcome Process::stop(int signal) {
+  if (m_pid > 0) {
+    kill(m_pid, signal);
+  }
+  return wait();
+}
+
+Sandbox::Sandbox(const std::string& project_name) {
+  std::string pattern = std::filesystem::temp_directory_path() / "planguard-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) {
+    throw system_failure("create", pattern);
+  }
+  base = real_path(pattern);
+  home = base + "/home";
+  cwd = project = join_path(home, project_name);
+  env = {{"HOME", home}, {"PATH", "/usr/bin:/bin:/usr/sbin:/sbin"}, {"LANG", "C.UTF-8"}, {"TZ", "UTC"}};
+  make_directories(project + "/.git");
+  make_directories(base + "/output");
+  user_policy("");
+}
+
+Sandbox::~Sandbox() {
+  try {
+    cwd = base;
+    if (path_exists(home + "/.local/state/planguard")) {
+      run({"watch", "stop"});
+    }
+    std::filesystem::remove_all(base);
+  } catch (const std::exception& error) {
+    WARN("could not clean up: " << error.what());
+  }
+}
+
+std::string Sandbox::path(const std::string& relative) const {
+  return normal_path(join_path(project, expand_home(relative, home)));
+}
+
+void Sandbox::write(const std::string& file, const std::string& content) const {
+  make_directories(std::string(parent_of(path(file))));
+  if (!(std::ofstream(path(file), std::ios::binary) << content << std::flush)) {
+    throw system_failure("write", path(file));
+  }
+}
+
+std::string Sandbox::read(const std::string& file) const {
+  return content_of(path(file));
+}
+
+bool Sandbox::exists(const std::string& file) const {
+  return path_exists(path(file));
+}
+
+void Sandbox::user_policy(const std::string& yaml) const {
+  write("~/.config/planguard/policy.yaml",
+        contains(yaml, "watch:") ? yaml : yaml + "\nwatch: {autostart: false}\n");
+}
+
+void Sandbox::enter() const {
+  setenv("HOME", home.c_str(), 1);
+  for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
+    unsetenv(name);
+  }
+}
+
+Process Sandbox::spawn(const std::vector<std::string>& argv, const std::string& input) const {
+  static int started = 0;
+  const std::string stem = concat(base, "/output/", ++started);
+  write(stem + ".in", input);
+  std::vector<std::string> words = argv;
+  std::vector<std::string> variables;
+  variables.reserve(env.size());
+  for (const auto& [name, value] : env) {
+    variables.push_back(concat(name, '=', value));
+  }
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, 0, (stem + ".in").c_str(), O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, 1, (stem + ".out").c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
+  posix_spawn_file_actions_addopen(&actions, 2, (stem + ".err").c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
+  posix_spawn_file_actions_addchdir_np(&actions, cwd.c_str());
+  pid_t pid = 0;
+  errno = posix_spawnp(&pid, words[0].c_str(), &actions, nullptr, pointers_to(words).data(),
+                       pointers_to(variables).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (pid == 0) {
+    throw system_failure("start", argv[0]);
+  }
+  return {pid, stem};
+}
+
+Process Sandbox::start(std::vector<std::string> arguments, const std::string& input) const {
+  arguments.insert(arguments.begin(), binary_path());
+  return spawn(arguments, input);
+}
+
+Outcome Sandbox::run(const std::vector<std::string>& arguments, const std::string& input) const {
+  return start(arguments, input).wait();
+}
+
+Json Sandbox::json(std::vector<std::string> arguments, const std::string& input) const {
+  arguments.emplace_back("--json");
+  const Outcome outcome = run(arguments, input);
+  INFO("planguard " << join(arguments, " ") << "\n" << outcome.out << outcome.err);
+  REQUIRE(outcome.status == 0);
+  return outcome.json();
+}
+
+Outcome Sandbox::shell(const std::string& script) const {
+  return spawn({"/bin/sh", "-c", script}).wait();
+}
+
+Json Sandbox::request(const std::string& event, const std::string& session, const std::string& agent,
+                      const Json& more) const {
+  Json request = {{"event", event},
+                  {"session", {{"id", session}, {"created", 1700000000000}, {"slug", session}}},
+                  {"agent", agent},
+                  {"cwd", cwd}};
+  request.update(more, true);
+  return request;
+}
+
+Outcome Sandbox::try_write(const std::string& session, const std::string& agent,
+                           const std::string& file) const {
+  return hook(request("tool", session, agent,
+                      {{"tool", "write"}, {"input", {{"path", file}, {"content", "text\n"}}}}));
+}
+
+Json Sandbox::context(const std::string& session, const std::string& agent) const {
+  const Outcome outcome = hook(request("context", session, agent));
+  INFO(outcome.err);
+  REQUIRE(outcome.status == 0);
+  return outcome.json();
+}
+
+std::string Sandbox::plan_file(const std::string& session) const {
+  const Json reply = context(session, "plan");
+  INFO(json_text(reply));
+  REQUIRE(member(reply, "plan_file").is_string());
+  return text_member(reply, "plan_file");
+}
+
+std::vector<Json> Sandbox::events(const std::string& type) const {
+  const Outcome outcome = run({"events"});
+  INFO(outcome.err);
+  REQUIRE(outcome.status == 0);
+  std::vector<Json> events = outcome.json_lines();
+  std::erase_if(events,
+                [&](const Json& event) { return !type.empty() && text_member(event, "type") != type; });
+  return events;
+}
+
+std::string binary_path() {
+  return environment_variable("PLANGUARD").value_or(PLANGUARD_BINARY);
+}
+
+std::string source_path(const std::string& relative) {
+  return join_path(PLANGUARD_SOURCE, relative);
+}
+
+bool eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      return false;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return true;
+}
+
+}  // namespace planguard::test
