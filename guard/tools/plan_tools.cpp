@@ -3,6 +3,7 @@
 #include "guard/tools/tool.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
+#include "watch/disk/links.hpp"
 #include "watch/json/json.hpp"
 #include "watch/plans/catalog.hpp"
 #include "watch/plans/editing.hpp"
@@ -13,11 +14,11 @@ namespace {
 
 using Type = ToolArgument::Type;
 
-/// Whether the file is no session's plan, has never been one, and is not promised to a session that has yet
-/// to write it.
+/// Whether the file is no session's plan, under this name or another, has never been one, and is not promised
+/// to a session that has yet to write it.
 bool is_shared(Database& store, const std::string& path) {
   const std::optional<Plan> plan = find_plan(store, path);
-  return (!plan || plan->session.empty()) &&
+  return (!plan || plan->session.empty()) && !follow_links(path).hard_linked &&
          std::ranges::none_of(
              sessions_with_plan_named(store, file_name_of(path)),
              [&](const Session& session) { return session.plan_path == path || !session.pinned; });
@@ -114,9 +115,6 @@ Json mark_ready(ToolContext& context, const Json& /*input*/) {
   // One transaction, or an approval that came between the look and the mark would be lost.
   Transaction transaction(context.store());
   Plan plan = existing_plan(context, path);
-  if (plan.blank) {
-    throw Error(ErrorCode::invalid_argument, "the plan is blank. Write it with plan_write first");
-  }
   if (plan.status == PlanStatus::draft) {
     plan = mark_plan(context.store(), path, PlanStatus::ready, plan.version);
   }

@@ -1,6 +1,7 @@
 #include "guard/hook/judge.hpp"
 #include "guard/tools/tool.hpp"
 #include "policy/error.hpp"
+#include "watch/service/control.hpp"
 #include "watch/store/store.hpp"
 
 namespace planguard {
@@ -21,7 +22,12 @@ Visit visit_without_session(const std::string& cwd) {
 }  // namespace
 
 ToolContext::ToolContext(const Caller& caller)
-    : m_caller(caller), m_visit(has_session() ? begin_visit(caller) : visit_without_session(caller.cwd)) {}
+    : m_caller(caller), m_visit(has_session() ? begin_visit(caller) : visit_without_session(caller.cwd)) {
+  // A plan that becomes ready may be due a handoff, which the watcher runs.
+  if (m_visit.store && m_visit.project && m_visit.project->policy.watch_autostart) {
+    start_watcher_if_absent();
+  }
+}
 
 Database& ToolContext::store() {
   if (!m_visit.store) {

@@ -104,6 +104,8 @@ TEST_CASE_METHOD(Server, "no tool reaches another session's plan or checkpoint",
   REQUIRE(shell(concat("ln -s '", plan, "' '", folder, "/alias.md'")).status == 0);
   CHECK(call("b", "plan_read", {{"name", "alias"}}).failed);
   CHECK(call("b", "plan_write", {{"name", "alias"}, {"content", "x"}}).failed);
+  REQUIRE(shell(concat("ln '", plan, "' '", folder, "/twin.md'")).status == 0);
+  CHECK(call("b", "plan_read", {{"name", "twin"}}).failed);
   CHECK(read(plan) == "secret");
 }
 

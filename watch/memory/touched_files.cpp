@@ -4,6 +4,7 @@
 #include <set>
 
 #include "policy/text/path.hpp"
+#include "watch/disk/links.hpp"
 #include "watch/store/sessions.hpp"
 #include "watch/store/verdict_log.hpp"
 
@@ -45,7 +46,8 @@ std::vector<std::string> files_touched_since(Database& store, const std::string&
   for (const std::string& logged : newest_first) {
     const std::string path = normal_path(logged);
     // Only the handoff may tell Build where the plan is.
-    const bool is_plan = !owner.plan_path.empty() && file_name_of(path) == file_name_of(owner.plan_path);
+    const bool is_plan = file_name_of(path) == file_name_of(owner.plan_path) &&
+                         (path == owner.plan_path || real_path(path) == owner.plan_path);
     if (!is_plan && seen.insert(path).second) {
       const bool in_project = !owner.root.empty() && is_within(path, owner.root);
       files.emplace_back(in_project ? path_below(path, owner.root) : path);
