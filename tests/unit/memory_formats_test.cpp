@@ -59,7 +59,8 @@ std::string treacherous_text(std::mt19937& random) {
                         "**First id:** 5",
                         "[OPEN]",
                         "2026-01-01",
-                        "\r"};
+                        "\r",
+                        "\u00A0"};
   std::string text;
   for (size_t count = random() % 9; count > 0; --count) {
     text += pieces[random() % pieces.size()];
@@ -126,7 +127,7 @@ TEST_CASE("entries come back from their files exactly, whatever their text", "[m
                     .title = treacherous_text(random),
                     .status = kind == EntryKind::decision ? "experimental" : "open",
                     .priority = kind == EntryKind::todo ? "low" : "",
-                    .created = "2026-03-02"};
+                    .created = round % 2 == 0 ? "2026-03-02" : ""};
         entry.title = kind == EntryKind::decision ? on_one_line(entry.title) : entry.title;
         for (const std::string& key : detail_keys(kind)) {
           entry.add_detail(key, treacherous_text(random));

@@ -5,6 +5,7 @@
 #include "policy/text/text.hpp"
 #include "policy/text/unicode.hpp"
 #include "watch/json/json.hpp"
+#include "watch/memory/reading.hpp"
 
 namespace planguard {
 
@@ -92,7 +93,7 @@ std::vector<std::pair<std::string, std::string>> Entry::ordered_details() const 
 
 std::string tidy(std::string_view text) {
   std::string out;
-  for (text = trim(text); !text.empty();) {
+  for (text = trim_pasted(text); !text.empty();) {
     const char32_t character = take_character(text);
     if (character == '\n' || character == '\r') {
       out.erase(out.find_last_not_of(" \t\f\v") + 1);

@@ -9,6 +9,9 @@
 // The format of blockers.md and decisions.md. `kind` is one of those two.
 namespace planguard {
 
+/// Stands in a heading for a missing date, so that a title which starts with a date is not taken for it.
+constexpr std::string_view k_undated = "(undated)";
+
 std::string entry_file_name(EntryKind kind);
 
 /// Pure. Warns, by line, of what it leaves out. An entry without a usable id has the number 0.

@@ -80,6 +80,8 @@ std::optional<Section> section_under(const MarkdownLine& line, EntryKind kind) {
     section.created = *date;
     take_while(dated, ")]");
     rest = after_separator(dated);
+  } else if (rest.starts_with(k_undated)) {
+    rest = after_separator(rest.substr(k_undated.size()));
   }
   section.heading = rest;
   return section;

@@ -20,7 +20,7 @@ std::string field(std::string_view label, std::string_view text) {
 
 std::string heading(const Entry& entry) {
   const std::string start =
-      concat("\n## ", entry.id.text(), entry.created.empty() ? "" : " — ", entry.created);
+      concat("\n## ", entry.id.text(), " — ", entry.created.empty() ? k_undated : entry.created);
   if (entry.id.kind == EntryKind::decision) {
     return concat(start, ": ", entry.title, "\n");
   }

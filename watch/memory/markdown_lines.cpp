@@ -14,15 +14,6 @@ size_t run_of(std::string_view text, std::string_view letters) {
   return std::min(text.find_first_not_of(letters), text.size());
 }
 
-/// Also without the no-break spaces that pasted text brings.
-std::string_view trim_start(std::string_view text) {
-  constexpr std::string_view k_no_break_space = "\u00A0";
-  for (text = trim(text); text.starts_with(k_no_break_space);) {
-    text = trim(text.substr(k_no_break_space.size()));
-  }
-  return text;
-}
-
 bool is_fence(std::string_view line) {
   return line.starts_with("```") || line.starts_with("~~~");
 }
@@ -47,7 +38,7 @@ bool read_field(std::string_view line, MarkdownLine& result) {
     return false;
   }
   result.label = trim(label);
-  result.value = trim_start(value);
+  result.value = trim_pasted(value);
   return can_be_label(result.label) &&
          ((!bold.empty() && !bullet) ||
           is_one_of(lowercase(result.label),
@@ -65,10 +56,10 @@ bool is_placeholder(std::string_view line) {
 /// What the line is when taken alone: a fence counts as code, and the start of a comment as a remark.
 MarkdownLine classify(std::string_view whole) {
   MarkdownLine result;
-  const std::string_view line = trim_start(whole);
+  const std::string_view line = trim_pasted(whole);
   const size_t hashes = run_of(line, "#");
   if (hashes > 1 || (hashes == 1 && line.starts_with("# "))) {
-    result = {.kind = Kind::heading, .label = trim_start(line.substr(hashes)), .heading_level = hashes};
+    result = {.kind = Kind::heading, .label = trim_pasted(line.substr(hashes)), .heading_level = hashes};
   } else if (is_fence(line)) {
     result.kind = Kind::code;
   } else if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>") || line.starts_with("|||||||")) {
@@ -143,14 +134,14 @@ std::string escape_markers(std::string_view text, bool starts_a_line) {
 }
 
 std::string_view after_separator(std::string_view text) {
-  text = trim_start(text);
+  text = trim_pasted(text);
   if (text.starts_with(':') || text.starts_with('|')) {
     text.remove_prefix(1);
   } else {
     while (take_dash(text)) {
     }
   }
-  return trim_start(text);
+  return trim_pasted(text);
 }
 
 bool can_be_label(std::string_view text) {

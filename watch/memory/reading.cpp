@@ -75,6 +75,14 @@ void Reading::fail_if_incomplete() const {
   }
 }
 
+std::string_view trim_pasted(std::string_view text) {
+  constexpr std::string_view k_no_break_space = "\u00A0";
+  for (text = trim(text); text.starts_with(k_no_break_space);) {
+    text = trim(text.substr(k_no_break_space.size()));
+  }
+  return text;
+}
+
 std::string plain_word(std::string_view text) {
   std::string word = lowercase(text);
   std::erase_if(word,

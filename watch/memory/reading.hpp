@@ -31,6 +31,9 @@ struct Reading {
   void fail_if_incomplete() const;
 };
 
+/// `trim`, and without the no-break spaces that pasted text may start with.
+std::string_view trim_pasted(std::string_view text);
+
 /// Lower-case letters and digits only, so that "nextSteps", "next_steps" and "Next Steps" are one word.
 std::string plain_word(std::string_view text);
 
