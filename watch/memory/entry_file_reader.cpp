@@ -189,8 +189,7 @@ std::vector<Section> sections_of(std::string_view text, EntryKind kind, std::vec
         inside = true;
         continue;
       }
-      inside = inside &&
-               (line.heading_level > sections.back().level || is_detail_key(kind, plain_word(line.label)));
+      inside = inside && (line.heading_level > sections.back().level || is_known_label(line.label));
       warned = false;
     }
     if (line.kind == Kind::conflict) {

@@ -39,11 +39,7 @@ bool read_field(std::string_view line, MarkdownLine& result) {
   }
   result.label = trim(label);
   result.value = trim_pasted(value);
-  return can_be_label(result.label) &&
-         ((!bold.empty() && !bullet) ||
-          is_one_of(lowercase(result.label),
-                    {"what", "impact", "needs", "resolution", "context", "decision", "alternatives",
-                     "alternatives considered", "status", "objective", "updated"}));
+  return can_be_label(result.label) && ((!bold.empty() && !bullet) || is_known_label(result.label));
 }
 
 bool is_placeholder(std::string_view line) {
@@ -142,6 +138,12 @@ std::string_view after_separator(std::string_view text) {
     }
   }
   return trim_pasted(text);
+}
+
+bool is_known_label(std::string_view label) {
+  return is_one_of(lowercase(label),
+                   {"what", "impact", "needs", "resolution", "context", "decision", "alternatives",
+                    "alternatives considered", "status", "objective", "updated"});
 }
 
 bool can_be_label(std::string_view text) {

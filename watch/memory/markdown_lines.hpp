@@ -43,6 +43,8 @@ std::string escape_markers(std::string_view text, bool starts_a_line);
 /// Without the white space and the one colon, bar or run of dashes at its start.
 std::string_view after_separator(std::string_view text);
 
+/// Whether one of the formats has a field of this name.
+bool is_known_label(std::string_view label);
 /// Whether `text` can stand in "**text:**".
 bool can_be_label(std::string_view text);
 
