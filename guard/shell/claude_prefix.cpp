@@ -1,7 +1,5 @@
 #include "guard/shell/claude_prefix.hpp"
 
-#include "guard/shell/confine.hpp"
-#include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/environment.hpp"
 
@@ -28,24 +26,6 @@ std::string directory_report_file(std::string_view script) {
     file = file.substr(1, file.size() - 2);
   }
   return file.starts_with('/') && file.ends_with("-cwd") ? std::string(file) : std::string();
-}
-
-std::vector<std::string> next_prefix() {
-  const auto prefix = environment_variable(k_next_prefix_variable);
-  if (!prefix || file_name_of(*prefix) == k_shell_name) {
-    return {};
-  }
-  // The program's path may hold spaces, so its options start at the first " -".
-  const size_t options = prefix->find(" -");
-  std::vector<std::string> words = {prefix->substr(0, options)};
-  if (options != std::string::npos) {
-    for (const std::string_view word : split(std::string_view(*prefix).substr(options), ' ')) {
-      if (!word.empty()) {
-        words.emplace_back(word);
-      }
-    }
-  }
-  return words;
 }
 
 }  // namespace planguard

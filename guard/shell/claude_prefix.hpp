@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 // What Claude Code hands to its shell prefix.
 namespace planguard {
@@ -12,8 +11,5 @@ bool is_claude_helper(std::string_view script);
 
 /// The file to which the script reports its final directory, or empty.
 std::string directory_report_file(std::string_view script);
-
-/// The words of the prefix that the user had before, or none.
-std::vector<std::string> next_prefix();
 
 }  // namespace planguard

@@ -17,9 +17,6 @@ constexpr const char* k_session_variable = "PLANGUARD_SESSION";
 constexpr const char* k_project_variable = "PLANGUARD_PROJECT";
 /// The shell that runs the script. Without it, $SHELL does, else /bin/sh.
 constexpr const char* k_real_shell_variable = "PLANGUARD_REAL_SHELL";
-/// In the mode "session": a shell prefix that the user had before, which then runs the script in the shell's
-/// place.
-constexpr const char* k_next_prefix_variable = "PLANGUARD_SHELL_NEXT_PREFIX";
 /// Set for the confined command.
 constexpr const char* k_confined_variable = "PLANGUARD_CONFINED";
 

@@ -114,15 +114,10 @@ std::string real_shell() {
 
 /// As Claude Code's prefix, which every command passes in every mode.
 int run_for_session(const std::string& script) {
-  const bool helper = is_claude_helper(script);
-  Words command = next_prefix();
-  if (command.empty()) {
-    command = {helper ? k_plain_shell : real_shell(), "-c"};
+  if (is_claude_helper(script)) {
+    return become({k_plain_shell, "-c", script});
   }
-  command.push_back(script);
-  if (helper) {
-    return become(command);
-  }
+  const Words command = {real_shell(), "-c", script};
   const StoredSession session = look_up_session("CLAUDE_CODE_SESSION_ID");
   // Without Landlock the hook has judged the command, which it saw without the host's additions.
   if (!session.planning || !can_confine_shell()) {
