@@ -1,0 +1,48 @@
+// What one hook call costs.
+#include "bench/cases.hpp"
+#include "bench/scratch.hpp"
+#include "watch/disk/file.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard::bench {
+
+void hook_against_empty_program(Effort effort) {
+  Scratch scratch;
+  scratch.age(effort.size(10'000), effort.size(100'000));
+  const auto times =
+      race({scratch.empty_program(), scratch.write_call("plan", scratch.plan_file(), 4096, true),
+            scratch.write_call("plan", "src/a.c", 4096, false),
+            scratch.write_call("build", "src/a.c", 4096, true)},
+           effort.rounds(1000));
+  report("hook: allowed 4 KB write of the plan / empty program", times[1], times[0], Goal::at_most, 3);
+  report("hook: denied 4 KB write / empty program", times[2], times[0], Goal::at_most, 3);
+  report("hook: allowed 4 KB write by Build / empty program", times[3], times[0], Goal::at_most, 3);
+}
+
+void hook_against_safety_net(Effort effort) {
+  const std::string what = "safety-net: cc-safety-net / planguard, the same 4 KB write";
+  const std::string script = PLANGUARD_SOURCE "/tests/node_modules/cc-safety-net/dist/bin/cc-safety-net.js";
+  if (find_program("node").empty() || !path_exists(script)) {
+    return report_skipped(what, "Node.js and `npm ci --ignore-scripts --prefix tests`");
+  }
+  Scratch scratch;
+  scratch.age(effort.size(10'000), effort.size(100'000));
+  const Json payload = {
+      {"session_id", "5b1f0c1e-7d1a-4c57-9d4e-0a6f3f1c2b7e"},
+      {"transcript_path", scratch.write("transcript.jsonl", "")},
+      {"cwd", scratch.project},
+      {"permission_mode", "acceptEdits"},
+      {"hook_event_name", "PreToolUse"},
+      {"tool_name", "Write"},
+      {"tool_input", {{"file_path", scratch.project + "/src/a.c"}, {"content", sample_text(4096)}}}};
+  const Job ours = scratch.planguard({"hook", "--host", "claude"}, json_text(payload));
+  Job theirs = ours;
+  theirs.argv = {find_program("node"), script, "hook", "--coding-cli"};
+  if (!output_of(ours).empty() || !output_of(theirs).empty()) {
+    throw Error(ErrorCode::internal, "the write was meant to pass both hooks in silence");
+  }
+  const auto times = race({theirs, ours}, effort.rounds(100));
+  report(what, times[0], times[1], Goal::at_least, 40);
+}
+
+}  // namespace planguard::bench

@@ -1,0 +1,34 @@
+#!/bin/sh
+# Prints each speed target as a ratio of two figures from this one run.
+#
+#   tests/bench/run.sh [--quick] [NAME...]
+#
+# NAME is hook, safety-net, history, transcript, input, check, exec or watcher; without one, all of them run.
+# --quick uses small inputs and few rounds: it shows that the benchmarks work, and its figures mean little.
+# BUILD names a configured build folder (default: build), and PLANGUARD another binary to measure.
+set -eu
+
+here=$(cd "$(dirname "$0")" && pwd)
+build=$(realpath "${BUILD:-$here/../../build}")
+PLANGUARD=$(realpath -m "${PLANGUARD:-$build/planguard}")
+export PLANGUARD
+
+quick='' cases='' watcher=''
+for word in "$@"; do
+  case $word in
+    -h | --help) exec sed -n '2,8s/^# \{0,1\}//p' "$0" ;;
+    --quick) quick=--quick ;;
+    watcher) watcher=yes ;;
+    *) cases="$cases $word" ;;
+  esac
+done
+everything=$([ -n "$cases$watcher" ] || echo yes)
+
+cmake --build "$build" --target bench >&2
+if [ -n "$cases$everything" ]; then
+  # shellcheck disable=SC2086
+  "$build/tests/bench/bench_cases" $quick $cases
+fi
+if [ -n "$watcher$everything" ]; then
+  node "$here/watcher.js" $quick
+fi

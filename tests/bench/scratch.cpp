@@ -1,0 +1,130 @@
+#include "bench/scratch.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+
+#include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
+#include "watch/disk/clock.hpp"
+#include "watch/disk/environment.hpp"
+#include "watch/disk/file.hpp"
+#include "watch/json/json.hpp"
+#include "watch/store/sessions.hpp"
+#include "watch/store/store.hpp"
+#include "watch/store/verdict_log.hpp"
+
+namespace planguard::bench {
+namespace {
+
+Json request(const std::string& event, const std::string& agent, const std::string& cwd) {
+  return {{"event", event},
+          {"session", {{"id", "ses_" + agent}, {"slug", "bench"}}},
+          {"agent", agent},
+          {"cwd", cwd}};
+}
+
+}  // namespace
+
+// Not under /tmp, which may be in memory, and where a confined shell treats a project as a special case.
+Scratch::Scratch() : home("/var/tmp/planguard-bench.XXXXXX") {
+  if (mkdtemp(home.data()) == nullptr) {
+    throw system_failure("create", home);
+  }
+  project = home + "/project";
+  write(".config/planguard/policy.yaml", "watch: {autostart: false}\n");
+  write("project/.planguard.yaml",
+        "plans:\n  directory: docs/plans\nagents:\n  \"*\": {deny: [.env, \"*.pem\"]}\n");
+  write("project/src/a.c", "");
+  output_of({.argv = {find_program("git"), "init", "-q"}, .home = home});
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(home, ignored);
+}
+
+std::string Scratch::write(const std::string& file, const std::string& content) const {
+  std::string path = join_path(home, file);
+  write_atomically(path, content);
+  return path;
+}
+
+void Scratch::age(int sessions, int verdicts) const {
+  setenv("HOME", home.c_str(), 1);
+  unsetenv("XDG_DATA_HOME");
+  const auto id = [](int number) { return "ses_" + fingerprint(std::to_string(number)); };
+  Database store = open_store(StoreAccess::write);
+  Transaction transaction(store);
+  for (int number = 0; number < sessions; ++number) {
+    save_session(store, {.id = id(number),
+                         .root = project,
+                         .agent = "plan",
+                         .phase = Phase::planning,
+                         .plan_path = concat(project, "/docs/plans/", number, "-an-old-task.md"),
+                         .updated = now_ms()});
+  }
+  transaction.commit();
+  for (int number = 0; number < verdicts; ++number) {
+    log_verdict({.time = now_ms(),
+                 .root = project,
+                 .session = id(number % sessions),
+                 .agent = "build",
+                 .tool = "write",
+                 .kind = "write",
+                 .allowed = true,
+                 .rule = "default",
+                 .reason = "No rule restricts this path",
+                 .paths = {concat(project, "/src/", number, ".c")}});
+  }
+}
+
+Job Scratch::planguard(std::vector<std::string> arguments, const std::string& input, int status) {
+  arguments.insert(arguments.begin(),
+                   environment_variable("PLANGUARD").value_or(BENCH_TOOLS "/../../planguard"));
+  return {arguments, home, write(concat("input-", ++m_inputs), input), status};
+}
+
+Job Scratch::tool_call(const std::string& agent, const std::string& tool, const Json& input, bool allowed) {
+  Json call = request("tool", agent, project);
+  call["tool"] = tool;
+  call["input"] = input;
+  return planguard({"hook"}, json_text(call), allowed ? 0 : 2);
+}
+
+Job Scratch::write_call(const std::string& agent, const std::string& path, size_t bytes, bool allowed) {
+  return tool_call(agent, "write", {{"path", path}, {"content", sample_text(bytes)}}, allowed);
+}
+
+std::string Scratch::plan_file() {
+  const std::string reply = output_of(planguard({"hook"}, json_text(request("context", "plan", project))));
+  return text_member(parse_json(reply, "the hook's reply"), "plan_file");
+}
+
+Job Scratch::empty_program() const {
+  return {.argv = {BENCH_TOOLS "/bench_empty"}, .home = home};
+}
+
+std::string sample_text(size_t bytes) {
+  std::string text;
+  while (text.size() < bytes) {
+    text += "  if (count > limit) { report(\"too many items\", count); }\n";
+  }
+  return text.substr(0, bytes);
+}
+
+std::vector<std::string> sample_patterns(int count) {
+  constexpr std::array k_shapes = {"*.x#", "secret#.txt", "vendor#/", "src/module#/*.gen.c", "**/cache#/**"};
+  std::vector<std::string> patterns;
+  patterns.reserve(count);
+  for (int number = 0; number < count; ++number) {
+    patterns.push_back(replace_all(k_shapes.at(number % k_shapes.size()), "#", std::to_string(number)));
+  }
+  return patterns;
+}
+
+std::string policy_denying(const std::vector<std::string>& patterns) {
+  return concat("agents:\n  \"*\":\n    deny:\n      - \"", join(patterns, "\"\n      - \""), "\"\n");
+}
+
+}  // namespace planguard::bench

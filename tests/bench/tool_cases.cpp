@@ -1,0 +1,67 @@
+// Commands against the tools that do the same job.
+#include <algorithm>
+#include <array>
+
+#include "bench/cases.hpp"
+#include "bench/scratch.hpp"
+#include "policy/error.hpp"
+#include "policy/text/text.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard::bench {
+namespace {
+
+/// In 2,000 folders, and one in twenty under a rule.
+std::string sample_paths(int count) {
+  constexpr std::array k_endings = {".c", ".h", ".md", ".gen.c"};
+  std::string paths;
+  for (int number = 0; number < count; ++number) {
+    paths += concat("src/module", number / 1000, "/part", number / 50 % 20, "/file", number,
+                    number % 20 == 0 ? ".x5" : k_endings.at(number % k_endings.size()), '\n');
+  }
+  return paths;
+}
+
+size_t denials_of(Job check) {
+  check.argv.emplace_back("--json");
+  const Json report = parse_json(output_of(check), "the output of check");
+  return std::ranges::count_if(member(report, "verdicts"), [](const Json& verdict) {
+    return text_member(verdict, "decision") == "deny";
+  });
+}
+
+}  // namespace
+
+void check_against_git(Effort effort) {
+  Scratch scratch;
+  const auto patterns = sample_patterns(200);
+  scratch.write("project/.planguard.yaml", policy_denying(patterns));
+  scratch.write("project/.gitignore", join(patterns, "\n"));
+  const int count = effort.size(100'000);
+  const Job ours = scratch.planguard({"check", "--agent", "build", "--stdin"}, sample_paths(count), 2);
+  const Job git = {
+      {find_program("git"), "check-ignore", "--no-index", "--stdin"}, scratch.home, ours.input_file};
+  if (denials_of(ours) != split_lines(output_of(git)).size()) {
+    throw Error(ErrorCode::internal, "planguard and git do not select the same number of paths");
+  }
+  const auto times = race({ours, git}, effort.rounds(11));
+  report(concat("check: ", count, " paths, 200 rules / git check-ignore"), times[0], times[1], Goal::at_most,
+         1);
+}
+
+void exec_against_bubblewrap(Effort effort) {
+  const std::string what = "exec: added time / bubblewrap's";
+  const std::string bubblewrap = find_program("bwrap");
+  if (bubblewrap.empty()) {
+    return report_skipped(what, "bubblewrap");
+  }
+  Scratch scratch;
+  const Job bare = scratch.empty_program();
+  const std::string& program = bare.argv[0];
+  const Job theirs = {{bubblewrap, "--ro-bind", "/", "/", "--dev", "/dev", "--bind", "/tmp", "/tmp", program},
+                      scratch.home};
+  const auto times = race({bare, scratch.planguard({"exec", "--", program}), theirs}, effort.rounds(500));
+  report(what, times[1] - times[0], times[2] - times[0], Goal::at_most, 1.0 / 3);
+}
+
+}  // namespace planguard::bench
