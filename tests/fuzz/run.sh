@@ -1,0 +1,47 @@
+#!/bin/sh
+# Runs the libFuzzer targets one after another, under ASan and UBSan.
+#
+#   tests/fuzz/run.sh [--short | --seconds N] [NAME...]
+#
+# --short is the pass for CI: the seeds and a fixed number of mutations. The default is 60 seconds for each.
+# NAME is a folder of tests/fuzz/seeds. The grown corpus and any failing input stay in build-fuzz/;
+# once a failure is mended, add its input to the seeds.
+set -eu
+
+here=$(cd "$(dirname "$0")" && pwd)
+root=$(dirname "$(dirname "$here")")
+build=$root/build-fuzz
+
+short='' budget=-max_total_time=60
+case ${1:-} in
+  -h | --help) exec sed -n '2,8s/^# \{0,1\}//p' "$0" ;;
+  --short) short=yes budget=-runs=10000 && shift ;;
+  --seconds) budget=-max_total_time=$2 && shift 2 ;;
+esac
+# shellcheck disable=SC2046
+[ $# -gt 0 ] || set -- $(ls "$here/seeds")
+
+[ -f "$build/build.ninja" ] ||
+  CC=clang CXX=clang++ cmake -S "$root" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_CXX_FLAGS=-O1 -DPLANGUARD_FUZZ=ON >/dev/null
+
+failed=''
+for name in "$@"; do
+  cmake --build "$build" --target "fuzz_$name" --parallel "$(nproc)" >"$build/$name.log" || {
+    cat "$build/$name.log"
+    exit 1
+  }
+  corpus=$build/corpus/$name${short:+-short}
+  [ -z "$short" ] || rm -rf "$corpus"
+  mkdir -p "$corpus"
+  if "$build/tests/fuzz/fuzz_$name" "$budget" ${short:+-seed=1} -max_len=2048 -timeout=10 -rss_limit_mb=2048 \
+    -artifact_prefix="$build/$name-" "$corpus" "$here/seeds/$name" >"$build/$name.log" 2>&1; then
+    echo "$name: $(grep '^Done' "$build/$name.log")"
+  else
+    grep -vE '^(#[0-9]|INFO|\s*NEW_FUNC)' "$build/$name.log" | tail -n 60
+    failed="$failed $name"
+  fi
+done
+[ -z "$failed" ] || {
+  echo "FAILED:$failed" >&2
+  exit 1
+}

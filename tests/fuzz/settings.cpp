@@ -1,0 +1,52 @@
+// The input is a JSON object of edits, a line break and a host's settings file. An edit to null removes the
+// key.
+#include "fuzz/fuzz.hpp"
+#include "guard/install/json_rewrite.hpp"
+#include "policy/text/text.hpp"
+#include "policy/text/unicode.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard::fuzz {
+namespace {
+
+/// Without regard to the order of keys.
+bool same(const Json& first, const Json& second) {
+  return nlohmann::json(first) == nlohmann::json(second);
+}
+
+}  // namespace
+
+void examine(std::string_view input) {
+  const Json edits = Json::parse(take_line(input), nullptr, false);
+  const auto settings = unless_refused([&] { return parse_settings(input, "the file"); });
+  // Null characters make a file look like UTF-16, which is refused.
+  if (!settings || !is_utf8(input) || input.find('\0') != std::string_view::npos) {
+    return;
+  }
+  if (!settings->empty()) {
+    expect(rewrite_settings(input, *settings, "the file") == input, "no edit changes no byte");
+  }
+
+  Json added = *settings;
+  added["planguard-added"] = {{"list", {1, "two"}}};
+  const std::string longer = rewrite_settings(input, added, "the file");
+  expect(same(parse_settings(longer, "the result"), added), "an addition has its effect");
+  if (!settings->contains("planguard-added")) {
+    size_t kept = 0;
+    for (const char letter : input) {
+      kept = trim({&letter, 1}).empty() ? kept : longer.find(letter, kept) + 1;
+      expect(kept > 0 || trim({&letter, 1}).empty(),
+             "an addition keeps all of the user's text, comments included");
+    }
+  }
+
+  if (edits.is_object() &&
+      unless_refused([&] { return parse_json(json_text(edits), "the edits"); }) == edits) {
+    Json wanted = *settings;
+    wanted.merge_patch(edits);
+    expect(same(parse_settings(rewrite_settings(input, wanted, "the file"), "the result"), wanted),
+           "an edit has its effect");
+  }
+}
+
+}  // namespace planguard::fuzz

@@ -1,0 +1,43 @@
+#include <wordexp.h>
+
+#include "fuzz/fuzz.hpp"
+#include "policy/shell/read_only_commands.hpp"
+#include "policy/shell/words.hpp"
+#include "policy/text/text.hpp"
+
+namespace planguard::fuzz {
+namespace {
+
+/// The C library's reader of shell words knows no operators or comments, and would expand the rest.
+void expect_same_words_as_wordexp(const std::string& script, const SimpleCommand& command) {
+  if (script.find_first_of("\n;|&#~*?[{}$") != std::string::npos || contains(script, "''") ||
+      contains(script, "\"\"")) {
+    return;
+  }
+  wordexp_t peer{};
+  expect(wordexp(script.c_str(), &peer, WRDE_NOCMD) == 0, "what is read has no redirect or substitution");
+  expect(std::equal(command.begin(), command.end(), peer.we_wordv, peer.we_wordv + peer.we_wordc,
+                    [](const ShellWord& ours, const char* theirs) { return ours.text == theirs; }),
+         "words are split and unquoted as a shell does it");
+  wordfree(&peer);
+}
+
+}  // namespace
+
+void examine(std::string_view input) {
+  const std::string script(input);
+  const ScriptReading reading = read_script(script);
+  if (reading.problem.empty() && reading.commands.size() == 1) {
+    expect_same_words_as_wordexp(script, reading.commands[0]);
+  }
+  if (const auto objection = objection_to_script(script)) {
+    expect(!objection->empty() && objection->find_first_of("\n<>") == std::string::npos,
+           "an objection is one line of plain text");
+    return;
+  }
+  expect(objection_to_script(script + "\nrm a").has_value(), "nothing hides a later command");
+  expect(objection_to_script(script + "\nls >a").has_value(), "nothing hides a later redirect");
+  expect(!objection_to_script(script + "\nls"), "permitted commands may follow one another");
+}
+
+}  // namespace planguard::fuzz
