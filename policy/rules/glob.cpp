@@ -154,9 +154,11 @@ void Glob::keep_within(std::string_view folder) {
 
 std::vector<std::string> Glob::host_patterns() const {
   std::string tail;
+  bool after_any_folders = false;
   for (const std::string& segment : m_segments) {
-    tail += tail.ends_with("/*") ? "*" : "/";
+    tail += after_any_folders ? "" : "/";  // "**" may stand for no folder at all.
     tail += join(literal_runs(segment), "*");
+    after_any_folders = segment == "**";
   }
   while (contains(tail, "**")) {
     tail = replace_all(tail, "**", "*");
