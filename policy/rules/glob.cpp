@@ -154,14 +154,12 @@ void Glob::keep_within(std::string_view folder) {
 
 std::vector<std::string> Glob::host_patterns() const {
   std::string tail;
-  bool after_any_folders = false;
   for (const std::string& segment : m_segments) {
-    tail += after_any_folders ? "" : "/";  // "**" may stand for no folder at all.
-    tail += join(literal_runs(segment), "*");
-    after_any_folders = segment == "**";
-  }
-  while (contains(tail, "**")) {
-    tail = replace_all(tail, "**", "*");
+    // "**" may stand for no folder at all, so no slash follows a lone star.
+    tail += concat(tail.ends_with("/*") ? "" : "/", join(literal_runs(segment), "*"));
+    while (contains(tail, "**")) {
+      tail = replace_all(tail, "**", "*");
+    }
   }
   std::vector<std::string> patterns;
   for (const std::string& base : m_bases) {

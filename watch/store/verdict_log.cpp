@@ -115,7 +115,7 @@ void visit_verdicts(const VerdictFilter& filter, const std::function<bool(Logged
     std::string_view rest = text;
     for (size_t start = 0; (start = rest.rfind(k_record_start)) != std::string_view::npos;
          rest = rest.substr(0, start)) {
-      const std::string_view line = rest.substr(start);
+      const std::string_view line = rest.substr(start, rest.find('\n', start) - start);
       if (!contains(line, root) || !contains(line, session) ||
           (filter.denied_only && !contains(line, "\"allowed\":false"))) {
         continue;
