@@ -1,4 +1,4 @@
-// Usage: node watcher.js BINARY [--json]
+// Usage: node watcher.js [BINARY] [--quick] [--json]. Without BINARY, $PLANGUARD names it.
 // With 10,000 plans: the time from a save to its line in `events --follow`, against watchman's notification of the
 // same kind of save in the same run; the watcher's resident memory; its CPU time when idle.
 import { execFileSync, spawn } from "node:child_process";
@@ -10,16 +10,18 @@ import path from "node:path";
 import readline from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const PLANS = 10_000;
-const SAVES = 200;
-const IDLE_SECONDS = 10;
+const quick = process.argv.includes("--quick");
+const PLANS = quick ? 1000 : 10_000;
+const SAVES = quick ? 20 : 200;
+const IDLE_SECONDS = quick ? 2 : 10;
 const TEXT = `# Plan\n\n${"- [ ] A step that takes a line to describe.\n".repeat(40)}`;
 
-if (!process.argv[2]) {
-  console.error("usage: node watcher.js BINARY [--json]");
+const named = process.argv.slice(2).find((word) => !word.startsWith("--")) ?? process.env.PLANGUARD;
+if (!named) {
+  console.error("usage: node watcher.js BINARY [--quick] [--json]");
   process.exit(1);
 }
-const binary = path.resolve(process.argv[2]);
+const binary = path.resolve(named);
 const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "planguard-bench-")));
 const env = { PATH: process.env.PATH, HOME: home, USER: os.userInfo().username, TMPDIR: home };
 const children = [];
