@@ -115,7 +115,7 @@ TEST_CASE("watch --once leaves a plan that is being written, and says so", "[wat
   REQUIRE(eventually([&] { return box.read("docs/plans/a.md") == "half"; }));
   const Outcome scan = box.run({"watch", "--once", "--timing", "grace=20"});
   CHECK(scan.status == 0);
-  CHECK(contains(scan.err, "a.md: it is still being written"));
+  CHECK(contains(scan.err, "a.md is still being written"));
   CHECK(box.events().empty());
 }
 

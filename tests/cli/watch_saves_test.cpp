@@ -130,7 +130,7 @@ TEST_CASE("a FIFO, a link and a huge file are skipped with one warning each", "[
   box.catch_up();
   for (const std::string name : {"fifo.md", "link.md", "huge.md"}) {
     CAPTURE(name, box.log());
-    CHECK(occurrences(box.log(), "warning: skipped " + box.path("docs/plans/" + name)) == 1);
+    CHECK(occurrences(box.log(), "warning: skipped: " + box.path("docs/plans/" + name)) == 1);
     CHECK(box.revisions("docs/plans/" + name).empty());
   }
 }

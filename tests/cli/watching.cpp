@@ -7,6 +7,7 @@
 
 #include "policy/text/text.hpp"
 #include "watch/disk/environment.hpp"
+#include "watch/store/store.hpp"
 
 namespace planguard::test {
 namespace {
@@ -40,7 +41,7 @@ Process Watched::start_watcher(const Texts& more_flags, Texts wrapper) const {
 
 Texts Watched::revisions(const std::string& file) const {
   Texts texts;
-  Database database("file:" + store(), false);
+  Database database(file_uri(store()), false);
   for (Rows rows = database.query(
            "SELECT content FROM revisions JOIN plans ON plan = id WHERE path = ? ORDER BY revisions.version",
            path(file));
@@ -83,7 +84,7 @@ void Watched::save_by_rename(const std::string& file, const std::string& text) c
 }
 
 Database Watched::connect() const {
-  return {"file:" + store(), true};
+  return {file_uri(store()), true};
 }
 
 void suspend(const Process& process) {

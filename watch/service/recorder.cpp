@@ -104,7 +104,7 @@ bool Recorder::record_if_at_rest(Batch& batch, const std::string& path, Candidat
   if (observation.problem.empty()) {
     m_warnings.erase(path);
   } else {
-    warn_once(path, concat("skipped ", path, ": ", observation.problem));
+    warn_once(path, "skipped: " + observation.problem);
   }
   if (observation.change != Observation::Change::none) {
     batch.changes.push_back(std::move(observation));

@@ -67,7 +67,7 @@ ScanReport scan_once(const std::optional<std::string>& own_root, const Timings& 
     if (recorder.has_failed(path)) {
       report.failed = true;
     } else {
-      log.warn(concat("skipped ", path, ": it is still being written. Scan again when that has ended"));
+      log.warn(concat("skipped: ", path, " is still being written. Scan again when that has ended"));
     }
   }
 
