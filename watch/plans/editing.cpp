@@ -80,8 +80,13 @@ Plan write_plan(Database& store, const Project& project, const std::string& path
   if (!write_atomically(path, write.content, plan.present ? IfExists::replace : IfExists::fail)) {
     throw VersionConflict(require_plan(store, path), 0);
   }
-  plan = require_plan(store, path);
-  transaction.commit();
+  try {
+    plan = require_plan(store, path);
+    transaction.commit();
+  } catch (const Error& error) {
+    throw Error(error.code(),
+                concat(path, " was written, but its new version is not recorded yet: ", error.what()));
+  }
   return plan;
 }
 
