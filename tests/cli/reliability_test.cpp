@@ -309,7 +309,8 @@ TEST_CASE("a full disk changes no verdict, and recording resumes when there is r
   const Outcome update = run(update_shared(), large);
   CHECK(update.status == 1);
   CHECK_THAT(update.err, Catch::Contains("space") || Catch::Contains("full"));
-  CHECK(box.read(k_shared) == "first");
+  // The plan lies on another disk, so its write may have worked before the store's failed.
+  CHECK((box.read(k_shared) == (contains(update.err, "was written") ? large : "first")));
   box.write(known_plan, large);
   if (watched) {
     CHECK(eventually([&] { return health()["problem"].is_string(); }));

@@ -5,6 +5,8 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <random>
+#include <thread>
 
 #include "cli/watching.hpp"
 #include "policy/text/text.hpp"
@@ -57,6 +59,31 @@ TEST_CASE("moving a plan aside and writing it anew, as vim does, is no deletion"
   fs::remove(box.path("docs/plans/a.md~"));
   CHECK(box.records(k_plan, {"old", "new"}));
   CHECK(box.events("plan.deleted").empty());
+}
+
+TEST_CASE("hundreds of saves of every kind, under constant scans, leave only whole revisions", "[watch]") {
+  Watched box(each_source());
+  box.write(k_plan, "begin end");
+  const Process watcher = box.start_watcher(
+      {"--timing", "grace=600000", "--timing", "rescan=1", "--timing", "poll=1", "--timing", "settle=1"});
+  std::mt19937 random(1);
+  const auto dawdle = [&] { std::this_thread::sleep_for(std::chrono::microseconds(random() % 1500)); };
+  for (int save = 0; save < 400; ++save) {
+    if (random() % 2 == 0) {
+      fs::rename(box.path(k_plan), box.path("docs/plans/a.md~"));
+      dawdle();
+    }
+    std::ofstream file(box.path(k_plan));
+    file << "begin " << save << std::flush;
+    dawdle();
+    file << " end";
+    file.close();
+    dawdle();
+  }
+  REQUIRE(eventually([&] { return box.revisions(k_plan).back() == "begin 399 end"; }));
+  const Texts texts = box.revisions(k_plan);
+  CHECK(std::ranges::all_of(texts, [](const std::string& text) { return text.ends_with(" end"); }));
+  CHECK(box.events().size() == texts.size());
 }
 
 TEST_CASE("a plan that stays gone or empty is recorded so, and its versions go on", "[watch]") {

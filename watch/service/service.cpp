@@ -81,6 +81,7 @@ class Service {
 
   void note_recorded() {
     m_last_activity = instant_now();
+    m_trim_due = m_last_activity + k_trim_delay;
     m_handoffs_changed = true;
   }
 
@@ -180,7 +181,7 @@ class Service {
     }
     if (instant_now() >= m_trim_due) {
       m_trim_due = k_never;
-      malloc_trim(0);  // A scan's lists are garbage now, and the allocator would keep their pages.
+      malloc_trim(0);  // The allocator would keep the pages of a scan's lists or a large plan.
     }
     if (!m_ready && m_recorder.backlog() == 0) {
       m_ready = true;
