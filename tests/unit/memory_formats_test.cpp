@@ -202,6 +202,13 @@ TEST_CASE("a damaged snapshot is named, and its neighbours are read", "[memory]"
   CHECK_THAT(warnings[0], Contains("snapshot 1 (bad) holds no checkpoint"));
 }
 
+TEST_CASE("JSON in a fence is read, and a status that is not understood is named", "[memory]") {
+  Texts warnings;
+  CHECK(read_checkpoint_json("```json\n{\"task\": {\"title\": \"t\", \"status\": \"完了\"}}\n```\n",
+                             warnings) == Checkpoint{.title = "t"});
+  CHECK(warnings == Texts{"checkpoint.json: took the unknown status \"完了\" as in_progress"});
+}
+
 TEST_CASE("times are read in their usual spellings", "[memory]") {
   const std::string text =
       GENERATE("2026-03-02T09:30:00.000Z", "2026-03-02 09:30", "2026-03-02T11:00:00+01:30",

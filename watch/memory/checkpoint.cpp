@@ -30,7 +30,7 @@ void settle_status(Checkpoint& checkpoint, std::string_view where, std::vector<s
       return;
     }
   }
-  if (!is_one_of(word, {"", "unknown"})) {
+  if (!trim(written).empty() && word != "unknown") {
     warnings.push_back(concat(where, ": took the unknown status \"", written, "\" as ", checkpoint.status));
   }
 }

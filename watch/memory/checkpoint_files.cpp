@@ -69,11 +69,11 @@ Checkpoint checkpoint_from(const Json& object, const std::string& where, std::ve
 }  // namespace
 
 Checkpoint read_checkpoint_json(const std::string& text, std::vector<std::string>& warnings) {
-  return checkpoint_from(parse_json(text, k_checkpoint_file, JsonSyntax::loose), k_checkpoint_file, warnings);
+  return checkpoint_from(parse_loose_json(text, k_checkpoint_file), k_checkpoint_file, warnings);
 }
 
 std::vector<Snapshot> read_history_json(const std::string& text, std::vector<std::string>& warnings) {
-  const Json document = parse_json(text, k_history_file, JsonSyntax::loose);
+  const Json document = parse_loose_json(text, k_history_file);
   const Json& list = document.is_array() ? document : loose_member(document, {"snapshots"});
   if (!list.is_array()) {
     throw Error(ErrorCode::corrupt, concat(k_history_file, " has no list of \"snapshots\""));

@@ -90,6 +90,16 @@ std::string plain_word(std::string_view text) {
   return word;
 }
 
+Json parse_loose_json(std::string_view text, std::string_view what) {
+  constexpr std::string_view k_fence = "```";
+  if (const std::string_view bare = trim(text);
+      bare.starts_with(k_fence) && bare.ends_with(k_fence) && contains(bare, "\n")) {
+    text = bare.substr(bare.find('\n'));
+    text.remove_suffix(k_fence.size());
+  }
+  return parse_json(std::string(text), what, JsonSyntax::loose);
+}
+
 const Json& loose_member(const Json& object, std::initializer_list<std::string_view> words) {
   static const Json null;
   if (object.is_object()) {

@@ -37,6 +37,8 @@ std::string_view trim_pasted(std::string_view text);
 /// Lower-case letters and digits only, so that "nextSteps", "next_steps" and "Next Steps" are one word.
 std::string plain_word(std::string_view text);
 
+/// Loose JSON, which a model may also have put in a Markdown fence.
+Json parse_loose_json(std::string_view text, std::string_view what);
 /// The first member that is not null and whose key is one of the plain `words`; else null.
 const Json& loose_member(const Json& object, std::initializer_list<std::string_view> words);
 /// A string as it is, null as nothing, a list's items joined by `separator`, and anything else as JSON.

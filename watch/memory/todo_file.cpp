@@ -82,7 +82,7 @@ std::vector<Entry> read_todo_file(const std::string& text, bool archive, std::ve
     warnings.push_back(name + " is empty");
     return {};
   }
-  const Json document = parse_json(text, name, JsonSyntax::loose);
+  const Json document = parse_loose_json(text, name);
   std::vector<Entry> todos;
   const auto read_list = [&](const Json& list, bool archived) {
     for (size_t i = 0; list.is_array() && i < list.size(); ++i) {
