@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <cstdio>
+#include <set>
 
 #include "policy/text/text.hpp"
 #include "policy/text/unicode.hpp"
@@ -69,6 +70,12 @@ std::optional<LoggedVerdict> verdict_in(std::string_view line) {
   }
 }
 
+/// With its key and the comma after it.
+std::string_view session_field(std::string_view line) {
+  line.remove_prefix(std::min(line.find("\"session\":"), line.size()));
+  return line.substr(0, line.find("\"agent\":"));
+}
+
 Fd open_log(const std::string& path) {
   return Fd(open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC, 0600));
 }
@@ -110,6 +117,10 @@ void visit_verdicts(const VerdictFilter& filter, const std::function<bool(Logged
   };
   const std::string root = field("root", filter.root);
   const std::string session = field("session", filter.session);
+  std::set<std::string, std::less<>> sessions;
+  for (const std::string& id : filter.sessions) {
+    sessions.insert(field("session", id));
+  }
   for (const std::string& path : {newer_file(), older_file()}) {
     const std::string text = read_file(path, 4 * k_verdict_file_size).value_or("");
     std::string_view rest = text;
@@ -117,6 +128,7 @@ void visit_verdicts(const VerdictFilter& filter, const std::function<bool(Logged
          rest = rest.substr(0, start)) {
       const std::string_view line = rest.substr(start, rest.find('\n', start) - start);
       if (!contains(line, root) || !contains(line, session) ||
+          (!sessions.empty() && !sessions.contains(session_field(line))) ||
           (filter.denied_only && !contains(line, "\"allowed\":false"))) {
         continue;
       }

@@ -40,6 +40,8 @@ struct VerdictFilter {
   std::string root;
   std::string session;
   bool denied_only = false;
+  /// Like `session`, for any of several.
+  std::vector<std::string> sessions;
 };
 
 /// Calls `visit` with each verdict, the newest first, until it returns false.
