@@ -15,7 +15,8 @@ std::string capitalised(std::string text) {
 }
 
 std::string field(std::string_view label, std::string_view text) {
-  return concat("\n**", label, ":** ", escape_markers(text, false), "\n");
+  const bool is_list = text.starts_with("- ");
+  return concat("\n**", label, ":**", is_list ? "\n" : " ", escape_markers(text, is_list), "\n");
 }
 
 std::string heading(const Entry& entry) {

@@ -14,14 +14,14 @@ namespace {
 /// Processes append to the log at once, so its times are only nearly in order.
 constexpr int64_t k_disorder_ms = 5000;
 
-std::set<std::string> with_subagents(Database& store, const std::string& session) {
-  std::set<std::string> family;
+std::vector<std::string> with_subagents(Database& store, const std::string& session) {
+  std::vector<std::string> family;
   Rows rows = store.query(
       "WITH RECURSIVE family(id) AS (VALUES(?) UNION SELECT sessions.id FROM sessions JOIN family"
       " ON sessions.parent = family.id) SELECT id FROM family",
       session);
   while (rows.next()) {
-    family.insert(rows.text(0));
+    family.push_back(rows.text(0));
   }
   return family;
 }
@@ -30,11 +30,9 @@ std::set<std::string> with_subagents(Database& store, const std::string& session
 
 std::vector<std::string> files_touched_since(Database& store, const std::string& session, int64_t since) {
   const Session owner = find_session(store, session).value_or(Session{});
-  const std::set<std::string> family = with_subagents(store, session);
   std::vector<std::string> newest_first;
-  visit_verdicts({.session = family.size() == 1 ? session : ""}, [&](LoggedVerdict&& verdict) {
-    if (verdict.allowed && verdict.kind == "write" && verdict.time >= since &&
-        family.contains(verdict.session)) {
+  visit_verdicts({.sessions = with_subagents(store, session)}, [&](LoggedVerdict&& verdict) {
+    if (verdict.allowed && verdict.kind == "write" && verdict.time >= since) {
       newest_first.insert(newest_first.end(), verdict.paths.rbegin(), verdict.paths.rend());
     }
     return verdict.time >= since - k_disorder_ms;
