@@ -43,6 +43,9 @@ void check_yaml_layout(std::string_view file, std::string_view text) {
     if (const size_t at = whole_line.find_first_of(std::string_view("\0\4", 2)); at != k_none) {
       fail(at, "this is a control character, so the file is not text. Save it as UTF-8");
     }
+    if (line.starts_with("```") || line.starts_with("~~~")) {
+      fail(0, "this is a Markdown code fence, which came with a paste. Remove this line and the closing one");
+    }
     if (const size_t tab = line.find('\t');
         depth == 0 && !trim(line).empty() && tab < line.find_first_not_of(" \t")) {
       fail(tab, "a tab indents this line, and YAML allows only spaces. Replace each tab with two spaces");

@@ -93,6 +93,7 @@ TEST_CASE("a mistake is reported with its place, cause and cure") {
       {"plans:\n  filename: \"{slog}.md\"", "2:13", "Did you mean {slug}?"},
       {"plans:\n  filename: \"../{slug}.md\"", "2:13", "plain, visible file name"},
       {"plans:\n  filename: \"{slug}.txt\"", "2:13", "end in .md"},
+      {"```yaml\nplans: {}\n```", "1:1", "Markdown code fence"},
       {"plans: {}\nplans: {}", "2:1", "repeated from line 1"},
       {"agents:\n  docs: {}\n  Docs: {}", "3:3", "repeated"},
       {"agents:\n  deny: [.env]", "2:3", "agent's name"},
