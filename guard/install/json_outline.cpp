@@ -60,7 +60,7 @@ size_t skip_json_blanks(std::string_view text, size_t at) {
     at = std::min(text.find_first_not_of(" \t\r\n", at), text.size());
     if (text.substr(at).starts_with("//")) {
       at = past(text, "\n", at);
-    } else if (text.substr(at).starts_with("/*")) {
+    } else if (text.substr(at).starts_with("/*") && text.find("*/", at + 2) != std::string_view::npos) {
       at = past(text, "*/", at + 2);
     } else {
       return at;

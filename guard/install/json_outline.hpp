@@ -21,7 +21,7 @@ struct JsonOutline {
   bool has_comma() const { return comma != std::string_view::npos; }
 };
 
-/// The first offset from `at` on that is neither white space nor in a comment.
+/// The first offset from `at` on that is neither white space nor in a comment. An unclosed comment is none.
 size_t skip_json_blanks(std::string_view text, size_t at);
 
 /// `text` must have passed `parse_json`, with comments and trailing commas allowed.

@@ -84,6 +84,7 @@ TEST_CASE("removal keeps the comments and the items that the user added since") 
 }
 
 TEST_CASE("settings of the wrong shape are refused with the cause") {
+  CHECK_THROWS_WITH(with_plugin("/* unclosed"), Catch::Contains("settings"));
   CHECK_THROWS_WITH(with_plugin("[]"), Catch::Contains("one JSON object"));
   CHECK_THROWS_WITH(with_plugin(R"({"plugins": "a"})"), Catch::Contains("\"plugins\" must be a list"));
   CHECK_THROWS_WITH(with_plugin(std::string("\xFF\xFE{\0}\0", 6)), Catch::Contains("UTF-8"));
