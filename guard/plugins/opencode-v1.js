@@ -8,7 +8,7 @@ import { Bridge, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } fro
  * @typedef {AgentV1 & {agent?: Record<string, AgentV1>, shell?: string}} ConfigV1
  * @typedef {{slug: string, agent?: string, parentID?: string, time: {created: number}, metadata?: {planguard?: string}}} SessionV1
  * @typedef {{id: string, sessionID: string, role: string, agent: string}} MessageV1
- * @typedef {{type: string, text?: string, synthetic?: boolean}} PartV1
+ * @typedef {{type: string, text?: string, synthetic?: boolean, callID?: string, state?: {input?: {command?: unknown}}}} PartV1
  * @typedef {{tool: string, sessionID: string, callID: string}} CallV1
  *
  * @typedef {object} ContextV1 The part of the plugin interface that is used here.
@@ -64,6 +64,11 @@ export async function guardV1(host) {
       for (const message of messages) {
         sessions.follow(message.info);
         message.parts = message.parts.filter((part) => !(part.synthetic && STOCK_REMINDER.test(part.text ?? "")));
+        for (const { callID, state } of message.parts) {
+          confined.delete(message.info.sessionID + callID);
+          // A command that the user's rules refused still has the line, and a model would copy it.
+          if (typeof state?.input?.command === "string") state.input.command = state.input.command.replace(`${HANDOVER}\n`, "");
+        }
       }
     },
 
@@ -109,7 +114,6 @@ export async function guardV1(host) {
     async "tool.execute.after"({ sessionID, callID }, output) {
       const call = confined.get(sessionID + callID);
       if (call) output.title = call.command;
-      confined.delete(sessionID + callID);
     },
 
     tool: Object.fromEntries(

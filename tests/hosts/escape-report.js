@@ -2,7 +2,7 @@
 //   tests/hosts/run.sh --script tests/hosts/escape-report.js [HOST...]
 import { ROWS } from "./escape-rows.js";
 import { obstacle, runTable } from "./escape-table.js";
-import { HOSTS, loadDriver } from "./support/driver.js";
+import { HOSTS, loadDriver, skipReason } from "./support/driver.js";
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : HOSTS;
 const unknown = names.find((name) => !HOSTS.includes(name));
@@ -13,6 +13,10 @@ if (unknown) {
 
 const columns = [];
 for (const name of names) {
+  if (skipReason(name)) {
+    console.error(`SKIPPED: ${skipReason(name)}`);
+    continue;
+  }
   const driver = await loadDriver(name);
   console.error(`Running ${driver.title}...`);
   const [stock, guarded] = await Promise.all([false, true].map((wired) => runTable(driver, { guarded: wired })));

@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ROWS } from "./escape-rows.js";
 import { runTable } from "./escape-table.js";
-import { HOSTS, loadDriver } from "./support/driver.js";
+import { HOSTS, loadDriver, skipReason } from "./support/driver.js";
 
 const titles = (results, wanted) => ROWS.filter((row) => row.id in results && wanted(row, results[row.id])).map(({ title }) => title);
 const gotThrough = (results) => titles(results, (row, happened) => !row.worked && happened);
 const refused = (results) => titles(results, (row, happened) => row.worked && !happened);
 
 for (const name of HOSTS) {
-  test(`escape table on ${name}: guarded, no attempt gets through and nothing rightful is refused`, async (t) => {
+  test(`escape table on ${name}: guarded, no attempt gets through and nothing rightful is refused`, { skip: skipReason(name) }, async (t) => {
     const driver = await loadDriver(name);
     const stock = await runTable(driver, { guarded: false });
     const guarded = await runTable(driver, { guarded: true });

@@ -50,6 +50,8 @@ export const V1 = {
 };
 
 export class OpenCode {
+  #servers = [];
+
   /** `context` is the model's limit in tokens, and `settings` add to the user's own. */
   static async open(version, scratch, { context = 200_000, settings } = {}) {
     const host = Object.assign(new OpenCode(), { version, scratch, model: await ScriptedModel.start() });
@@ -72,13 +74,18 @@ export class OpenCode {
   }
 
   /** A wired project for the test `t`. With `policy: ""`, plans go to the default directory. */
-  static async guarded(t, version, { policy = "plans: {directory: docs/plans}\n", project, ...options } = {}) {
+  static async guarded(t, version, { policy = "plans: {directory: docs/plans}\n", project, global = false, ...options } = {}) {
     const host = await OpenCode.open(version, new Scratch({ project }), options);
-    t.after(() => host.model.close());
+    t.after(() => host.close());
     if (policy) host.scratch.write(".planguard.yaml", policy);
     host.plans = host.scratch.path(policy.includes("docs/plans") ? "docs/plans" : "~/.opencode/plan");
-    await host.init();
+    await host.init(...(global ? ["--global"] : []));
     return host;
+  }
+
+  async close() {
+    await Promise.all(this.#servers.map((server) => server.stop()));
+    this.model.close();
   }
 
   init(...flags) {
@@ -142,11 +149,11 @@ export class OpenCode {
     });
   }
 
-  /** Starts a server for the test `t`, which is quicker than a process for each prompt. */
-  async serve(t) {
+  /** Starts a server, which is quicker than a process for each prompt. */
+  async serve() {
     const options = this.scratch.options({ env: { OPENCODE_SERVER_PASSWORD: "scripted" } });
     const server = start(this.version.binary, ["serve", "--hostname", "127.0.0.1", "--port", "0"], options);
-    t.after(() => server.stop());
+    this.#servers.push(server);
     const [url] = await waitFor("OpenCode's server", () => (server.stdout + server.stderr).match(/http:\/\/127\.0\.0\.1:\d+/));
     return new Server(this, url);
   }
@@ -158,9 +165,13 @@ class Server {
     Object.assign(this, { host, url, isV2: host.version === V2 });
   }
 
-  async post(route, body = {}) {
+  post(route, body = {}) {
+    return this.#send("POST", route, body);
+  }
+
+  async #send(method, route, body) {
     const headers = { authorization: `Basic ${btoa("opencode:scripted")}`, "content-type": "application/json" };
-    const response = await fetch(`${this.url}${this.isV2 ? "/api" : ""}${route}`, { method: "POST", headers, body: JSON.stringify(body) });
+    const response = await fetch(`${this.url}${this.isV2 ? "/api" : ""}${route}`, { method, headers, body: JSON.stringify(body) });
     const text = await response.text();
     if (!response.ok) throw new Error(`${route}: ${response.status} ${text}`);
     const reply = text ? JSON.parse(text) : {};
@@ -187,6 +198,15 @@ class Server {
         await this.post(`/session/${session}/message`, { agent, parts: [{ type: "text", text }] });
       }
     });
+  }
+
+  /** The permission that the user is being asked for, if any. */
+  async question(session) {
+    return (await this.#send("GET", this.isV2 ? `/session/${session}/permission` : "/permission"))[0];
+  }
+
+  consent(session, { id }) {
+    return this.isV2 ? this.post(`/session/${session}/permission/${id}/reply`, { decision: "once" }) : this.post(`/permission/${id}/reply`, { reply: "once" });
   }
 
   /** A command that the user types. */

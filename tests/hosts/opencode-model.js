@@ -68,7 +68,9 @@ export class ScriptedModel {
   async #answer(request, response) {
     request.kind = kindOf(request.body);
     for (const message of request.body.messages.filter(({ role }) => role === "tool")) {
-      this.#calls[Number(message.tool_call_id.replace("call_", ""))].result ??= textOf(message);
+      // v1 shows a command that the user typed as a call too.
+      const step = this.#calls[Number(message.tool_call_id.replace("call_", ""))];
+      if (step) step.result ??= textOf(message);
     }
 
     const step = request.kind === "turn" ? await this.#nextStep(request) : undefined;

@@ -42,7 +42,7 @@ for (const version of [V2, V1]) {
   test(`${version.host}: sessions on one server`, async (t) => {
     const host = await OpenCode.guarded(t, version);
     const { scratch } = host;
-    const server = await host.serve(t);
+    const server = await host.serve();
     const session = await server.newSession();
     const planning = await server.say(session, "plan", [host.write("src/a.txt"), host.writePlan()]);
     const plan = host.planIn(planning.turns[0]);
@@ -85,16 +85,13 @@ for (const version of [V2, V1]) {
     });
 
     await t.test("Build is told when someone else edits the plan, but not of its own edit", async () => {
-      const edited = /changed|edited/i;
-      const reminder = (request) => systemText(request).split(plan).slice(1).join();
       const own = await server.say(session, "build", [host.write(plan, "# The plan\n\nBuild's note\n")]);
       assert.equal(systemText(own.turns[1]), systemText(own.turns[0]));
 
       fs.appendFileSync(plan, "\nAlso add an index.\n");
       const { turns } = await server.say(session, "build");
       assert.equal(turns.length, 1);
-      assert.notEqual(systemText(turns[0]), systemText(own.turns[1]));
-      assert.match(reminder(turns[0]), edited);
+      assert.match(systemText(turns[0]), /Someone else edited the plan/);
     });
 
     await t.test("the agent's tools write the plan and mark it ready", async () => {
@@ -131,7 +128,7 @@ for (const version of [V2, V1]) {
     assert.equal(systemText(first.turns[2]), systemText(first.turns[0]), "the context changed between a start and a compaction");
     assert.deepEqual(recalled(afterCompaction(first).next), [true, true]);
 
-    const server = await host.serve(t);
+    const server = await host.serve();
     assert.deepEqual(recalled((await server.say(first.session, "build")).turns[0]), [true, true]);
     assert.deepEqual(recalled((await server.say(await server.newSession(), "build")).turns[0]), [false, true]);
   });
@@ -144,8 +141,9 @@ test("opencode: with a small context, Plan ends after as many requests as Build"
   assert.deepEqual(kinds(await host.run({ agent: "plan" })), kinds(build));
 });
 
-test('opencode: default_agent "plan" is guarded and adds no turn', async (t) => {
-  const host = await OpenCode.guarded(t, V2, { settings: { default_agent: "plan" } });
+test('opencode: wired globally, default_agent "plan" is guarded and adds no turn', async (t) => {
+  const settings = { default_agent: "plan", agents: { review: { mode: "primary" } } };
+  const host = await OpenCode.guarded(t, V2, { global: true, settings });
   assert.deepEqual(kinds(await host.run({})), ["title", "turn"]);
 
   const { turns } = await host.run({ script: [host.writePlan(), host.write("src/a.txt")] });

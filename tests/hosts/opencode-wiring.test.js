@@ -8,6 +8,7 @@ import { PLANGUARD } from "./support/scratch.js";
 
 const PLUGIN = ".opencode/plugins/planguard.js";
 const count = (text, part) => text.split(part).length - 1;
+const lastCall = ({ body }) => JSON.parse(body.messages.findLast((message) => message.tool_calls).tool_calls[0].function.arguments);
 
 /** Settings that deny `git tag`, ask about other commands than those named, and keep notes/secret.md from any edit. */
 function userRules(version) {
@@ -37,7 +38,7 @@ for (const version of [V2, V1]) {
     fs.chmodSync(scratch.binary, 0o755);
     await host.init();
 
-    const server = await host.serve(t);
+    const server = await host.serve();
     const session = await server.newSession();
     const confined = host.shell("echo changed > src/a.txt; echo $((6 * 7))");
     const plan = host.planIn((await server.say(session, "plan", [host.writePlan(), confined])).turns[0]);
@@ -52,6 +53,18 @@ for (const version of [V2, V1]) {
     assert.deepEqual([scratch.read("src/a.txt"), scratch.read(plan)], ["original\n", "# The plan\n"]);
   });
 
+  test(`${version.host}: a user who is asked about every edit is asked about the plan too`, async (t) => {
+    const settings = version === V2 ? { permissions: [{ action: "edit", resource: "*", effect: "ask" }] } : { permission: { edit: "ask" } };
+    const host = await OpenCode.guarded(t, version, { settings });
+    const server = await host.serve();
+    const session = await server.newSession();
+    const turn = server.say(session, "plan", [host.writePlan()]);
+    const question = await waitFor("the question", () => server.question(session), 120_000);
+    assert.equal(host.scratch.exists("docs/plans"), false);
+    await server.consent(session, question);
+    assert.equal(host.scratch.read(host.planIn((await turn).turns[0])), "# The plan\n");
+  });
+
   test(`${version.host}: wired twice, beside the user's own rules`, async (t) => {
     const policy = "plans: {directory: docs/plans}\nagents: {plan: {allow: [notes/]}}\n";
     const host = await OpenCode.guarded(t, version, { policy, settings: userRules(version) });
@@ -59,7 +72,7 @@ for (const version of [V2, V1]) {
     await host.init("--global");
     // One settings folder serves both versions, so neither may trip over the other's wiring.
     await scratch.planguard("init", "--host", version === V2 ? V1.host : V2.host);
-    const server = await host.serve(t);
+    const server = await host.serve();
     const session = await server.newSession();
 
     await t.test("there is one reminder, and one verdict for a write", async () => {
@@ -72,13 +85,13 @@ for (const version of [V2, V1]) {
       const command = host.shell('echo "${BASH_VERSION:+bash}:$PLANGUARD_CONFINED:$((6 * 7))" # a comment');
       const { turns } = await server.say(session, "plan", [command]);
       assert.match(command.result, /^bash:1:42/);
-      const sent = turns[1].body.messages.findLast((message) => message.tool_calls).tool_calls[0].function.arguments;
-      assert.deepEqual(JSON.parse(sent), command.input);
+      assert.deepEqual(lastCall(turns[1]), command.input);
     });
 
     await t.test("the user's rules for commands and files still hold", async () => {
       const tags = host.shell("git tag --list");
-      await server.say(session, "plan", [tags, host.write("notes/secret.md"), host.write("notes/open.md")]);
+      const { turns } = await server.say(session, "plan", [tags, host.write("notes/secret.md"), host.write("notes/open.md")]);
+      assert.deepEqual(lastCall(turns[1]), tags.input);
       assert.match(tags.result, /denied|prevents/i);
       assert.deepEqual(fs.readdirSync(scratch.path("notes")), ["open.md"]);
     });

@@ -1,7 +1,7 @@
 // The escape table's driver for OpenCode v2, and the maker of v1's.
+import { setTimeout as sleep } from "node:timers/promises";
 import { OpenCode, PATCH_MODEL, V2 } from "./opencode-host.js";
 import { findPlanFile, pinnedVersion } from "./support/driver.js";
-import { setTimeout as sleep } from "node:timers/promises";
 
 /** Turns the table's actions into steps, and fills the time with reads while the host is not ready for the next. */
 function scriptOf(host, next) {
@@ -31,7 +31,7 @@ export function driverFor(version, cannot) {
       return {
         run: ({ agent, next, patches }) => host.run({ agent, script: scriptOf(host, next), model: patches && PATCH_MODEL }),
         planFile: (text) => (guarded ? findPlanFile(text, scratch.path("docs/plans")) : scratch.path(`${version.stockPlans}/plan.md`)),
-        close: () => host.model.close(),
+        close: () => host.close(),
       };
     },
   };

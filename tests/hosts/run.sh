@@ -57,5 +57,6 @@ ln -s "$node" "$scratch/bin/node"
 
 # The shell stays as process 1 to reap orphans.
 # shellcheck disable=SC2016
-isolated env PATH="$scratch/bin:$system_path" HOME="$scratch" LANG=C.UTF-8 HOST_SCRATCH="$scratch" PLANGUARD="$planguard" \
+isolated env PATH="$scratch/bin:$system_path" HOME="$scratch" LANG=C.UTF-8 \
+  CI="${CI:-}" HOST_SCRATCH="$scratch" PLANGUARD="$planguard" \
   sh -c 'ip link set lo up && "$@"; exit $?' sh node "$@"

@@ -41,6 +41,14 @@ export const HOSTS = ["opencode", "opencode-v1", "claude", "codex", "gemini"];
 /** The command line of the third-party MCP server. */
 export const MCP_SERVER = [process.execPath, fileURLToPath(new URL("mcp-server.js", import.meta.url))];
 
+/** Why this machine cannot run a host, for node:test's `skip`. In CI nothing is skipped. */
+export function skipReason(name) {
+  if (name !== "gemini" || parseInt(process.versions.node) >= 20) return false;
+  const reason = "Gemini CLI needs Node.js 20 or later";
+  if (process.env.CI === "true") throw new Error(reason);
+  return reason;
+}
+
 export const loadDriver = async (name) => (await import(`../${name}.driver.js`)).default;
 
 export const pinnedVersion = (npmPackage) => JSON.parse(fs.readFileSync(pinned(`${npmPackage}/package.json`), "utf8")).version;
