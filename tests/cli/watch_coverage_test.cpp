@@ -1,9 +1,11 @@
 // Which files the watcher answers for.
 #include <catch2/catch.hpp>
+#include <csignal>
 #include <filesystem>
 
 #include "cli/watching.hpp"
 #include "policy/text/text.hpp"
+#include "watch/store/sessions.hpp"
 
 namespace planguard::test {
 
@@ -91,6 +93,22 @@ TEST_CASE("a session's plan is followed where it was written, but not its neighb
   CHECK(box.revisions("before/neighbour.md").empty());
 }
 
+TEST_CASE("plans that a host names are covered as their sessions appear", "[watch]") {
+  Watched box;
+  const Process watcher = box.start_watcher();
+  Database store = box.connect();
+  for (const std::string id : {"s1", "s2"}) {
+    const std::string plan = box.path("~/.host/plans/" + id + ".md");
+    box.write(plan, "one");
+    box.catch_up();
+    CHECK(box.revisions(plan).empty());
+    save_session(store, {.id = id, .root = box.project, .plan_path = plan, .pinned = true});
+    REQUIRE(box.records(plan, {"one"}));
+    box.write(plan, "two");
+    CHECK(box.records(plan, {"one", "two"}));
+  }
+}
+
 TEST_CASE("watch --once reports what it recorded", "[watch]") {
   Watched box;
   CHECK(box.run({"watch", "--once"}).out == "Nothing new to record.\n");
@@ -122,7 +140,7 @@ TEST_CASE("watch --once leaves a plan that is being written, and says so", "[wat
 TEST_CASE("scans beside a running watcher record each of many plans once", "[watch]") {
   constexpr size_t k_plans = 1200;
   Watched box;
-  const Process watcher = box.start_watcher();
+  Process watcher = box.start_watcher();
   for (size_t index = 0; index < k_plans; ++index) {
     box.write(concat("incoming/", index, ".md"), concat("plan ", index));
   }
@@ -133,6 +151,10 @@ TEST_CASE("scans beside a running watcher record each of many plans once", "[wat
   CHECK(first.wait().status == 0);
   CHECK(second.wait().status == 0);
   CHECK(box.events().size() == k_plans);
+
+  watcher.stop(SIGTERM);
+  std::filesystem::remove_all(box.path("docs"));
+  CHECK(box.json({"watch", "--once", "--timing", "grace=10"})["changes"].size() == k_plans);
 }
 
 }  // namespace planguard::test

@@ -1,5 +1,7 @@
 #include "watch/service/coverage.hpp"
 
+#include <algorithm>
+
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/environment.hpp"
@@ -11,7 +13,12 @@
 namespace planguard {
 
 bool Coverage::covers(std::string_view path) const {
-  return (is_plan_file_name(file_name_of(path)) && holds_plans(parent_of(path))) || strays.contains(path);
+  return is_in_a_directory(path) ||
+         std::ranges::binary_search(stray_hashes, std::hash<std::string_view>()(path));
+}
+
+bool Coverage::is_in_a_directory(std::string_view path) const {
+  return is_plan_file_name(file_name_of(path)) && holds_plans(parent_of(path));
 }
 
 bool Coverage::holds_plans(std::string_view folder) const {
@@ -25,6 +32,15 @@ bool Coverage::holds_plans(std::string_view folder) const {
     }
   }
   return false;
+}
+
+void visit_strays(Database& store, const Coverage& coverage,
+                  const std::function<void(std::string&&)>& visit) {
+  for (Rows rows = store.query("SELECT plan_path FROM sessions WHERE plan_path != ''"); rows.next();) {
+    if (std::string path = rows.text(0); !coverage.is_in_a_directory(path)) {
+      visit(std::move(path));
+    }
+  }
 }
 
 void Surveyor::read_policy(Database& store, const std::string& root, ProjectPlaces& places) {
@@ -76,11 +92,11 @@ Coverage Surveyor::survey(Database& store, bool reread_policies) {
     }
     coverage.policy_files.insert(places.policy_files.begin(), places.policy_files.end());
   }
-  for (Rows rows = store.query("SELECT plan_path FROM sessions WHERE plan_path != ''"); rows.next();) {
-    if (std::string path = rows.text(0); !coverage.covers(path)) {
-      coverage.strays.insert(std::move(path));
-    }
-  }
+  visit_strays(store, coverage, [&](const std::string& path) {
+    coverage.stray_folders.emplace(parent_of(path));
+    coverage.stray_hashes.push_back(std::hash<std::string_view>()(path));
+  });
+  std::ranges::sort(coverage.stray_hashes);
   return coverage;
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "watch/service/log.hpp"
 #include "watch/store/database.hpp"
@@ -17,17 +19,23 @@ using PathSet = std::set<std::string, std::less<>>;
 struct Coverage {
   /// Each plans directory, and whether its subfolders count.
   std::map<std::string, bool, std::less<>> directories;
-  /// Sessions' plan files that lie elsewhere.
-  PathSet strays;
+  /// Sessions' plan files that lie elsewhere: their folders, and the sorted hashes of their paths. A host
+  /// that names its own plans makes every plan a stray, and the paths themselves would take megabytes.
+  PathSet stray_folders;
+  std::vector<size_t> stray_hashes;
   /// An edit to one of these may move a plans directory.
   PathSet policy_files;
 
   bool covers(std::string_view path) const;
+  bool is_in_a_directory(std::string_view path) const;
   /// Whether `folder` is a plans directory, or a subfolder that counts.
   bool holds_plans(std::string_view folder) const;
 
   bool operator==(const Coverage&) const = default;
 };
+
+/// Calls `visit` with each session's plan file that lies in none of the coverage's directories.
+void visit_strays(Database& store, const Coverage& coverage, const std::function<void(std::string&&)>& visit);
 
 /// Works out the coverage from the store's projects and sessions, and from each project's policy.
 class Surveyor {

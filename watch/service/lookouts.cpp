@@ -51,11 +51,8 @@ Lookouts lookouts_for(const Coverage& coverage) {
       add_subfolders(lookouts, directory);
     }
   }
-  std::string_view previous;
-  for (const std::string& file : coverage.strays) {
-    if (std::exchange(previous, parent_of(file)) != parent_of(file)) {
-      lookouts.add(previous, k_everything);
-    }
+  for (const std::string& folder : coverage.stray_folders) {
+    lookouts.add(folder, k_everything);
   }
   for (const std::string& file : coverage.policy_files) {
     lookouts.add(parent_of(file), k_names | k_saves);

@@ -34,13 +34,13 @@ void Recorder::nominate(const std::string& path, Hint hint) {
 
 void Recorder::scan(Database& store, const Coverage& coverage) {
   std::vector<std::string> files;
-  std::ranges::copy_if(coverage.strays, std::back_inserter(files), path_exists);
-  for (const auto& [directory, nested] : coverage.directories) {
-    try {
-      std::ranges::move(plan_files_in(directory, nested), std::back_inserter(files));
-    } catch (const Error& error) {
-      warn_once(directory, error.what());
+  visit_strays(store, coverage, [&](std::string&& path) {
+    if (path_exists(path)) {
+      files.push_back(std::move(path));
     }
+  });
+  for (const auto& [directory, nested] : coverage.directories) {
+    std::ranges::move(plan_files_in(directory, nested), std::back_inserter(files));
   }
   std::ranges::sort(files);
   files.erase(std::unique(files.begin(), files.end()), files.end());
@@ -168,20 +168,20 @@ void Recorder::step(Database& store) {
   if (m_backlog.empty()) {
     m_backlog.shrink_to_fit();
   }
-  std::ranges::for_each(batch.changes, std::ref(m_recorded));
   for (const Observation& observation : batch.changes) {
+    m_recorded(observation);
     m_log.info(observation.change == Observation::Change::deleted
                    ? concat("deleted: ", observation.plan.path)
                    : concat("recorded version ", observation.plan.version, " of ", observation.plan.path));
   }
 }
 
-Instant Recorder::next_due() const {
-  Instant due = m_backlog.empty() ? k_never : m_pause_until;
+Instant Recorder::earliest_work() const {
+  Instant due = m_backlog.empty() ? k_never : Instant();
   for (const auto& [path, candidate] : m_candidates) {
     due = std::min(due, candidate.due);
   }
-  return std::max(due, m_pause_until);
+  return due;
 }
 
 std::vector<std::string> Recorder::waiting() const {

@@ -25,7 +25,10 @@ class Recorder {
 
   /// Records what is due, in one short transaction. If that throws, only a new scan makes up for it.
   void step(Database& store);
-  Instant next_due() const;
+  /// When `step` should next be called.
+  Instant next_due() const { return std::max(earliest_work(), m_pause_until); }
+  /// As `next_due`, without the pause after a long step.
+  Instant earliest_work() const;
 
   /// How many scanned files have not been looked at yet.
   size_t backlog() const { return m_backlog.size(); }

@@ -23,13 +23,9 @@ void record_backlog(Database& store, Recorder& recorder, const Timings& timings,
     progress(total - recorder.backlog(), total);
   }
   // Long enough to tell a deletion from a save. A file that is still open then is left for the next scan.
-  for (const Instant end = instant_now() + 2 * timings.grace; recorder.next_due() <= end;) {
+  for (const Instant end = instant_now() + 2 * timings.grace; recorder.earliest_work() <= end;) {
     std::this_thread::sleep_until(recorder.next_due());
-    const size_t before = recorder.waiting().size();
     recorder.step(store);
-    if (instant_now() > end && recorder.waiting().size() == before) {
-      return;
-    }
   }
 }
 

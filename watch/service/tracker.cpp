@@ -67,12 +67,12 @@ void Tracker::step(Database& store) {
   }
   if (scans) {
     m_recorder.scan(store, m_coverage);
-  } else {
-    for (const std::string& file : m_coverage.strays) {
+  } else if (m_coverage.stray_hashes != before.stray_hashes) {
+    visit_strays(store, m_coverage, [&](const std::string& file) {
       if (!before.covers(file)) {
         m_recorder.nominate(file, Hint::touched);
       }
-    }
+    });
   }
   m_last_survey = instant_now();
   if (scans) {
