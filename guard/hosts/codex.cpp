@@ -35,7 +35,8 @@ Kind kind_of(std::string_view tool) {
       is_one_of(name, {"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"}) ||
       is_one_of(name, {"request_user_input", "update_plan", "get_goal", "create_goal", "update_goal"}) ||
       is_one_of(name, {"wait_agent", "close_agent", "interrupt_agent", "list_agents", "list_agent_models"}) ||
-      is_one_of(name, {"wait", "sleep", "curr_time"}) || !own_tool_name(tool, k_own_tools).empty();
+      is_one_of(name, {"request_user_input_async", "send_message_to_user_async"}) ||
+ is_one_of(name, {"wait", "sleep", "curr_time", "get_context_remaining", "new_context"}) || !own_tool_name(tool, k_own_tools).empty();
   return harmless ? Kind::harmless : Kind::other;
 }
 

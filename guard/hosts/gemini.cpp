@@ -105,9 +105,8 @@ HookReply answer_gemini(std::string_view host, const Json& payload) {
     return before_tool(payload, caller, notes);
   }
 
-  if (text_member(payload, "source") == "resume") {
-    restore_gemini_plan(notes);
-  } else if (gemini_has_compacted(payload, notes)) {
+  keep_gemini_plan(payload, notes);
+  if (event != "SessionStart" && gemini_has_compacted(payload, notes)) {
     note_compaction(caller, notes);
   }
   return deliver_context(payload, answer_context(caller, is_session_start(payload)), notes);

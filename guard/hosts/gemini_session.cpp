@@ -5,7 +5,6 @@
 #include "guard/hosts/transcript.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
-#include "watch/disk/clock.hpp"
 #include "watch/json/json.hpp"
 #include "watch/plans/plans.hpp"
 
@@ -16,10 +15,10 @@ namespace {
 constexpr std::string_view k_switched_note = "gemini.switched";
 constexpr std::string_view k_transcript_note = "gemini.transcript";
 constexpr std::string_view k_summary_note = "gemini.summary";
+/// The plan that the host is about to delete.
+constexpr std::string_view k_doomed_note = "gemini.doomed";
 
 constexpr std::string_view k_summary_tag = "<state_snapshot>";
-/// A deletion that the watcher recorded this recently is taken for the host's, not the user's.
-constexpr int64_t k_just_now_ms = 60'000;
 
 /// The agent that the tool has switched to. When the user says no, these tools succeed with other words.
 std::optional<std::string> agent_after_tool(const Json& payload) {
@@ -93,17 +92,28 @@ bool gemini_has_compacted(const Json& payload, SessionNotes& notes) {
   return is_new;
 }
 
-void restore_gemini_plan(SessionNotes& notes) {
-  const std::string path = notes.session().value_or(Session()).plan_path;
-  if (!contains(path, "/.gemini/tmp/") || path_exists(path)) {
+void keep_gemini_plan(const Json& payload, SessionNotes& notes) {
+  if (text_member(payload, "source") == "resume") {
+    const std::string plan = notes.session().value_or(Session()).plan_path;
+    if (contains(plan, "/.gemini/tmp/") && path_exists(plan)) {
+      notes.set(k_doomed_note, plan);
+    }
     return;
   }
+  const std::string path = notes.get(k_doomed_note);
+  if (path.empty()) {
+    return;
+  }
+  const bool deleted = !path_exists(path);
   notes.use_store([&](Database& store) {
-    const std::optional<Plan> plan = find_plan(store, path);
-    if (plan && plan->version > 0 && (plan->present || now_ms() - plan->updated < k_just_now_ms)) {
+    if (const std::optional<Plan> plan = find_plan(store, path); deleted && plan) {
       write_atomically(path, revision_text(store, *plan, plan->version), IfExists::fail);
     }
   });
+  // The deletion races with the first prompt. One that comes after a tool call is somebody's wish.
+  if (deleted || payload.contains("tool_name")) {
+    notes.set(k_doomed_note, "");
+  }
 }
 
 }  // namespace planguard
