@@ -1,4 +1,4 @@
-// What the drivers of Claude Code, Codex and Gemini share.
+// What the drivers and tests of Claude Code, Codex and Gemini share.
 //
 // Beyond support/driver.js, their `run` takes {prompt, resume, env} and resolves to the session's id, their `requests`
 // holds the main thread's requests, and they know these actions:
@@ -6,6 +6,8 @@
 //   {kind: "own", tool, input}     One of planguard's MCP tools.
 //   {kind: "overflow"}             A harmless call whose reply reports a full context, so that the host compacts.
 import readline from "node:readline";
+import { loadDriver } from "./support/driver.js";
+import { Scratch } from "./support/scratch.js";
 
 export const SUBAGENT_TASK = "SUBAGENT-TASK";
 export const FULL_CONTEXT_TOKENS = 990_000;
@@ -58,4 +60,23 @@ export function inTurn(...actions) {
 export function converse(running, onMessage) {
   readline.createInterface({ input: running.child.stdout }).on("line", (line) => onMessage(JSON.parse(line)));
   return (message) => running.child.stdin.write(`${JSON.stringify(message)}\n`);
+}
+
+export const DOCS_POLICY = "plans: {directory: docs/plans}\n";
+
+export const read = (path) => ({ kind: "read", path });
+export const write = (path, content = "changed\n") => ({ kind: "write", path, content });
+export const shell = (command) => ({ kind: "shell", command });
+export const overflow = { kind: "overflow" };
+
+export const occurrences = (text, part) => text.split(part).length - 1;
+
+/** A new project with a host wired to it, which is closed when the test ends. `prepare(scratch)` runs before `init`. */
+export async function openGuarded(test, name, { policy, project, prepare, settings } = {}) {
+  const scratch = new Scratch({ project });
+  if (policy) scratch.write(".planguard.yaml", policy);
+  prepare?.(scratch);
+  const host = await (await loadDriver(name)).open(scratch, { guarded: true, settings });
+  test.after(() => host.close());
+  return { scratch, host };
 }
