@@ -89,12 +89,7 @@ void learn_claude_plan(const Json& payload, SessionNotes& notes, Caller& caller)
     notes.set(k_plan_note, plan);
   }
   news.mark_as_read();
-
-  // A plan that the user had the session adopt stays, until the host moves its own.
-  const std::optional<Session> session = notes.session();
-  if (!session || !session->pinned || (!known.empty() && plan != known)) {
-    caller.host_plan_file = plan;
-  }
+  caller.host_plan_file = plan;
 }
 
 bool awaits_claude_plan(SessionNotes& notes) {

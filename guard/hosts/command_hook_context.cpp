@@ -31,13 +31,12 @@ void note_start(const std::string& source, SessionNotes& notes) {
 }  // namespace
 
 bool is_session_start(const Json& payload) {
-  return text_member(payload, "hook_event_name") == "SessionStart" &&
-         text_member(payload, "source") != "compact";
+  return text_member(payload, "hook_event_name") == "SessionStart";
 }
 
 HookReply deliver_context(const Json& payload, ContextAnswer context, SessionNotes& notes) {
   const std::string& event = text_member(payload, "hook_event_name");
-  if (event == "SessionStart") {
+  if (is_session_start(payload)) {
     note_start(text_member(payload, "source"), notes);
   } else {
     notes.set(k_start_note, "");

@@ -10,7 +10,7 @@
 // again only when it has changed or may have been lost.
 namespace planguard {
 
-/// Whether the event is the start or the resumption of a session, as opposed to its return from a compaction.
+/// True for a resumption and for the return from a compaction too.
 bool is_session_start(const Json& payload);
 
 /// The reply to an event that can carry context: those parts of `context` that the model lacks. Where the

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { DOCS_POLICY, inTurn, occurrences, openGuarded, overflow, read, write } from "./command-hosts.js";
 import { findPlanFile } from "./support/driver.js";
 
-const REMINDER = "REMINDER_MARK";
+const REMINDER = "Plan mode is active: investigate";
 
 /** A long reply, without which Gemini finds nothing worth summarising. */
 const ramble = (name) => (name === "gemini" ? [{ kind: "say", text: "filler ".repeat(3000) }] : []);
@@ -33,7 +33,7 @@ for (const name of ["claude", "codex", "gemini"]) {
     await host.run({ agent: "build", resume: session });
     assert.equal(host.requests.length, before + 1);
     assert.ok(occurrences(host.requests.at(-1), plan) > occurrences(compacted, plan));
-    assert.match(host.requests.at(-1), /HANDOFF_MARK/);
+    assert.match(host.requests.at(-1), /The plan for this session is/);
     assert.deepEqual((await scratch.events("handoff")).map(({ path }) => path), [plan]);
     assert.deepEqual(host.prompts ?? [], []);
     assert.equal(scratch.git("status", "--porcelain"), "?? .planguard.yaml\n?? docs/\n");
@@ -50,7 +50,7 @@ for (const name of ["claude", "codex", "gemini"]) {
     assert.deepEqual(host.prompts ?? [], []);
 
     await host.run({ agent: "build", resume: session, next: inTurn(write(scratch.path("src/b.txt"))) });
-    assert.equal(occurrences(host.requests.at(-1), "ENDED_MARK"), 1);
+    assert.equal(occurrences(host.requests.at(-1), "and so have its limits"), 1);
     assert.ok(scratch.exists("src/b.txt"));
     assert.deepEqual(await scratch.events("handoff"), []);
     await scratch.planguard("doctor");
