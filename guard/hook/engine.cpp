@@ -108,6 +108,16 @@ ContextAnswer answer_context(const Caller& caller, bool starting) {
   return answer;
 }
 
+ContextAnswer answer_opening(const Caller& caller) {
+  try {
+    Visit visit = preview_visit(caller, std::nullopt);
+    return {.briefing =
+                visit.store ? compose_briefing(*visit.store, visit.session, "", k_briefing_budget) : ""};
+  } catch (const Error&) {
+    return {};  // The prompt's context names the problem.
+  }
+}
+
 std::string answer_compact(const Caller& caller) {
   Visit visit = visit_and_start_watcher(caller);
   if (!visit.project || !visit.store || !visit.session.parent.empty()) {

@@ -37,6 +37,10 @@ struct ContextAnswer {
 /// `starting`: the host has just started or resumed this session.
 ContextAnswer answer_context(const Caller& caller, bool starting);
 
+/// For a new session whose first prompt is still to come: only the briefing. It records nothing, so that the
+/// prompt can name the plan.
+ContextAnswer answer_opening(const Caller& caller);
+
 /// Saves a checkpoint, has the next context carry a fresh briefing, and returns the text for the summariser.
 std::string answer_compact(const Caller& caller);
 
