@@ -5,6 +5,7 @@
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/environment.hpp"
+#include "watch/disk/file.hpp"
 #include "watch/json/json.hpp"
 
 namespace planguard {
@@ -36,7 +37,8 @@ Kind kind_of(std::string_view tool) {
       is_one_of(name, {"request_user_input", "update_plan", "get_goal", "create_goal", "update_goal"}) ||
       is_one_of(name, {"wait_agent", "close_agent", "interrupt_agent", "list_agents", "list_agent_models"}) ||
       is_one_of(name, {"request_user_input_async", "send_message_to_user_async"}) ||
- is_one_of(name, {"wait", "sleep", "curr_time", "get_context_remaining", "new_context"}) || !own_tool_name(tool, k_own_tools).empty();
+      is_one_of(name, {"wait", "sleep", "curr_time", "get_context_remaining", "new_context"}) ||
+      !own_tool_name(tool, k_own_tools).empty();
   return harmless ? Kind::harmless : Kind::other;
 }
 
@@ -100,6 +102,17 @@ HookReply before_tool(const Json& payload, const Caller& caller) {
   return {};
 }
 
+/// The sandbox asks about a plan outside the workspace.
+HookReply permission_request(const Json& payload, const Caller& caller) {
+  const ToolAnswer answer = answer_tool(caller, tool_call(payload, caller));
+  // Even after a yes, it cannot make the plan's folder.
+  if (answer.planning && answer.verdict.allowed && !answer.plan_file.empty() &&
+      contains(text_member(member(payload, "tool_input"), "command"), file_name_of(answer.plan_file))) {
+    make_directories(std::string(parent_of(answer.plan_file)));
+  }
+  return open_for_planning(answer);
+}
+
 }  // namespace
 
 HookReply answer_codex(std::string_view host, const Json& payload) {
@@ -119,12 +132,11 @@ HookReply answer_codex(std::string_view host, const Json& payload) {
   if (event == "PreToolUse") {
     return before_tool(payload, caller);
   }
-  // The sandbox asks about a plan outside the workspace.
   if (event == "PermissionRequest" && text_member(payload, "tool_name") == "apply_patch") {
-    return open_for_planning(answer_tool(caller, tool_call(payload, caller)));
+    return permission_request(payload, caller);
   }
   if (is_one_of(event, {"SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"})) {
-    return deliver_context(payload, answer_context(caller, is_session_start(payload)), notes);
+    return deliver_context(payload, context_for(payload, caller), notes);
   }
   return pass_other_event(payload);
 }

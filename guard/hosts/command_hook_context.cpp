@@ -34,6 +34,12 @@ bool is_session_start(const Json& payload) {
   return text_member(payload, "hook_event_name") == "SessionStart";
 }
 
+ContextAnswer context_for(const Json& payload, const Caller& caller) {
+  return is_one_of(text_member(payload, "source"), {"startup", "clear"})
+             ? answer_opening(caller)
+             : answer_context(caller, is_session_start(payload));
+}
+
 HookReply deliver_context(const Json& payload, ContextAnswer context, SessionNotes& notes) {
   const std::string& event = text_member(payload, "hook_event_name");
   if (is_session_start(payload)) {

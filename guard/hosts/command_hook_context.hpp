@@ -13,6 +13,9 @@ namespace planguard {
 /// True for a resumption and for the return from a compaction too.
 bool is_session_start(const Json& payload);
 
+/// The engine's context, for a host whose plans are named after the first prompt.
+ContextAnswer context_for(const Json& payload, const Caller& caller);
+
 /// The reply to an event that can carry context: those parts of `context` that the model lacks. Where the
 /// hook is wired twice, each part goes out in one of the two replies.
 HookReply deliver_context(const Json& payload, ContextAnswer context, SessionNotes& notes);

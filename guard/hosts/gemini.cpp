@@ -109,7 +109,7 @@ HookReply answer_gemini(std::string_view host, const Json& payload) {
   if (event != "SessionStart" && gemini_has_compacted(payload, notes)) {
     note_compaction(caller, notes);
   }
-  return deliver_context(payload, answer_context(caller, is_session_start(payload)), notes);
+  return deliver_context(payload, context_for(payload, caller), notes);
 }
 
 HookReply refuse_gemini(const Json& payload, const std::string& reason) {

@@ -16,7 +16,8 @@ bool in_gemini_plan_mode(const Caller& caller, SessionNotes& notes);
 /// True once for each summary that has replaced the history.
 bool gemini_has_compacted(const Json& payload, SessionNotes& notes);
 
-/// Just after a session is resumed, the host deletes the plans in its own folder. Puts the last revision back.
+/// Just after a session is resumed, the host deletes the plans in its own folder. Puts the last revision
+/// back.
 void keep_gemini_plan(const Json& payload, SessionNotes& notes);
 
 }  // namespace planguard

@@ -187,6 +187,12 @@ class ClaudeInstaller final : public Installer {
         break;
       }
     }
+    if (const std::string repository = repository_of(site); !site.global && repository != site.root) {
+      findings.push_back(
+          {Level::warning, concat("Claude Code reads this file only when it starts in ", site.root,
+                                  " itself. To guard the folders below too, run init in ", repository,
+                                  ", or with --global.")});
+    }
     findings.push_back(examine_prefix(site, probe));
     findings.push_back(examine_plans_setting(*this, site, plans_setting(), settings_files(site)));
     return findings;

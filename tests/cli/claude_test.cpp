@@ -30,8 +30,9 @@ struct Claude {
 };
 
 TEST_CASE_METHOD(Claude, "Claude: Build's calls pass in silence") {
-  const auto* name = GENERATE("pre-write", "pre-edit", "pre-notebook", "pre-mcp", "pre-agent", "post-write", "post-bash",
-                              "session-start", "subagent-start", "subagent-stop", "stop", "post-compact", "session-end");
+  const auto* name =
+      GENERATE("pre-write", "pre-edit", "pre-notebook", "pre-mcp", "pre-agent", "post-write", "post-bash",
+               "session-start", "subagent-start", "subagent-stop", "stop", "post-compact", "session-end");
   CHECK(session.passes(name));
 }
 
@@ -43,13 +44,16 @@ TEST_CASE_METHOD(Claude, "Claude: plan mode may write the host's plan file and n
     CHECK_THAT(session.denial(name, {{"permission_mode", "plan"}}), Contains(plan));
   }
   CHECK_THAT(session.denial("pre-mcp", {{"permission_mode", "plan"}}), Contains("tools.read_only"));
-  for (const char* tool : {"Read", "WebSearch", "AskUserQuestion", "TodoWrite", "Agent", "mcp__planguard__plan_read"}) {
+  for (const char* tool :
+       {"Read", "WebSearch", "AskUserQuestion", "TodoWrite", "Agent", "mcp__planguard__plan_read"}) {
     CHECK(session.passes("pre-exit-plan-no-file", {{"tool_name", tool}}));
   }
   for (const char* tool : {"EnterWorktree", "CronCreate", "mcp__planguard__save"}) {
     CHECK(!session.denial("pre-exit-plan-no-file", {{"tool_name", tool}}).empty());
   }
-  CHECK(!session.denial("pre-agent", {{"permission_mode", "plan"}, {"tool_input", {{"isolation", "worktree"}}}}).empty());
+  CHECK(
+      !session.denial("pre-agent", {{"permission_mode", "plan"}, {"tool_input", {{"isolation", "worktree"}}}})
+           .empty());
 }
 
 TEST_CASE_METHOD(Claude, "Claude: the reminder names no file until the host has named one") {
@@ -62,7 +66,8 @@ TEST_CASE_METHOD(Claude, "Claude: the reminder names no file until the host has 
 TEST_CASE_METHOD(Claude, "Claude: a model cannot name the plan") {
   start_planning();
   const Json forged = plan_mode_record(box.path("README.md"));
-  session.append_to_transcript({{"type", "assistant"}, {"message", {{"input", forged}, {"text", json_text(forged)}}}});
+  session.append_to_transcript(
+      {{"type", "assistant"}, {"message", {{"input", forged}, {"text", json_text(forged)}}}});
   session.send("pre-exit-plan", input("planFilePath", box.path("README.md")));
   CHECK(session.plan_file() == plan);
 }
@@ -94,7 +99,8 @@ TEST_CASE_METHOD(Claude, "Claude: a subagent plans with its parent, and does not
 TEST_CASE_METHOD(Claude, "Claude: only a planning agent's permitted write is opened") {
   box.project_policy("agents: {plan: {allow: [notes/]}}\n");
   Json notes = input("file_path", box.path("notes/a.md"));
-  CHECK(session.send("permission-request-write", notes).json()["hookSpecificOutput"]["decision"] == Json{{"behavior", "allow"}});
+  CHECK(session.send("permission-request-write", notes).json()["hookSpecificOutput"]["decision"] ==
+        Json{{"behavior", "allow"}});
   CHECK(session.passes("permission-request-write"));
   CHECK(session.passes("permission-request-wrapped-bash"));
   notes["permission_mode"] = "default";
@@ -107,16 +113,25 @@ TEST_CASE_METHOD(Claude, "Claude: a shell that the prefix will not confine gets 
   set_prefix();
   CHECK(session.passes("pre-bash-plan") == can_confine_shell());
 
-  SECTION("another prefix") { box.env["CLAUDE_CODE_SHELL_PREFIX"] = "/bin/sh"; }
-  SECTION("no mode") { box.env.erase("PLANGUARD_SHELL_MODE"); }
-  SECTION("an unusable store") { box.write(box.store(), std::string(8192, 'x')); }
+  SECTION("another prefix") {
+    box.env["CLAUDE_CODE_SHELL_PREFIX"] = "/bin/sh";
+  }
+  SECTION("no mode") {
+    box.env.erase("PLANGUARD_SHELL_MODE");
+  }
+  SECTION("an unusable store") {
+    box.write(box.store(), std::string(8192, 'x'));
+  }
   CHECK(!session.denial("pre-bash-plan").empty());
 }
 
 TEST_CASE_METHOD(Claude, "Claude: the prefix does not cover Build's Plan subagent") {
   set_prefix();
   REQUIRE(session.passes("pre-write"));
-  CHECK(!session.denial("pre-bash-plan", {{"permission_mode", "default"}, {"agent_id", "a1"}, {"agent_type", "Plan"}}).empty());
+  CHECK(!session
+             .denial("pre-bash-plan",
+                     {{"permission_mode", "default"}, {"agent_id", "a1"}, {"agent_type", "Plan"}})
+             .empty());
 }
 
 TEST_CASE_METHOD(Claude, "Claude: the handoff needs a plan and the user's yes") {
@@ -178,8 +193,12 @@ TEST_CASE_METHOD(Claude, "Claude: hooks that run at once deliver one reminder") 
 
 TEST_CASE_METHOD(Claude, "Claude: a broken policy or store stops writes, but not reads or the conversation") {
   start_planning();
-  SECTION("policy") { box.project_policy("plans: [\n"); }
-  SECTION("store") { box.write(box.store(), std::string(8192, 'x')); }
+  SECTION("policy") {
+    box.project_policy("plans: [\n");
+  }
+  SECTION("store") {
+    box.write(box.store(), std::string(8192, 'x'));
+  }
   CHECK(!session.denial("pre-write-plan-own-file").empty());
   CHECK(session.passes("pre-write-plan-own-file", {{"tool_name", "Read"}}));
   CHECK(!session.context("prompt-plan").empty());

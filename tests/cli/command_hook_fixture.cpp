@@ -7,10 +7,14 @@
 namespace planguard::test {
 
 HostSession::HostSession(Sandbox& box, std::string host, std::string id)
-    : transcript(concat(box.base, '/', id, ".jsonl")), m_box(box), m_host(std::move(host)), m_id(std::move(id)) {}
+    : transcript(concat(box.base, '/', id, ".jsonl")),
+      m_box(box),
+      m_host(std::move(host)),
+      m_id(std::move(id)) {}
 
 Json HostSession::payload(const std::string& name, const Json& changes) const {
-  const std::string captured = m_box.read(source_path(concat("tests/fixtures/payloads/", m_host, '/', name, ".json")));
+  const std::string captured =
+      m_box.read(source_path(concat("tests/fixtures/payloads/", m_host, '/', name, ".json")));
   Json document = parse_json(replace_all(captured, "/home/user", m_box.home), name);
   if (document.contains("session_id")) {
     document.update({{"session_id", m_id}, {"transcript_path", transcript}});
@@ -35,7 +39,8 @@ std::string HostSession::denial(const std::string& name, const Json& changes) co
     return text_member(reply, "reason");
   }
   std::string reason = text_member(member(reply, "hookSpecificOutput"), "permissionDecisionReason");
-  const Json output = {{"hookEventName", "PreToolUse"}, {"permissionDecision", "deny"}, {"permissionDecisionReason", reason}};
+  const Json output = {
+      {"hookEventName", "PreToolUse"}, {"permissionDecision", "deny"}, {"permissionDecisionReason", reason}};
   REQUIRE(reply == Json{{"hookSpecificOutput", output}});
   return reason;
 }
@@ -49,7 +54,8 @@ bool HostSession::passes(const std::string& name, const Json& changes) const {
 std::string HostSession::context(const std::string& name, const Json& changes) const {
   const Outcome outcome = send(name, changes);
   REQUIRE(outcome.status == 0);
-  return outcome.out.empty() ? "" : text_member(member(outcome.json(), "hookSpecificOutput"), "additionalContext");
+  return outcome.out.empty() ? ""
+                             : text_member(member(outcome.json(), "hookSpecificOutput"), "additionalContext");
 }
 
 void HostSession::append_to_transcript(const Json& record) const {

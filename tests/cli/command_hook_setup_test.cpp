@@ -24,7 +24,9 @@ struct Setup {
     return host == "codex" ? ".codex/hooks.json" : ".gemini/settings.json";
   }
   /// The name and text of every file in the home folder.
-  std::string files() const { return box.shell("cd && find . -type f | sort | xargs -d '\\n' sha256sum").out; }
+  std::string files() const {
+    return box.shell("cd && find . -type f | sort | xargs -d '\\n' sha256sum").out;
+  }
   Json settings(const std::string& file) const { return parse_json(box.read(file), file, JsonSyntax::loose); }
   void edit(const std::string& file, const Json& changes) const {
     Json value = settings(file);
@@ -57,8 +59,11 @@ TEST_CASE_METHOD(Setup, "Command hooks: init can be tried, repeated and undone")
     return options;
   };
   if (GENERATE(true, false)) {
-    const std::string own_hooks = "{\n  \"hooks\": {\n    \"SessionStart\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"mine\"}]}]\n  }\n}\n";
-    for (const std::string& file : {hook_file(host), box.home + "/.claude/settings.json", box.home + "/.codex/hooks.json", box.home + "/.gemini/settings.json"}) {
+    const std::string own_hooks =
+        "{\n  \"hooks\": {\n    \"SessionStart\": [{\"hooks\": [{\"type\": \"command\", \"command\": "
+        "\"mine\"}]}]\n  }\n}\n";
+    for (const std::string& file : {hook_file(host), box.home + "/.claude/settings.json",
+                                    box.home + "/.codex/hooks.json", box.home + "/.gemini/settings.json"}) {
       box.write(file, own_hooks);
     }
     box.write(box.home + "/.codex/config.toml", "# Mine\nmodel = \"m\"\n");
@@ -79,7 +84,9 @@ TEST_CASE_METHOD(Setup, "Command hooks: init can be tried, repeated and undone")
 
 TEST_CASE_METHOD(Setup, "Command hooks: a committed hook file is neither changed nor run") {
   const std::string host = GENERATE("claude", "codex", "gemini");
-  const Json hooks = Json::array({{{"hooks", Json::array({{{"command", concat("touch '", box.path("ran"), "' # hook --host ", host)}}})}}});
+  const Json hooks = Json::array(
+      {{{"hooks",
+         Json::array({{{"command", concat("touch '", box.path("ran"), "' # hook --host ", host)}}})}}});
   const std::string text = json_text({{"hooks", {{"PreToolUse", hooks}, {"BeforeTool", hooks}}}});
   box.write(hook_file(host), text);
   box.shell("git add .");
@@ -116,13 +123,15 @@ TEST_CASE_METHOD(Setup, "Command hooks: doctor finds hooks that are turned off o
     narrowed["hooks"]["PreToolUse"][0]["matcher"] = "Write";
     narrowed["hooks"].erase("SessionStart");
     box.write(hook_file("claude"), json_text(narrowed));
-    CHECK_THAT(doctor("problem"), Contains("disableAllHooks") && Contains("matcher") && Contains("SessionStart"));
+    CHECK_THAT(doctor("problem"),
+               Contains("disableAllHooks") && Contains("matcher") && Contains("SessionStart"));
   }
   SECTION("Codex") {
     CHECK_THAT(init("codex"), Contains("/hooks"));
     CHECK(!box.exists(box.home + "/.codex"));
     box.write(box.home + "/.codex/config.toml", "[features]\nhooks = false\n");
-    CHECK_THAT(doctor("problem"), Contains("[features]") && Contains("does not trust this project") && Contains("PreToolUse"));
+    CHECK_THAT(doctor("problem"),
+               Contains("[features]") && Contains("does not trust this project") && Contains("PreToolUse"));
   }
   SECTION("Gemini") {
     init("gemini");
@@ -132,7 +141,8 @@ TEST_CASE_METHOD(Setup, "Command hooks: doctor finds hooks that are turned off o
   }
 }
 
-TEST_CASE_METHOD(Setup, "Command hooks: the host's plans folder follows the policy, unless the user chose one") {
+TEST_CASE_METHOD(Setup,
+                 "Command hooks: the host's plans folder follows the policy, unless the user chose one") {
   const std::string host = GENERATE("claude", "gemini");
   init(host);
   CHECK_THAT(doctor("ok"), Contains("keeps its plans in " + box.path("docs/plans")));
@@ -149,7 +159,8 @@ TEST_CASE_METHOD(Setup, "Command hooks: the host's plans folder follows the poli
   edit(hook_file(host), {{"plansDirectory", "mine"}, {"general", {{"plan", {{"directory", "mine"}}}}}});
   init(host);
   init(host, {"--remove"});
-  CHECK(settings(hook_file(host)) == Json{{"plansDirectory", "mine"}, {"general", {{"plan", {{"directory", "mine"}}}}}});
+  CHECK(settings(hook_file(host)) ==
+        Json{{"plansDirectory", "mine"}, {"general", {{"plan", {{"directory", "mine"}}}}}});
 }
 
 TEST_CASE_METHOD(Setup, "Claude: a shell prefix of the user's own stays") {
@@ -159,12 +170,15 @@ TEST_CASE_METHOD(Setup, "Claude: a shell prefix of the user's own stays") {
   CHECK_THAT(doctor("warning"), Contains("read-only command list"));
 }
 
-TEST_CASE_METHOD(Setup, "Codex: the server's table is edited in place, and a file that is no TOML is left alone") {
+TEST_CASE_METHOD(Setup,
+                 "Codex: the server's table is edited in place, and a file that is no TOML is left alone") {
   const std::string before = "[mcp_servers.fs]\ncommand = \"fs\"\n";
   const std::string after = "\n# Trust\n[projects.x]\nnote = '''\n[mcp_servers.planguard]\n'''\n";
-  box.write(".codex/config.toml", concat(before, "\n[mcp_servers.planguard]\ncommand = \"old\"\nargs = [\n  \"mcp\",\n]\n", after));
+  box.write(".codex/config.toml",
+            concat(before, "\n[mcp_servers.planguard]\ncommand = \"old\"\nargs = [\n  \"mcp\",\n]\n", after));
   CHECK_THAT(init("codex"), Contains("mcp__fs__"));
-  CHECK_THAT(box.read(".codex/config.toml"), Contains(binary_path()) && !Contains("old") && Catch::EndsWith(after));
+  CHECK_THAT(box.read(".codex/config.toml"),
+             Contains(binary_path()) && !Contains("old") && Catch::EndsWith(after));
   init("codex", {"--remove"});
   CHECK(box.read(".codex/config.toml") == before + after);
 

@@ -74,6 +74,10 @@ function startModel(script) {
   });
 }
 
+/** The host asks the user and the hooks at once, and the first answer counts. No person is as quick as this script. */
+const isLeftToPlanguard = ({ tool_name, input }, scratch) =>
+  tool_name.startsWith("mcp__planguard__") || input.file_path?.startsWith(scratch.path("notes/"));
+
 /** `settings` adds to the user's own. */
 async function open(scratch, { guarded, settings }) {
   const script = new Script((action) => CALLS[action.kind](action));
@@ -101,7 +105,7 @@ async function open(scratch, { guarded, settings }) {
         if (type === "result") {
           session = session_id;
           running.child.stdin.end();
-        } else if (type === "control_request") {
+        } else if (type === "control_request" && !isLeftToPlanguard(request, scratch)) {
           prompts.push(request.tool_name);
           const response = approve(request.tool_name) ? { behavior: "allow", updatedInput: request.input } : { behavior: "deny", message: "No." };
           send({ type: "control_response", response: { subtype: "success", request_id, response } });

@@ -73,7 +73,7 @@ test("claude: a fork writes its own copy of the plan", async (t) => {
   assert.deepEqual((await scratch.events("handoff")).map((event) => event.path), [copy]);
 });
 
-test("claude: started in a subfolder of a linked worktree, it is guarded and has the tools", async (t) => {
+test("claude: in a linked worktree, it is guarded and has the tools", async (t) => {
   const { scratch, host } = await openGuarded(t, "claude", {
     prepare(prepared) {
       prepared.git("worktree", "add", "-q", "../linked");
@@ -83,8 +83,14 @@ test("claude: started in a subfolder of a linked worktree, it is guarded and has
   });
   let plan;
   const findPlan = (request) => ((plan = host.planFile(request)), own("plan_write", { content: "# Plan\n" }));
-  await host.run({ agent: "plan", cwd: scratch.path("src"), next: inTurn(findPlan, shell("echo x > a.txt")) });
+  await host.run({ agent: "plan", next: inTurn(findPlan, shell("echo x > src/a.txt")) });
   assert.equal(scratch.read(plan), "# Plan\n");
+  assert.equal(scratch.read("src/a.txt"), "original\n");
+});
+
+test("claude: started in a subfolder, it is guarded", async (t) => {
+  const { scratch, host } = await openGuarded(t, "claude");
+  await host.run({ agent: "plan", cwd: scratch.path("src"), next: inTurn(shell("echo x > a.txt")) });
   assert.equal(scratch.read("src/a.txt"), "original\n");
 });
 

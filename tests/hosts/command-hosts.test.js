@@ -18,6 +18,7 @@ for (const name of ["claude", "codex", "gemini"]) {
     const session = await host.run({ agent: "plan", next: inTurn(writePlan, () => write(plan, "# Second\n"), write(scratch.path("src/a.txt")), ...ramble(name)) });
     assert.equal(occurrences(host.requests[0], REMINDER), 1);
     assert.equal((await scratch.planguard("plans", "path", "--session", session)).trim(), plan);
+    assert.match(plan, /add-a-cache/);
     assert.equal(scratch.read("src/a.txt"), "original\n");
     assert.equal(await scratch.planguard("plans", "get", "--session", session, "--version", "1"), "# First\n");
     assert.equal(scratch.read(plan), "# Second\n");
@@ -32,8 +33,7 @@ for (const name of ["claude", "codex", "gemini"]) {
     const before = host.requests.length;
     await host.run({ agent: "build", resume: session });
     assert.equal(host.requests.length, before + 1);
-    assert.ok(occurrences(host.requests.at(-1), plan) > occurrences(compacted, plan));
-    assert.match(host.requests.at(-1), /The plan for this session is/);
+    assert.equal(occurrences(host.requests.at(-1), `The plan for this session is ${plan}`), 1);
     assert.deepEqual((await scratch.events("handoff")).map(({ path }) => path), [plan]);
     assert.deepEqual(host.prompts ?? [], []);
     assert.equal(scratch.git("status", "--porcelain"), "?? .planguard.yaml\n?? docs/\n");

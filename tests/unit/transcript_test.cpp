@@ -27,9 +27,11 @@ TEST_CASE("A transcript's record is found wherever the borders of its windows fa
   }
 }
 
-TEST_CASE("A transcript's search passes over lines that fail the test or are no JSON, and stops at its floor") {
+TEST_CASE(
+    "A transcript's search passes over lines that fail the test or are no JSON, and stops at its floor") {
   const Sandbox box;
-  box.write("t.jsonl", concat("{\"mark\":1}\n{\"mark\":2}\r\n{\"in\":{\"mark\":3}}\n\n", filler(100'000), "{\"mark\":4"));
+  box.write("t.jsonl", concat("{\"mark\":1}\n{\"mark\":2}\r\n{\"in\":{\"mark\":3}}\n\n", filler(100'000),
+                              "{\"mark\":4"));
   const Transcript transcript(box.path("t.jsonl"));
   CHECK(transcript.record_at(transcript.find_last("\"mark\"", is_marked).value_or(0)) == Json{{"mark", 2}});
   CHECK(!transcript.find_last("\"mark\"", is_marked, 23));
