@@ -147,9 +147,9 @@ TEST_CASE("init and doctor name each MCP server with the line that would permit 
   box.write("opencode.json",
             R"({"mcp": {"servers": {"my.docs": {"type": "local"}}, "db": {"type": "remote"}}})");
   box.project_policy("tools: {read_only: [db_select]}");
-  const auto advice = Contains(R"(read_only: ["my_docs_*"])") && Contains("may call db_select");
-  CHECK_THAT(box.run({"init", "--host", "opencode"}).out, advice);
-  CHECK_THAT(box.run({"doctor"}).out, advice);
+  for (const Outcome& outcome : {box.run({"init", "--host", "opencode"}), box.run({"doctor"})}) {
+    CHECK_THAT(outcome.out, Contains(R"(read_only: ["my_docs_*"])") && Contains("may call db_select"));
+  }
 }
 
 TEST_CASE("doctor proves a denial and leaves nothing behind") {
