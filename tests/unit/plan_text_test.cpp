@@ -39,7 +39,37 @@ TEST_CASE("tasks are the boxes that GitHub would show") {
 }
 
 TEST_CASE("ticking boxes is the only edit that leaves a plan's text the same") {
-  CHECK(without_ticks("- [x] a[x]\n```\n- [x] code\n```\n") == "- [ ] a[x]\n```\n- [x] code\n```\n");
+  const std::string plan = "- [x] a[x]\n```\n- [x] code\n```\n";
+  const auto same = [&](const std::string& from, const std::string& to) {
+    return differs_only_in_ticks(replace_all(plan, from, to), plan, outline_of(plan));
+  };
+  CHECK(same("[x] a", "[ ] a"));
+  CHECK_FALSE(same("[x] a", "[?] a"));
+  CHECK_FALSE(same("a[x]", "a[ ]"));
+  CHECK_FALSE(same("[x] code", "[ ] code"));
+}
+
+TEST_CASE("reading a plan in slices finds the same tasks as reading it whole") {
+  const std::vector<std::string> lines{
+      "- [ ] a", "- [x] b", "  - [ ] c",  "    - [ ] d", "2. [ ] e", "> - [ ] f", "```",
+      "  ```",   "",        "",           "text",        "===",      "<!--",      "-->",
+      "<div>",   "* [X] g", "[ref]: url", "\t- [ ] h",   "-"};
+  const auto offsets = [](const Outline& outline) {
+    std::string text;
+    for (const Task& task : outline.tasks) {
+      text += concat(task.offset, ' ');
+    }
+    return text;
+  };
+  std::mt19937 random(5);
+  for (int round = 0; round < 2000; ++round) {
+    std::string plan;
+    for (int line = 0; line < 30; ++line) {
+      plan += lines[random() % lines.size()] + '\n';
+    }
+    INFO(plan);
+    REQUIRE(offsets(outline_of(plan, 1 + random() % 40)) == offsets(outline_of(plan)));
+  }
 }
 
 TEST_CASE("a plan's title is its first heading") {

@@ -24,10 +24,12 @@ struct Outline {
   Progress progress() const;
 };
 
-/// Reads a plan as GitHub does, so a box in a code block is no task.
-Outline outline_of(std::string_view markdown);
+/// Reads a plan as GitHub does, so a box in a code block is no task. `slice_size` bounds the memory that it
+/// takes.
+Outline outline_of(std::string_view markdown, size_t slice_size = 65536);
 
-/// The text with every box cleared: what readiness and approval belong to.
-std::string without_ticks(std::string_view markdown);
+/// Whether `other` is `markdown`, whose outline is given, but for which boxes are ticked. Readiness and
+/// approval outlast only such a change.
+bool differs_only_in_ticks(std::string other, std::string_view markdown, const Outline& outline);
 
 }  // namespace planguard

@@ -41,8 +41,7 @@ void describe_text(Database& store, Plan& plan, const std::string& text) {
   // checkout of another branch, or a save that was seen half done.
   const auto marked =
       plan.mark == PlanStatus::draft ? std::nullopt : find_revision(store, plan, plan.marked_version);
-  const bool mark_holds =
-      marked && marked->size() == text.size() && without_ticks(*marked) == without_ticks(text);
+  const bool mark_holds = marked && differs_only_in_ticks(*marked, text, outline);
   plan.status = status_of(mark_holds ? plan.mark : PlanStatus::draft, plan.progress);
 }
 
