@@ -163,9 +163,10 @@ std::vector<std::string> Glob::host_patterns() const {
   }
   std::vector<std::string> patterns;
   for (const std::string& base : m_bases) {
-    patterns.push_back(base + tail);
+    const std::string start = (base == "/" ? "" : base) + tail;
+    patterns.push_back(start);
     if (!tail.ends_with('*')) {
-      patterns.push_back(concat(base, tail, "/*"));
+      patterns.push_back(start + "/*");
     }
   }
   return patterns;
