@@ -25,7 +25,7 @@ TEST_CASE("plainly read-only scripts pass", "[shell]") {
            "'c'\"a\"t a.c",
        }) {
     INFO(script);
-    CHECK(objection_to_script(script).value_or("") == "");
+    CHECK(objection_to_script(script).value_or("passed") == "passed");
   }
 }
 
