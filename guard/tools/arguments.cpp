@@ -98,7 +98,8 @@ Json checked_arguments(const Tool& tool, const Json& input) {
   for (const ToolArgument& argument : tool.arguments) {
     const Json& given = member(input, argument.name);
     // Some models fill in every argument, and leave those that they do not mean null or empty.
-    const bool absent = given.is_null() || (!argument.choices.empty() && given == "");
+    const bool absent = given.is_null() || (!argument.choices.empty() && given.is_string() &&
+                                            text_member(input, argument.name).empty());
     if (absent && !argument.required) {
       continue;
     }

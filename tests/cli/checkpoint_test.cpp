@@ -43,7 +43,7 @@ TEST_CASE_METHOD(Checkpoints, "restore replaces, and both it and clear can be un
   checkpoint({"save", "--title", "late", "--summary", "added later"});
   const std::string undo = checkpoint({"restore", "safe"})["undo_snapshot"];
   CHECK(shown()["title"] == "early");
-  CHECK(shown()["summary"] == "");
+  CHECK(shown()["summary"].get<std::string>().empty());
   checkpoint({"restore", undo});
   CHECK(shown()["summary"] == "added later");
 
@@ -76,10 +76,10 @@ TEST_CASE_METHOD(Checkpoints, "files touched are the allowed writes of a session
 
 TEST_CASE_METHOD(Checkpoints, "the context takes up a checkpoint at a compaction, and only then",
                  "[checkpoint]") {
-  CHECK(context("s", "build")["context"] == "");
+  CHECK(context("s", "build")["context"].get<std::string>().empty());
   checkpoint({"save", "--title", "Cache the menus"});
   json({"worklog", "todo", "add", "Tell operations"});
-  CHECK(context("s", "build")["context"] == "");
+  CHECK(context("s", "build")["context"].get<std::string>().empty());
   hook(request("compact", "s", "build"));
   CHECK_THAT(context("s", "build")["context"], Contains("Cache the menus") && Contains("Tell operations"));
   CHECK_THAT(context("second", "build")["context"],

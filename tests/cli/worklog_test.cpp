@@ -57,14 +57,14 @@ TEST_CASE_METHOD(Teammate, "todos are ranked, noted, closed and archived, and no
 
   write("../elsewhere/.planguard.yaml", "");
   cwd = path("../elsewhere");
-  CHECK(listed("todo") == Texts{});
+  CHECK(listed("todo").empty());
 }
 
 TEST_CASE_METHOD(Teammate, "blockers are resolved and decisions superseded, and both stay on record",
                  "[worklog]") {
   worklog({"blocker", "add", "No key", "--needs", "A key"});
   CHECK(worklog({"blocker", "resolve", "blocker-1", "Got one"})["blocker"]["resolution"] == "Got one");
-  CHECK(listed("blocker", {}) == Texts{});
+  CHECK(listed("blocker", {}).empty());
   CHECK(listed("blocker") == Texts{"BLOCKER-001 No key"});
 
   worklog({"decision", "add", "Redis"});

@@ -23,7 +23,7 @@ std::string fixture(const std::string& name) {
 Entry only_entry(const std::string& text, EntryKind kind) {
   Texts warnings;
   const std::vector<Entry> entries = read_entry_file(text, kind, warnings);
-  CHECK(warnings == Texts{});
+  CHECK(warnings.empty());
   REQUIRE(entries.size() == 1);
   return entries[0];
 }
@@ -140,7 +140,7 @@ TEST_CASE("entries come back from their files exactly, whatever their text", "[m
       CAPTURE(text);
       REQUIRE((todos ? read_todo_file(text, false, warnings) : read_entry_file(text, kind, warnings)) ==
               entries);
-      REQUIRE(warnings == Texts{});
+      REQUIRE(warnings.empty());
     }
   }
 }
@@ -182,7 +182,7 @@ TEST_CASE("handoff.md gives the checkpoint that checkpoint.json does", "[memory]
   CHECK(read_handoff_document(fixture("state/handoff.md"), warnings) == checkpoint);
   CHECK(read_handoff_document(handoff_document(checkpoint), warnings) == checkpoint);
   CHECK(read_handoff_document(handoff_document({}), warnings) == Checkpoint{});
-  CHECK(warnings == Texts{});
+  CHECK(warnings.empty());
 }
 
 TEST_CASE("a checkpoint's text cannot forge a section of the handoff document", "[memory]") {
