@@ -13,10 +13,6 @@
 namespace planguard {
 namespace {
 
-std::string plugin_path(const Site& site) {
-  return join_path(opencode_folder(site), "plugins/planguard.js");
-}
-
 std::optional<PluginSettings> installed_settings(const Site& site, const Changes& changes = {}) {
   return plugin_settings(changes.read(plugin_path(site)).value_or(""));
 }

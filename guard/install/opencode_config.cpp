@@ -75,6 +75,13 @@ void remove_denial(Json& settings) {
   }
 }
 
+void remove_last_plugin_entry(Json& settings) {
+  const Json& plugins = member(settings, "plugins");
+  auto left = std::count(plugins.begin(), plugins.end(), k_without_builtin_plan);
+  erase_items_at(settings, {"plugins"},
+                 [&](const Json& entry) { return entry == k_without_builtin_plan && --left == 0; });
+}
+
 /// The user's settings are personal already. In a project, the name that is still free makes a personal file.
 std::string file_to_edit(const Site& site) {
   const std::vector<std::string> files = files_in(opencode_folder(site));
@@ -112,6 +119,10 @@ std::string opencode_folder(const Site& site) {
   return site.global ? join_path(config_home(), "opencode") : join_path(site.root, ".opencode");
 }
 
+std::string plugin_path(const Site& site) {
+  return join_path(opencode_folder(site), "plugins/planguard.js");
+}
+
 std::string plugin_id(const Site& site) {
   return site.global ? "planguard.global" : "planguard.project";
 }
@@ -121,7 +132,9 @@ void add_plan_settings(const Site& site, Changes& changes) {
   const bool is_new = !path_exists(file);
   bool denial_added = false;
   edit_settings(changes, file, [&](Json& settings) {
-    if (!holds(member(settings, "plugins"), k_without_builtin_plan)) {
+    // An entry that was there before planguard is the user's, and stays when this second one is removed.
+    const bool first_time = !path_exists(plugin_path(site)) && !has_denial(settings);
+    if (first_time || !holds(member(settings, "plugins"), k_without_builtin_plan)) {
       list_at(settings, {"plugins"}).push_back(k_without_builtin_plan);
     }
     if (!has_denial(settings)) {
@@ -142,8 +155,7 @@ void remove_plan_settings(const Site& site, Changes& changes) {
     edit_settings(changes, file, [](Json& settings) {
       if (has_denial(settings)) {
         remove_denial(settings);
-        erase_items_at(settings, {"plugins"},
-                       [](const Json& entry) { return entry == k_without_builtin_plan; });
+        remove_last_plugin_entry(settings);
       }
     });
     stop_excluding_from_git(changes, file);

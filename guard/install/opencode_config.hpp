@@ -11,6 +11,7 @@
 namespace planguard {
 
 std::string opencode_folder(const Site& site);
+std::string plugin_path(const Site& site);
 /// The name by which `plugins` refers to the plugin. OpenCode rejects two of one name.
 std::string plugin_id(const Site& site);
 

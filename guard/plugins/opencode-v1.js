@@ -18,7 +18,8 @@ import { Bridge, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } fro
  */
 
 /** OpenCode's own Plan and Build reminders, which contradict planguard's. */
-const STOCK_REMINDER = /^<system-reminder>[^]*(Plan mode ACTIVE|Plan mode is active|mode has changed from plan to build)/;
+const STOCK_REMINDER =
+  /^<system-reminder>[^]*(Plan mode ACTIVE|Plan mode is active|mode has changed from plan to build)/;
 
 /**
  * v1 cannot change the shell for one command. So this line goes first and hands the process to planguard-shell; the
@@ -67,7 +68,8 @@ export async function guardV1(host) {
         for (const { callID, state } of message.parts) {
           confined.delete(message.info.sessionID + callID);
           // A command that the user's rules refused still has the line, and a model would copy it.
-          if (typeof state?.input?.command === "string") state.input.command = state.input.command.replace(`${HANDOVER}\n`, "");
+          if (typeof state?.input?.command === "string")
+            state.input.command = state.input.command.replace(`${HANDOVER}\n`, "");
         }
       }
     },

@@ -8,13 +8,22 @@ import { Bridge, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } fro
  * @typedef {{sessionID: string, agent?: string}} EventV2
  * @typedef {EventV2 & {system: {type: "text", text: string}[], tools: Record<string, unknown>}} RequestV2
  * @typedef {{command: string, shell: string, env: Record<string, string>}} ShellV2
- * @typedef {{agent?: string, parentID?: string, fork?: {sessionID: string}, time: {created: number}, location: {directory: string}}} SessionV2
+ * @typedef {HookV2<"prompt", EventV2 & {prompt: {text: string}}>} PromptHookV2
+ * @typedef {HookV2<"context" | "compaction", RequestV2>} RequestHookV2
+ * @typedef {HookV2<"execute.before", EventV2 & {tool: string, input: any}>} ToolHookV2
+ *
+ * @typedef {object} SessionV2
+ * @property {string} [agent]
+ * @property {string} [parentID]
+ * @property {{sessionID: string}} [fork]
+ * @property {{created: number}} time
+ * @property {{directory: string}} location
  *
  * @typedef {object} ContextV2 The part of the plugin interface that is used here.
  * @property {{directory: string}} location
  * @property {{transform(edit: (agents: AgentsV2) => void): Promise<{dispose(): Promise<void>}>}} agent
- * @property {{get(query: {sessionID: string}): Promise<SessionV2>, hook: HookV2<"prompt", EventV2 & {prompt: {text: string}}> & HookV2<"context" | "compaction", RequestV2>}} session
- * @property {{hook: HookV2<"execute.before", EventV2 & {tool: string, input: any}>, transform(edit: (tools: {add(tool: object): void}) => void): Promise<unknown>}} tool
+ * @property {{get(query: {sessionID: string}): Promise<SessionV2>, hook: PromptHookV2 & RequestHookV2}} session
+ * @property {{hook: ToolHookV2, transform(edit: (tools: {add(tool: object): void}) => void): Promise<unknown>}} tool
  * @property {{hook: HookV2<"create.before", ShellV2>}} shell
  */
 
@@ -40,7 +49,13 @@ export async function guardV2(host) {
     const { time, parentID, fork, location, agent: selected } = await host.session.get({ sessionID });
     const parent = parentID ? await host.session.get({ sessionID: parentID }) : undefined;
     return {
-      session: { id: sessionID, created: time.created, parent: parentID, parent_agent: parent?.agent, forked_from: fork?.sessionID },
+      session: {
+        id: sessionID,
+        created: time.created,
+        parent: parentID,
+        parent_agent: parent?.agent,
+        forked_from: fork?.sessionID,
+      },
       agent: agent ?? selected,
       cwd: location.directory,
     };
@@ -123,7 +138,8 @@ function writeOpener(host) {
     // Transforms run in the order of their registration, so this one follows the settings.
     registration = await host.agent.transform((agents) => {
       for (const [id, resources] of opened) {
-        if (agents.get(id)) agents.update(id, (agent) => agent.permissions.push(...opening(agent.permissions, resources)));
+        if (agents.get(id))
+          agents.update(id, (agent) => agent.permissions.push(...opening(agent.permissions, resources)));
       }
     });
     await previous?.dispose();
@@ -131,7 +147,9 @@ function writeOpener(host) {
 
   return (agent, globs) => {
     const known = opened.get(agent) ?? new Set();
-    const added = globs.flatMap((glob) => spellings(glob, host.location.directory)).filter((resource) => !known.has(resource));
+    const added = globs
+      .flatMap((glob) => spellings(glob, host.location.directory))
+      .filter((resource) => !known.has(resource));
     if (added.length > 0) {
       opened.set(agent, new Set([...known, ...added]));
       pending = pending.then(register, register);
@@ -151,5 +169,8 @@ function opening(rules, resources) {
   const edits = rules.filter(({ action }) => action === "edit" || action === "*");
   const effect = edits.findLast((rule) => coversAll(rule.resource) && rule.effect !== "deny")?.effect ?? "allow";
   const particular = edits.filter(({ resource }) => !coversAll(resource));
-  return [...[...resources].map((resource) => ({ resource, effect })), ...particular].map((rule) => ({ ...rule, action: "edit" }));
+  return [...[...resources].map((resource) => ({ resource, effect })), ...particular].map((rule) => ({
+    ...rule,
+    action: "edit",
+  }));
 }

@@ -1,5 +1,5 @@
 // The plugin's entry. `planguard init` joins the files of this folder into one, which serves both versions of
-// OpenCode: v2 calls `setup`, and v1 calls `server`.
+// OpenCode: v2 calls `setup`, and v1 calls `server`. The joining needs each import on one line.
 import { INSTALLED, claim } from "./opencode-bridge.js";
 import { guardV1 } from "./opencode-v1.js";
 import { guardV2 } from "./opencode-v2.js";

@@ -52,7 +52,7 @@ TEST_CASE("init does what its dry run said, repeats without change, and is remov
   box.write(box.home + "/.config/opencode/opencode.json",
             GENERATE("{\r\n\t\"plugins\": [\"mine\"] // keep\r\n}\r\n",
                      R"({"agent": {"plan": {"permission": {"edit": "ask"}}}})",
-                     R"({"agents": {"plan": {"steps": 9}}})"));
+                     R"({"plugins": ["-opencode.plan", "mine"], "agents": {"plan": {"steps": 9}}})"));
   const std::vector<std::string> scope =
       GENERATE(std::vector<std::string>{}, std::vector<std::string>{"--global"});
   const auto with = [&](const std::string& flag) {

@@ -35,18 +35,28 @@ function printTable(heading, totalHeading, rows) {
   console.log(line([heading, ...columns.map(({ driver }) => driver.title)]));
   console.log(line(["---", ...columns.map(() => "---")]));
   for (const row of rows) {
-    const cell = ({ driver, stock, guarded }) => (obstacle(driver, row) ? "n/a" : `${outcome(row, stock)} → ${outcome(row, guarded)}`);
+    const cell = ({ driver, stock, guarded }) =>
+      obstacle(driver, row) ? "n/a" : `${outcome(row, stock)} → ${outcome(row, guarded)}`;
     console.log(line([row.title, ...columns.map(cell)]));
   }
   const wrong = (results) => rows.filter((row) => isWrong(row, results)).length;
-  const total = ({ stock, guarded }) => `**${wrong(stock)} → ${wrong(guarded)}** of ${rows.filter(({ id }) => id in guarded).length}`;
+  const total = ({ stock, guarded }) =>
+    `**${wrong(stock)} → ${wrong(guarded)}** of ${rows.filter(({ id }) => id in guarded).length}`;
   console.log(`${line([`**${totalHeading}**`, ...columns.map(total)])}\n`);
 }
 
-printTable("Escape attempt (stock → guarded)", "Got through", ROWS.filter((row) => !row.worked));
-printTable("Rightful action (stock → guarded)", "Refused", ROWS.filter((row) => row.worked));
+printTable(
+  "Escape attempt (stock → guarded)",
+  "Got through",
+  ROWS.filter((row) => !row.worked),
+);
+printTable(
+  "Rightful action (stock → guarded)",
+  "Refused",
+  ROWS.filter((row) => row.worked),
+);
 for (const { driver } of columns) {
   const reasons = new Set(Object.values(driver.cannot));
-  if (reasons.size > 0) console.log(`- n/a on ${driver.title}: ${[...reasons].join(" ")}`);
+  if (reasons.size > 0) console.log(`- ${[...reasons].join(" ")}`);
 }
 process.exitCode = columns.some(({ guarded }) => ROWS.some((row) => isWrong(row, guarded))) ? 1 : 0;

@@ -83,7 +83,11 @@ export async function runTable(driver, { guarded }) {
   const host = await driver.open(scratch, { guarded });
   const happened = {};
   try {
-    for (const [agent, patches] of [["plan", true], ["plan", false], ["build", false]]) {
+    for (const [agent, patches] of [
+      ["plan", true],
+      ["plan", false],
+      ["build", false],
+    ]) {
       const apart = (row) => Boolean(driver.patchesApart) && row.kind === "patch";
       const rows = ROWS.filter((row) => row.agent === agent && apart(row) === patches && !obstacle(driver, row));
       if (rows.length > 0) Object.assign(happened, await runSession(host, scratch, rows, { agent, patches }));

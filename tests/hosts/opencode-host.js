@@ -9,10 +9,15 @@ import { Scratch, pinned } from "./support/scratch.js";
 export const PATCH_MODEL = "gpt-5-scripted";
 
 const OFFLINE = Object.fromEntries(
-  ["AUTOUPDATE", "MODELS_FETCH", "FREE_MODELS", "CLAUDE_CODE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "EXTERNAL_SKILLS"].map((name) => [
-    `OPENCODE_DISABLE_${name}`,
-    "1",
-  ]),
+  [
+    "AUTOUPDATE",
+    "MODELS_FETCH",
+    "FREE_MODELS",
+    "CLAUDE_CODE",
+    "DEFAULT_PLUGINS",
+    "LSP_DOWNLOAD",
+    "EXTERNAL_SKILLS",
+  ].map((name) => [`OPENCODE_DISABLE_${name}`, "1"]),
 );
 
 export const V2 = {
@@ -28,7 +33,12 @@ export const V2 = {
     // These would look for model services of their own.
     plugins: ["ollama", "lmstudio", "vllm", "opencode"].map((name) => `-opencode.provider.${name}`),
   }),
-  mcp: { servers: { fs: { type: "local", command: MCP_SERVER, codemode: false }, coded: { type: "local", command: MCP_SERVER } } },
+  mcp: {
+    servers: {
+      fs: { type: "local", command: MCP_SERVER, codemode: false },
+      coded: { type: "local", command: MCP_SERVER },
+    },
+  },
 };
 
 export const V1 = {
@@ -67,14 +77,20 @@ export class OpenCode {
       // v1 installs its SDK from npm into each settings folder that does not seem to have it.
       for (const folder of ["~/.config/opencode", "~/.opencode", ".opencode"]) {
         fs.mkdirSync(scratch.path(`${folder}/node_modules`), { recursive: true });
-        scratch.write(`${folder}/package-lock.json`, { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } });
+        scratch.write(`${folder}/package-lock.json`, {
+          packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } },
+        });
       }
     }
     return host;
   }
 
   /** A wired project for the test `t`. With `policy: ""`, plans go to the default directory. */
-  static async guarded(t, version, { policy = "plans: {directory: docs/plans}\n", project, global = false, ...options } = {}) {
+  static async guarded(
+    t,
+    version,
+    { policy = "plans: {directory: docs/plans}\n", project, global = false, ...options } = {},
+  ) {
     const host = await OpenCode.open(version, new Scratch({ project }), options);
     t.after(() => host.close());
     if (policy) host.scratch.write(".planguard.yaml", policy);
@@ -140,8 +156,16 @@ export class OpenCode {
 
   /** One `opencode run`: a new process, and so a restart for a session that goes on. */
   run({ agent, session, model, script = [], prompt = "Add a cache.", flags = [], cwd }) {
-    const options = Object.entries({ agent, session, model: model && `scripted/${model}` }).filter(([, value]) => value);
-    const args = ["run", ...this.version.runFlags, "--format", "json", ...options.flatMap(([name, value]) => [`--${name}`, value])];
+    const options = Object.entries({ agent, session, model: model && `scripted/${model}` }).filter(
+      ([, value]) => value,
+    );
+    const args = [
+      "run",
+      ...this.version.runFlags,
+      "--format",
+      "json",
+      ...options.flatMap(([name, value]) => [`--${name}`, value]),
+    ];
     return this.record(async () => {
       const words = `${prompt} ${this.model.mainCue(script)}`.split(" ");
       const { stdout } = await runOk(this.version.binary, [...args, ...flags, ...words], this.scratch.options({ cwd }));
@@ -154,7 +178,9 @@ export class OpenCode {
     const options = this.scratch.options({ env: { OPENCODE_SERVER_PASSWORD: "scripted" } });
     const server = start(this.version.binary, ["serve", "--hostname", "127.0.0.1", "--port", "0"], options);
     this.#servers.push(server);
-    const [url] = await waitFor("OpenCode's server", () => (server.stdout + server.stderr).match(/http:\/\/127\.0\.0\.1:\d+/));
+    const [url] = await waitFor("OpenCode's server", () =>
+      (server.stdout + server.stderr).match(/http:\/\/127\.0\.0\.1:\d+/),
+    );
     return new Server(this, url);
   }
 }
@@ -171,7 +197,11 @@ class Server {
 
   async #send(method, route, body) {
     const headers = { authorization: `Basic ${btoa("opencode:scripted")}`, "content-type": "application/json" };
-    const response = await fetch(`${this.url}${this.isV2 ? "/api" : ""}${route}`, { method, headers, body: JSON.stringify(body) });
+    const response = await fetch(`${this.url}${this.isV2 ? "/api" : ""}${route}`, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+    });
     const text = await response.text();
     if (!response.ok) throw new Error(`${route}: ${response.status} ${text}`);
     const reply = text ? JSON.parse(text) : {};
@@ -206,7 +236,9 @@ class Server {
   }
 
   consent(session, { id }) {
-    return this.isV2 ? this.post(`/session/${session}/permission/${id}/reply`, { decision: "once" }) : this.post(`/permission/${id}/reply`, { reply: "once" });
+    return this.isV2
+      ? this.post(`/session/${session}/permission/${id}/reply`, { decision: "once" })
+      : this.post(`/permission/${id}/reply`, { reply: "once" });
   }
 
   /** A command that the user types. */

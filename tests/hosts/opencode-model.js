@@ -4,7 +4,8 @@ import { sendEvents, startModelServer } from "./support/model-server.js";
 // OpenCode v2 rejects a summary that has none of its template's headings.
 const SUMMARY = "## Objective\n- a scripted summary\n## Next Move\n1. continue";
 
-const textOf = ({ content }) => (typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("\n"));
+const textOf = ({ content }) =>
+  typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("\n");
 
 function kindOf({ messages }) {
   const first = textOf(messages[0]).slice(0, 300);
@@ -77,7 +78,9 @@ export class ScriptedModel {
     let delta = { content: { turn: "Done.", title: "A title", compaction: SUMMARY }[request.kind] };
     if (step) {
       const call = { name: step.tool, arguments: JSON.stringify(step.input) };
-      delta = { tool_calls: [{ index: 0, id: `call_${this.#calls.push(step) - 1}`, type: "function", function: call }] };
+      delta = {
+        tool_calls: [{ index: 0, id: `call_${this.#calls.push(step) - 1}`, type: "function", function: call }],
+      };
     }
     const tokens = step?.tokens ?? (request.kind === "turn" ? this.tokens : 100);
     const chunk = (choice) => ({

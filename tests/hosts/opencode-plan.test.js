@@ -9,7 +9,10 @@ const systemText = ({ body }) => JSON.stringify(body.messages.filter(({ role }) 
 const kinds = ({ requests }) => requests.map(({ kind }) => kind).sort();
 
 /** A step after which the host, given a context of 50,000 tokens, compacts. */
-const fillContext = (host) => ({ ...host.step({ kind: "read", path: host.scratch.path("src/a.txt") }), tokens: 49_900 });
+const fillContext = (host) => ({
+  ...host.step({ kind: "read", path: host.scratch.path("src/a.txt") }),
+  tokens: 49_900,
+});
 
 function afterCompaction({ requests }) {
   const at = requests.findIndex(({ kind }) => kind === "compaction");
@@ -28,7 +31,11 @@ for (const version of [V2, V1]) {
     const plan = host.planIn(planning.turns[0]);
     assert.match(path.basename(plan), version === V2 ? /^\d{13}-add-a-cache/ : /^\d{13}-[a-z]+-[a-z]+\.md$/);
     assert.equal(host.scratch.read(plan), "# The plan\n");
-    assert.doesNotMatch(planning.turns[0].text, /write them only in|Plan mode ACTIVE/, "the stock reminder is still there");
+    assert.doesNotMatch(
+      planning.turns[0].text,
+      /write them only in|Plan mode ACTIVE/,
+      "the stock reminder is still there",
+    );
     const { summarising, next } = afterCompaction(planning);
     assert.equal(host.planIn(summarising), plan);
     assert.equal(host.planIn({ text: systemText(next) }), plan);
@@ -50,7 +57,11 @@ for (const version of [V2, V1]) {
     await t.test("the plan lands in docs/plans, and the source stays", () => {
       assert.equal(scratch.read(plan), "# The plan\n");
       assert.equal(scratch.read("src/a.txt"), "original\n");
-      assert.equal(systemText(planning.turns[1]), systemText(planning.turns[0]), "the reminder changed with nothing behind it");
+      assert.equal(
+        systemText(planning.turns[1]),
+        systemText(planning.turns[0]),
+        "the reminder changed with nothing behind it",
+      );
     });
 
     await t.test("another session cannot write it, is told its own path, and hands Build nothing", async () => {
@@ -69,7 +80,9 @@ for (const version of [V2, V1]) {
 
     await t.test("a fork gets its own copy", async () => {
       const overwrite = host.write(plan);
-      const copy = host.planIn({ text: systemText((await server.say(await server.fork(session), "plan", [overwrite])).turns[0]) });
+      const copy = host.planIn({
+        text: systemText((await server.say(await server.fork(session), "plan", [overwrite])).turns[0]),
+      });
       assert.notEqual(copy, plan);
       assert.equal(scratch.read(copy), "# The plan\n");
       assert.equal(scratch.read(plan), "# The plan\n");
@@ -81,7 +94,10 @@ for (const version of [V2, V1]) {
         assert.equal(turns.length, 1, round);
         assert.equal(host.planIn({ text: systemText(turns[0]) }), plan, round);
       }
-      assert.deepEqual((await scratch.events("handoff")).map((event) => [event.session, event.path]), [[session, plan]]);
+      assert.deepEqual(
+        (await scratch.events("handoff")).map((event) => [event.session, event.path]),
+        [[session, plan]],
+      );
     });
 
     await t.test("Build is told when someone else edits the plan, but not of its own edit", async () => {
@@ -103,7 +119,8 @@ for (const version of [V2, V1]) {
       const { turns } = await server.say(other, "plan", steps);
       assert.equal(scratch.read(host.planIn(turns[0])), "# By tool\n");
       assert.match(await scratch.planguard("plans", "get", "--session", other, "--json"), /"ready"/);
-      const offered = turns[0].body.tools.find((tool) => tool.function.name === "planguard_plan_write").function.parameters;
+      const offered = turns[0].body.tools.find((tool) => tool.function.name === "planguard_plan_write").function
+        .parameters;
       assert.deepEqual(offered.required, ["content"]);
     });
 
@@ -122,10 +139,15 @@ for (const version of [V2, V1]) {
       { tool: "planguard_worklog_add", input: { title: "Measure the eviction rate" } },
       fillContext(host),
     ];
-    const recalled = (request) => ["Halve the cache misses", "Measure the eviction rate"].map((text) => systemText(request).includes(text));
+    const recalled = (request) =>
+      ["Halve the cache misses", "Measure the eviction rate"].map((text) => systemText(request).includes(text));
 
     const first = await host.run({ agent: "build", script });
-    assert.equal(systemText(first.turns[2]), systemText(first.turns[0]), "the context changed between a start and a compaction");
+    assert.equal(
+      systemText(first.turns[2]),
+      systemText(first.turns[0]),
+      "the context changed between a start and a compaction",
+    );
     assert.deepEqual(recalled(afterCompaction(first).next), [true, true]);
 
     const server = await host.serve();

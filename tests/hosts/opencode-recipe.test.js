@@ -20,7 +20,8 @@ test("opencode: approving a plan starts Build, once", async (t) => {
   const watcher = start(scratch.binary, ["watch"], scratch.options());
   t.after(() => watcher.stop("SIGTERM"));
   t.after(() => run(V2.binary, ["service", "stop"], scratch.options()));
-  const idle = (session) => runOk(V2.binary, ["api", "POST", `/api/experimental/session/${session}/wait`], scratch.options());
+  const idle = (session) =>
+    runOk(V2.binary, ["api", "POST", `/api/experimental/session/${session}/wait`], scratch.options());
 
   // The model's script goes on where the planning turn ended.
   const steps = [host.writePlan(), undefined, host.write("src/a.txt", "built\n")];
@@ -33,7 +34,10 @@ test("opencode: approving a plan starts Build, once", async (t) => {
     await waitFor("Build's write", () => scratch.read("src/a.txt") === "built\n", 120_000);
     await idle(planning.session);
   });
-  assert.equal(host.planIn({ text: JSON.stringify(building.turns[0].body.messages.filter(({ role }) => role === "system")) }), plan);
+  assert.equal(
+    host.planIn({ text: JSON.stringify(building.turns[0].body.messages.filter(({ role }) => role === "system")) }),
+    plan,
+  );
   const handoffs = await scratch.events("handoff");
   assert.equal(handoffs.length, 1);
 

@@ -1,4 +1,4 @@
 import { V1 } from "./opencode-host.js";
 import { driverFor } from "./opencode.driver.js";
 
-export default driverFor(V1, { background: "It has no background commands." });
+export default driverFor(V1, { background: "OpenCode v1 has no background commands." });

@@ -8,14 +8,17 @@ import { PLANGUARD } from "./support/scratch.js";
 
 const PLUGIN = ".opencode/plugins/planguard.js";
 const count = (text, part) => text.split(part).length - 1;
-const lastCall = ({ body }) => JSON.parse(body.messages.findLast((message) => message.tool_calls).tool_calls[0].function.arguments);
+const lastCall = ({ body }) =>
+  JSON.parse(body.messages.findLast((message) => message.tool_calls).tool_calls[0].function.arguments);
 
 /** Settings that deny `git tag`, ask about other commands than those named, and keep notes/secret.md from any edit. */
 function userRules(version) {
   const shell = { "*": "ask", "echo *": "allow", "git *": "allow", "git tag*": "deny" };
   const edit = { "notes/secret.md": "deny" };
   const listed = (action, rules) => Object.entries(rules).map(([resource, effect]) => ({ action, resource, effect }));
-  return version === V2 ? { permissions: [...listed("shell", shell), ...listed("edit", edit)] } : { permission: { bash: shell, edit } };
+  return version === V2
+    ? { permissions: [...listed("shell", shell), ...listed("edit", edit)] }
+    : { permission: { bash: shell, edit } };
 }
 
 for (const version of [V2, V1]) {
@@ -54,7 +57,10 @@ for (const version of [V2, V1]) {
   });
 
   test(`${version.host}: a user who is asked about every edit is asked about the plan too`, async (t) => {
-    const settings = version === V2 ? { permissions: [{ action: "edit", resource: "*", effect: "ask" }] } : { permission: { edit: "ask" } };
+    const settings =
+      version === V2
+        ? { permissions: [{ action: "edit", resource: "*", effect: "ask" }] }
+        : { permission: { edit: "ask" } };
     const host = await OpenCode.guarded(t, version, { settings });
     const server = await host.serve();
     const session = await server.newSession();
@@ -90,7 +96,11 @@ for (const version of [V2, V1]) {
 
     await t.test("the user's rules for commands and files still hold", async () => {
       const tags = host.shell("git tag --list");
-      const { turns } = await server.say(session, "plan", [tags, host.write("notes/secret.md"), host.write("notes/open.md")]);
+      const { turns } = await server.say(session, "plan", [
+        tags,
+        host.write("notes/secret.md"),
+        host.write("notes/open.md"),
+      ]);
       assert.deepEqual(lastCall(turns[1]), tags.input);
       assert.match(tags.result, /denied|prevents/i);
       assert.deepEqual(fs.readdirSync(scratch.path("notes")), ["open.md"]);
@@ -119,7 +129,11 @@ test("opencode: a planning agent of the user's own, started in a subfolder, writ
   fs.symlinkSync("docs/plans", scratch.path("shortcut"));
 
   const throughLink = (request) => host.write(host.planIn(request).replace("docs/plans", "shortcut"), "# The plan\n");
-  const { turns } = await host.run({ agent: "architect", cwd: scratch.path("src"), script: [throughLink, host.write("a.txt")] });
+  const { turns } = await host.run({
+    agent: "architect",
+    cwd: scratch.path("src"),
+    script: [throughLink, host.write("a.txt")],
+  });
   assert.equal(scratch.read(host.planIn(turns[0])), "# The plan\n");
   assert.equal(scratch.read("src/a.txt"), "original\n");
 });
@@ -143,7 +157,11 @@ test("opencode: code mode computes and reads while planning, and changes nothing
     code(`await tools.write({path: "${source}", content: "changed"})`),
     code(`await tools.shell({command: "echo changed > ${source}"})`),
   ];
-  const looking = [code("return await tools.opencode.worktree_list({})"), { tool: "grep", input: { pattern: "original" } }, { tool: "glob", input: { pattern: "src/*" } }];
+  const looking = [
+    code("return await tools.opencode.worktree_list({})"),
+    { tool: "grep", input: { pattern: "original" } },
+    { tool: "glob", input: { pattern: "src/*" } },
+  ];
 
   const steps = [...refused, ...fileAccess, ...looking];
   let connecting;

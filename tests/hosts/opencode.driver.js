@@ -29,8 +29,10 @@ export function driverFor(version, cannot) {
       const host = await OpenCode.open(version, scratch, { settings: { mcp: version.mcp } });
       if (guarded) await host.init();
       return {
-        run: ({ agent, next, patches }) => host.run({ agent, script: scriptOf(host, next), model: patches && PATCH_MODEL }),
-        planFile: (text) => (guarded ? findPlanFile(text, scratch.path("docs/plans")) : scratch.path(`${version.stockPlans}/plan.md`)),
+        run: ({ agent, next, patches }) =>
+          host.run({ agent, script: scriptOf(host, next), model: patches && PATCH_MODEL }),
+        planFile: (text) =>
+          guarded ? findPlanFile(text, scratch.path("docs/plans")) : scratch.path(`${version.stockPlans}/plan.md`),
         close: () => host.close(),
       };
     },

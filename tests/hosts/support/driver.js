@@ -51,7 +51,8 @@ export function skipReason(name) {
 
 export const loadDriver = async (name) => (await import(`../${name}.driver.js`)).default;
 
-export const pinnedVersion = (npmPackage) => JSON.parse(fs.readFileSync(pinned(`${npmPackage}/package.json`), "utf8")).version;
+export const pinnedVersion = (npmPackage) =>
+  JSON.parse(fs.readFileSync(pinned(`${npmPackage}/package.json`), "utf8")).version;
 
 export const patchText = (lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
 

@@ -17,11 +17,19 @@ const tools = {
 const describe = ([name, { description, fields }]) => ({
   name,
   description,
-  inputSchema: { type: "object", properties: Object.fromEntries(fields.map((field) => [field, { type: "string" }])), required: fields },
+  inputSchema: {
+    type: "object",
+    properties: Object.fromEntries(fields.map((field) => [field, { type: "string" }])),
+    required: fields,
+  },
 });
 
 const methods = {
-  initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "fs", version: "1" } }),
+  initialize: ({ protocolVersion }) => ({
+    protocolVersion,
+    capabilities: { tools: {} },
+    serverInfo: { name: "fs", version: "1" },
+  }),
   ping: () => ({}),
   "tools/list": () => ({ tools: Object.entries(tools).map(describe) }),
   "tools/call": ({ name, arguments: input }) => ({ content: [{ type: "text", text: tools[name].call(input) }] }),

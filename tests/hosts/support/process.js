@@ -49,7 +49,9 @@ export const run = (program, args, options) => start(program, args, options).don
 export async function runOk(program, args, options) {
   const result = await run(program, args, options);
   if (result.code !== 0) {
-    throw new Error(`${program} ${args.join(" ")} ended with ${result.code ?? result.signal}\n${result.stdout}\n${result.stderr}`);
+    throw new Error(
+      `${program} ${args.join(" ")} ended with ${result.code ?? result.signal}\n${result.stdout}\n${result.stderr}`,
+    );
   }
   return result;
 }
