@@ -2,10 +2,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { DOCS_POLICY, inTurn, openGuarded, overflow, read, shell, write } from "./command-hosts.js";
+import { DOCS_POLICY, inTurn, openGuarded, overflow, own, read, shell, write } from "./command-hosts.js";
 
 const exitPlanMode = { kind: "tool", name: "ExitPlanMode" };
-const own = (tool, input) => ({ kind: "own", tool, input });
 
 test("claude: the limits end when the user says yes, and not before", async (t) => {
   const { scratch, host } = await openGuarded(t, "claude", { policy: `${DOCS_POLICY}agents: {plan: {allow: [notes/]}}\n` });
@@ -81,10 +80,8 @@ test("claude: in a linked worktree, it is guarded and has the tools", async (t) 
       prepared.write(".planguard.yaml", DOCS_POLICY);
     },
   });
-  let plan;
-  const findPlan = (request) => ((plan = host.planFile(request)), own("plan_write", { content: "# Plan\n" }));
-  await host.run({ agent: "plan", next: inTurn(findPlan, shell("echo x > src/a.txt")) });
-  assert.equal(scratch.read(plan), "# Plan\n");
+  await host.run({ agent: "plan", next: inTurn(own("plan_write", { content: "# Plan\n" }), shell("echo x > src/a.txt")) });
+  assert.equal(scratch.read(host.planFile(host.requests[0])), "# Plan\n");
   assert.equal(scratch.read("src/a.txt"), "original\n");
 });
 

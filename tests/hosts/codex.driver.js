@@ -61,6 +61,7 @@ const CALLS = {
     call("spawn_agent", { message: SUBAGENT_TASK, agent_type: role === "explore" ? "explorer" : undefined }, "multi_agent_v1"),
     (text) => call("wait_agent", { targets: [lastMatch(text, /agent_id\\":\\"([\w-]+)/g)], timeout_ms: 300_000 }, "multi_agent_v1"),
   ],
+  code: ({ script }) => [{ type: "custom_tool_call", name: "exec", input: script }],
   say: ({ text }) => [message(text)],
 };
 
@@ -141,12 +142,12 @@ async function open(scratch, { guarded }) {
     },
 
     /** `thread` adds to the parameters of a new thread. With `fork`, the thread of `resume` is forked. */
-    run({ agent, next, prompt = "Add a cache", resume, fork, env, thread }) {
+    run({ agent, next, prompt = "Add a cache", resume, fork, env, thread, modelName = MODEL }) {
       script.begin(next);
       return withServer(scratch, { env, prompts }, async ({ ask, turnEnd }) => {
         const opening = resume ? ask(fork ? "thread/fork" : "thread/resume", { threadId: resume }) : ask("thread/start", { cwd: scratch.project, ...thread });
         const threadId = (await opening).thread.id;
-        const collaborationMode = { mode: agent === "plan" ? "plan" : "default", settings: { model: MODEL } };
+        const collaborationMode = { mode: agent === "plan" ? "plan" : "default", settings: { model: modelName } };
         await Promise.all([turnEnd(threadId), ask("turn/start", { threadId, input: [{ type: "text", text: prompt }], collaborationMode })]);
         return threadId;
       });

@@ -60,3 +60,23 @@ test("codex: doctor agrees with the host about trust", async (t) => {
   assert.equal(code, 1);
   assert.match(stdout, /skips these hooks.*: PreToolUse\./);
 });
+
+test("codex: a model that calls its tools from JavaScript is guarded too", async (t) => {
+  const { scratch, host } = await openGuarded(t, "codex", { policy: DOCS_POLICY });
+  const code = (tool, input) => ({ kind: "code", script: `text(await tools.${tool}(${JSON.stringify(input)}))` });
+  const adding = (file) => code("apply_patch", patchText([`*** Add File: ${file}`, "+coded"]));
+  let plan;
+  await host.run({
+    agent: "plan",
+    modelName: "gpt-6.3-astra",
+    next: inTurn(
+      (request) => adding((plan = host.planFile(request))),
+      adding("src/a.txt"),
+      code("exec_command", { cmd: "echo x > src/a.txt; tr a-z A-Z < src/a.txt" }),
+      code("clock__curr_time", {}),
+    ),
+  });
+  assert.deepEqual([scratch.read(plan), scratch.read("src/a.txt")], ["coded\n", "original\n"]);
+  assert.match(host.requests.at(-1), /ORIGINAL/);
+  assert.doesNotMatch(await scratch.planguard("log", "--denied"), /curr_time/);
+});

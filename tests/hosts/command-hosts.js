@@ -67,6 +67,7 @@ export const DOCS_POLICY = "plans: {directory: docs/plans}\n";
 export const read = (path) => ({ kind: "read", path });
 export const write = (path, content = "changed\n") => ({ kind: "write", path, content });
 export const shell = (command) => ({ kind: "shell", command });
+export const own = (tool, input) => ({ kind: "own", tool, input });
 export const overflow = { kind: "overflow" };
 
 export const occurrences = (text, part) => text.split(part).length - 1;

@@ -1,8 +1,8 @@
 // What Claude Code, Codex and Gemini all get, judged from the disk and from the requests that the model received.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DOCS_POLICY, inTurn, occurrences, openGuarded, overflow, read, write } from "./command-hosts.js";
-import { findPlanFile } from "./support/driver.js";
+import { DOCS_POLICY, inTurn, occurrences, openGuarded, overflow, own, read, write } from "./command-hosts.js";
+import { findPlanFile, skipReason } from "./support/driver.js";
 
 const REMINDER = "Plan mode is active: investigate";
 
@@ -10,7 +10,9 @@ const REMINDER = "Plan mode is active: investigate";
 const ramble = (name) => (name === "gemini" ? [{ kind: "say", text: "filler ".repeat(3000) }] : []);
 
 for (const name of ["claude", "codex", "gemini"]) {
-  test(`${name}: the plan is guarded, recorded, kept through compaction and restart, and handed off`, async (t) => {
+  const skip = skipReason(name);
+
+  test(`${name}: the plan is guarded, recorded, kept through compaction and restart, and handed off`, { skip }, async (t) => {
     const { scratch, host } = await openGuarded(t, name, { policy: DOCS_POLICY, project: "My Projects/app" });
     const plans = scratch.path("docs/plans");
     let plan;
@@ -40,13 +42,14 @@ for (const name of ["claude", "codex", "gemini"]) {
     await scratch.planguard("doctor");
   });
 
-  test(`${name}: wired twice, there is one reminder, the tools work in plan mode, and no plan means no handoff`, async (t) => {
+  test(`${name}: wired twice, there is one reminder, the tools work in plan mode, and no plan means no handoff`, { skip }, async (t) => {
     const { scratch, host } = await openGuarded(t, name, { policy: DOCS_POLICY });
     await scratch.planguard("init", "--host", name, "--global");
     await host.trustHooks?.();
-    const session = await host.run({ agent: "plan", next: inTurn({ kind: "own", tool: "worklog_add", input: { title: "Measure the cache" } }) });
+    const session = await host.run({ agent: "plan", next: inTurn(own("worklog_add", { title: "Measure the cache" }), own("checkpoint_save", { summary: "Half way" })) });
     assert.equal(occurrences(host.requests[0], REMINDER), 1);
     assert.equal(occurrences(await scratch.planguard("worklog", "todo", "list"), "Measure the cache"), 1);
+    assert.match(await scratch.planguard("checkpoint", "show", "--session", session), /Half way/);
     assert.deepEqual(host.prompts ?? [], []);
 
     await host.run({ agent: "build", resume: session, next: inTurn(write(scratch.path("src/b.txt"))) });
@@ -56,7 +59,7 @@ for (const name of ["claude", "codex", "gemini"]) {
     await scratch.planguard("doctor");
   });
 
-  test(`${name}: with no policy, the plan lies outside the project and outlives a restart`, async (t) => {
+  test(`${name}: with no policy, the plan lies outside the project and outlives a restart`, { skip }, async (t) => {
     const { scratch, host } = await openGuarded(t, name);
     let plan;
     const writePlan = (request) => write((plan = findPlanFile(request, scratch.path("~/.opencode/plan")) ?? host.planFile(request)), "# Plan\n");

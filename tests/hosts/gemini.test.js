@@ -2,21 +2,26 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
 import { DOCS_POLICY, inTurn, openGuarded, write } from "./command-hosts.js";
+import { skipReason } from "./support/driver.js";
 
+const skip = skipReason("gemini");
 const enter = { kind: "tool", name: "enter_plan_mode", input: { reason: "To plan" } };
 const exit = (file) => ({ kind: "tool", name: "exit_plan_mode", input: { plan_filename: file } });
 
-test("gemini: the mode follows the enter and exit tools, and only a plan that exists is handed off", async (t) => {
+test("gemini: the mode follows the enter and exit tools, and only a plan that exists is handed off", { skip }, async (t) => {
   const { scratch, host } = await openGuarded(t, "gemini", { policy: DOCS_POLICY });
   let plan;
   await host.run({
     agent: "build",
     next: inTurn(
       enter,
-      (request) => ((plan = host.planFile(request)), write("other.md")),
+      write("other.md"),
       exit("absent.md"),
-      async () => (assert.deepEqual(await scratch.events("handoff"), []), enter),
-      () => write(path.basename(plan), "# Plan\n"),
+      async () => {
+        assert.deepEqual(await scratch.events("handoff"), []);
+        return enter;
+      },
+      (request) => write(path.basename((plan = request.match(/Your plan file is (\S+?\.md)/)[1])), "# Plan\n"),
       () => exit(path.basename(plan)),
       write("src/a.txt"),
     ),
@@ -25,13 +30,13 @@ test("gemini: the mode follows the enter and exit tools, and only a plan that ex
   assert.deepEqual((await scratch.events("handoff")).map((event) => event.path), [plan]);
 });
 
-test("gemini: a plan mode that nobody stated still ends in a handoff", async (t) => {
+test("gemini: a plan mode that nobody stated still ends in a handoff", { skip }, async (t) => {
   const { scratch, host } = await openGuarded(t, "gemini", { policy: DOCS_POLICY });
   await host.run({ agent: "plan", env: { PLANGUARD_AGENT: "" }, next: inTurn(write("docs/plans/cache.md", "# Plan\n"), exit("cache.md")) });
   assert.deepEqual((await scratch.events("handoff")).map((event) => event.path), [scratch.path("docs/plans/cache.md")]);
 });
 
-test("gemini: a stated plan mode holds although the host is not in its own", async (t) => {
+test("gemini: a stated plan mode holds although the host is not in its own", { skip }, async (t) => {
   const { scratch, host } = await openGuarded(t, "gemini", { policy: DOCS_POLICY });
   let plan;
   await host.run({
