@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "guard/paths/patch.hpp"
+#include "watch/store/database.hpp"
 
 // What an adapter makes of a host's payload. Nothing past this point knows one host from another.
 namespace planguard {
@@ -37,6 +38,8 @@ struct Caller {
   std::string host_plans_directory;
   /// A plan that the host holds only in chat. Saved at the switch if the session has none.
   std::string chat_plan;
+  /// Where the adapter keeps a connection that it needed first. A visit takes it, and opens no second.
+  std::optional<Database>* store = nullptr;
 };
 
 /// How a host reads a leading "~/".

@@ -31,7 +31,12 @@ void with_store(Visit& visit, const Work& work) {
 std::optional<Session> recall(Visit& visit, const Caller& caller, StoreAccess access) {
   std::optional<Session> stored;
   with_store(visit, [&] {
-    visit.store = open_store(access, k_store_wait_ms);
+    if (caller.store != nullptr && caller.store->has_value()) {
+      visit.store.swap(*caller.store);
+      visit.store->limit_total_wait(k_store_wait_ms);
+    } else {
+      visit.store = open_store(access, k_store_wait_ms);
+    }
     stored = find_session(*visit.store, caller.session);
     visit.session = session_after(stored, caller);
     visit.ancestors = ancestors_of(*visit.store, visit.session);

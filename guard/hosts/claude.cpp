@@ -23,8 +23,7 @@ bool is_harmless(std::string_view tool) {
   return is_one_of(tool, {"Read", "Glob", "Grep", "LSP", "WebFetch", "WebSearch", "ToolSearch", "Skill"}) ||
          is_one_of(tool, {"ListMcpResourcesTool", "ReadMcpResourceTool", "WaitForMcpServers"}) ||
          is_one_of(tool, {"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "ReportFindings"}) ||
-         is_one_of(tool,
-                   {"StructuredOutput", "SubagentHandback", "ListAgents", "CronList", "ScheduleWakeup"}) ||
+         is_one_of(tool, {"StructuredOutput", "ListAgents", "CronList", "ScheduleWakeup"}) ||
          is_one_of(tool, {"TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"}) ||
          is_one_of(tool, {"TaskOutput", "TaskStop"}) || !own_tool_name(tool, k_own_tools).empty();
 }
@@ -119,6 +118,7 @@ HookReply answer_claude(std::string_view host, const Json& payload) {
   const bool gives_context =
       is_one_of(event, {"SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"});
   SessionNotes notes(caller.session);
+  caller.store = notes.connection();
   if (caller.parent.empty() && (gives_context || in_plan_mode(payload))) {
     learn_claude_plan(payload, notes, caller);
   }

@@ -82,7 +82,7 @@ void learn_mode(const Json& payload, SessionNotes& notes, Caller& caller) {
   if (text_member(payload, "source") == "fork") {
     caller.forked_from = codex_fork_parent(transcript);
   }
-  if (caller.agent == k_build_agent && notes.is_planning()) {
+  if (caller.agent == k_build_agent && (notes.is_planning() || notes.failed())) {
     caller.chat_plan = codex_chat_plan(transcript);
   }
 }
@@ -120,6 +120,7 @@ HookReply answer_codex(std::string_view host, const Json& payload) {
   caller.project_directory = text_member(payload, "workspace_cwd");
   const std::string& event = text_member(payload, "hook_event_name");
   SessionNotes notes(caller.session);
+  caller.store = notes.connection();
   // A compaction that the user asks for is a turn of its own, and no change of mode.
   if (event == "PreCompact") {
     note_compaction(caller, notes);

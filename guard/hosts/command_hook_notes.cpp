@@ -17,7 +17,7 @@ void SessionNotes::use_store(const std::function<void(Database&)>& work) {
   }
   try {
     if (!m_store) {
-      m_store = open_store(StoreAccess::write_if_possible, k_total_wait_ms);
+      m_store = open_store(StoreAccess::write, k_total_wait_ms);
     }
     work(*m_store);
   } catch (const Error&) {

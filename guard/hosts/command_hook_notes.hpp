@@ -26,6 +26,8 @@ class SessionNotes {
 
   /// Runs `work` unless the store has failed, before or in it.
   void use_store(const std::function<void(Database&)>& work);
+  /// For `Caller::store`. Once it has been taken, the next use opens another.
+  std::optional<Database>* connection() { return &m_store; }
   bool failed() const { return m_failed; }
 
  private:

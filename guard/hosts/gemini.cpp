@@ -100,6 +100,7 @@ HookReply answer_gemini(std::string_view host, const Json& payload) {
     return pass_other_event(payload);
   }
   SessionNotes notes(caller.session);
+  caller.store = notes.connection();
   follow_gemini_mode(payload, notes, caller);
   if (event == "BeforeTool") {
     return before_tool(payload, caller, notes);
