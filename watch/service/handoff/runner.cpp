@@ -130,7 +130,10 @@ void HandoffRunner::start_due(Database& store, int64_t due_by) {
     } else if (m_attempts.size() < k_most_at_once) {
       Fd claim = claim_run(run.seq);
       if (claim && is_unchanged(store, run)) {
-        begin(store, m_attempts.emplace_back(std::move(run), std::move(claim)));
+        Attempt& attempt = m_attempts.emplace_back();
+        attempt.run = std::move(run);
+        attempt.claim = std::move(claim);
+        begin(store, attempt);
       } else {
         m_next_start = std::min(m_next_start, instant_now() + k_claim_retry);
       }
