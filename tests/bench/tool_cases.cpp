@@ -24,7 +24,7 @@ std::string sample_paths(int count) {
 
 size_t denials_of(Job check) {
   check.argv.emplace_back("--json");
-  const Json report = parse_json(output_of(check), "the output of check");
+  const Json report = Json::parse(output_of(check));  // Larger than `parse_json` takes.
   return std::ranges::count_if(member(report, "verdicts"), [](const Json& verdict) {
     return text_member(verdict, "decision") == "deny";
   });
