@@ -59,6 +59,14 @@ bool claim_folder(const std::string& path) {
          ((info.st_mode & 0777) == 0700 || chmod(path.c_str(), 0700) == 0);
 }
 
+/// An empty ".git", such as a sandbox leaves behind as a mount point, makes no project of the temp directory.
+bool is_marked_as_project(const std::string& folder) {
+  const std::string git = join_path(folder, ".git");
+  std::error_code unreadable;
+  return path_exists(join_path(folder, k_project_policy_name)) ||
+         (path_exists(git) && !std::filesystem::is_empty(git, unreadable));
+}
+
 /// The owner's project first.
 Paths roots_to_guard(const ShellOwner& owner) {
   Paths roots;
@@ -66,10 +74,8 @@ Paths roots_to_guard(const ShellOwner& owner) {
     roots.push_back(owner.root);
   }
   const std::string here = find_project_root(working_directory());
-  const bool marked =
-      path_exists(join_path(here, k_project_policy_name)) || path_exists(join_path(here, ".git"));
   const bool scratch = contains(here + '/', concat('/', private_temp_name(), '/'));
-  if (roots.empty() || (here != owner.root && marked && !scratch)) {
+  if (roots.empty() || (here != owner.root && is_marked_as_project(here) && !scratch)) {
     roots.push_back(here);
   }
   return roots;

@@ -122,6 +122,14 @@ TEST_CASE("the boundary of a confined shell", "[shell]") {
   SECTION("a session's command that starts in the temp directory may write there") {
     box.env["PLANGUARD_PROJECT"] = box.project;
     box.cwd = temp;
+    std::filesystem::create_directory(temp + "/.git");
     CHECK(writable_among(box, {temp + "/x", "src/a.c"}) == Files{temp + "/x"});
+  }
+
+  SECTION("but another project in which it starts is guarded too") {
+    box.env["PLANGUARD_PROJECT"] = box.project;
+    box.cwd = temp + "/other";
+    box.write(box.cwd + "/.git/HEAD", "ref: refs/heads/main\n");
+    CHECK(writable_among(box, {box.cwd + "/a.c", "src/a.c"}).empty());
   }
 }
