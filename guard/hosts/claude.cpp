@@ -24,6 +24,7 @@ bool is_harmless(std::string_view tool) {
          is_one_of(tool, {"ListMcpResourcesTool", "ReadMcpResourceTool", "WaitForMcpServers"}) ||
          is_one_of(tool, {"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "ReportFindings"}) ||
          is_one_of(tool, {"StructuredOutput", "ListAgents", "CronList", "ScheduleWakeup"}) ||
+         is_one_of(tool, {"ReadMcpResourceDirTool", "SendUserMessage", "SubagentHandback"}) ||
          is_one_of(tool, {"TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"}) ||
          is_one_of(tool, {"TaskOutput", "TaskStop"}) || !own_tool_name(tool, k_own_tools).empty();
 }
