@@ -35,11 +35,11 @@ target_link_libraries(policy PRIVATE deps::yaml-cpp deps::utf8proc)
 add_layer(watch)
 target_link_libraries(watch PUBLIC policy deps::json PRIVATE deps::sqlite deps::uv deps::spdlog deps::cmark
                                                     deps::rapidjson)
+target_compile_definitions(watch PUBLIC PLANGUARD_VERSION="${PROJECT_VERSION}")
 
 add_layer(guard)
-target_link_libraries(guard PUBLIC watch PRIVATE deps::cli11 deps::rapidjson deps::dtl deps::seccomp deps::uv
+target_link_libraries(guard PUBLIC watch PRIVATE deps::rapidjson deps::dtl deps::seccomp deps::uv
                                                  deps::toml deps::md)
-target_compile_definitions(guard PUBLIC PLANGUARD_VERSION="${PROJECT_VERSION}")
 file(GLOB embedded CONFIGURE_DEPENDS guard/plugins/* config/policy.yaml)
 embed_files(guard ${embedded})
 

@@ -23,7 +23,6 @@ find_dependency_named(md sha2.h libmd-dev libmd.a)
 find_dependency_named(spdlog spdlog/spdlog.h libspdlog-dev)
 find_dependency_named(json nlohmann/json.hpp nlohmann-json3-dev)
 find_dependency_named(rapidjson rapidjson/reader.h rapidjson-dev)
-find_dependency_named(cli11 CLI/CLI.hpp libcli11-dev)
 find_dependency_named(dtl dtl/dtl.hpp libdtl-dev)
 find_dependency_named(toml toml++/toml.h libtomlplusplus-dev)
 

@@ -1,6 +1,8 @@
 #include "guard/cli/parser.hpp"
 
-#include <CLI/CLI.hpp>
+#include <getopt.h>
+
+#include <algorithm>
 
 #include "guard/cli/help.hpp"
 #include "policy/error.hpp"
@@ -55,23 +57,12 @@ const Command* take_command(const Commands& commands, std::vector<std::string>& 
   return chosen;
 }
 
-void declare_option(CLI::App& app, const Parameter& parameter, std::vector<std::string>& values) {
-  if (parameter.value_name.empty()) {
-    app.add_flag(parameter.name)->disable_flag_override();
-    return;
+void check_values(const Command& command, const Parameter& parameter,
+                  const std::vector<std::string>& values) {
+  if (values.size() > 1 && !parameter.repeatable) {
+    throw usage_error(parameter.name + " can be given only once.", command.name);
   }
-  // Taken verbatim: given a vector, CLI11 would split a value that looks like "[a,b]".
-  CLI::Option* option = app.add_option(parameter.name, [&values](const CLI::results_t& results) {
-    values = results;
-    return true;
-  });
-  option->multi_option_policy(parameter.repeatable ? CLI::MultiOptionPolicy::TakeAll
-                                                   : CLI::MultiOptionPolicy::Throw);
-}
-
-void check_values(const Command& command, const Parameter& parameter, const std::vector<std::string>& values,
-                  bool given) {
-  if (parameter.required && !given) {
+  if (parameter.required && values.empty()) {
     throw usage_error(concat('`', command.name, "` needs ", parameter.name,
                              parameter.value_name.empty() ? "" : " ", parameter.value_name, '.'),
                       command.name);
@@ -86,43 +77,57 @@ void check_values(const Command& command, const Parameter& parameter, const std:
   }
 }
 
-/// What CLI11 did not recognise: operands, in order. Throws for an unknown option.
-std::vector<std::string> operands_in(const CLI::App& app, const Command& command,
-                                     const std::vector<std::string>& option_names) {
-  std::vector<std::string> operands = app.remaining();
-  for (const std::string& word : operands) {
-    if (word.size() > 1 && word[0] == '-' && !contains(word, " ")) {
-      throw usage_error(concat('`', command.name, "` has no option ", word, '.',
-                               suggestion(word.substr(0, word.find('=')), option_names)),
-                        command.name);
+using Values = std::map<std::string, std::vector<std::string>>;
+
+/// Moves the options among `words` into `values`, and returns the operands.
+std::vector<std::string> take_options(const Command& command, const std::vector<Parameter>& parameters,
+                                      std::vector<std::string> words, Values& values) {
+  std::vector<std::string> names;
+  std::vector<option> options;
+  for (const Parameter& parameter : parameters) {
+    if (parameter.name.starts_with("--")) {
+      names.push_back(parameter.name);
+      options.push_back(
+          {&parameter.name[2], parameter.value_name.empty() ? no_argument : required_argument, nullptr, 0});
     }
   }
+  options.emplace_back();
+  std::vector<char*> argv{const_cast<char*>("planguard")};
+  std::transform(words.begin(), words.end(), std::back_inserter(argv),
+                 [](std::string& word) { return word.data(); });
+  argv.push_back(nullptr);
+
+  std::vector<std::string> operands;
+  optind = 1;
+  while (argv[optind] != nullptr && std::string_view(argv[optind]) != "--") {
+    const std::string word = argv[optind];
+    const std::string name = word.substr(0, word.find('='));
+    if (word.size() < 2 || word[0] != '-' || contains(name, " ")) {
+      operands.emplace_back(argv[optind++]);
+      continue;
+    }
+    // getopt would take an abbreviation, which a later option could make ambiguous.
+    if (std::find(names.begin(), names.end(), name) == names.end()) {
+      throw usage_error(concat('`', command.name, "` has no option ", name, '.', suggestion(name, names)),
+                        command.name);
+    }
+    if (const int result =
+            getopt_long(static_cast<int>(argv.size()) - 1, argv.data(), "+:", options.data(), nullptr);
+        result != 0) {
+      throw usage_error(name + (result == ':' ? " needs a value." : " takes no value."), command.name);
+    }
+    values[name].emplace_back(optarg == nullptr ? "" : optarg);
+  }
+  operands.insert(operands.end(), words.begin() + std::min<ptrdiff_t>(optind, std::ssize(words)),
+                  words.end());
   return operands;
 }
 
-Arguments parse_parameters(const Command& command, std::vector<std::string> words,
-                           const std::vector<std::string>& literal) {
+Arguments parse_parameters(const Command& command, const std::vector<std::string>& words) {
   std::vector<Parameter> parameters = command.parameters;
-  parameters.push_back({"--json"});
-  CLI::App app;
-  app.set_help_flag();
-  app.allow_extras();
-  std::map<std::string, std::vector<std::string>> values;
-  std::vector<std::string> option_names;
-  for (const Parameter& parameter : parameters) {
-    if (parameter.name.starts_with("--") && !values.contains(parameter.name)) {
-      declare_option(app, parameter, values[parameter.name]);
-      option_names.push_back(parameter.name);
-    }
-  }
-  try {
-    std::reverse(words.begin(), words.end());
-    app.parse(words);
-  } catch (const CLI::ParseError& error) {
-    throw usage_error(concat(error.what(), '.'), command.name);
-  }
-  std::vector<std::string> operands = operands_in(app, command, option_names);
-  operands.insert(operands.end(), literal.begin(), literal.end());
+  parameters.push_back({.name = "--json", .repeatable = true});
+  Values values;
+  const std::vector<std::string> operands = take_options(command, parameters, words, values);
 
   Arguments arguments;
   auto next = operands.begin();
@@ -132,9 +137,8 @@ Arguments parse_parameters(const Command& command, std::vector<std::string> word
     while (!is_option && next != operands.end() && (parameter.repeatable || given.empty())) {
       given.push_back(*next++);
     }
-    const bool present = is_option ? app.count(parameter.name) > 0 : !given.empty();
-    check_values(command, parameter, given, present);
-    if (present) {
+    check_values(command, parameter, given);
+    if (!given.empty()) {
       arguments.set(parameter.name, given);
     }
   }
@@ -171,8 +175,8 @@ Invocation parse_command_line(const Commands& commands, const std::vector<std::s
         concat("a command must come first: ", join(last_words(members_of(commands, group)), ", "), '.'),
         group);
   }
-  return {command,
-          parse_parameters(*command, rest, {dashes == words.end() ? dashes : dashes + 1, words.end()})};
+  rest.insert(rest.end(), dashes, words.end());
+  return {command, parse_parameters(*command, rest)};
 }
 
 }  // namespace planguard

@@ -95,7 +95,8 @@ Visit begin_visit(const Caller& caller) {
   Visit visit;
   const std::optional<Session> stored = recall(visit, caller, StoreAccess::write);
   try {
-    visit.project = load_project(visit.session.root);
+    visit.project =
+        visit.store ? load_project_and_cache(visit.session.root) : load_project(visit.session.root);
   } catch (const Error& error) {
     visit.policy_problem = error.what();
   }

@@ -102,7 +102,7 @@ Policy parse_policy(const std::vector<PolicyFile>& files, const Surroundings& su
       throw policy_error(file.name, 1, 1,
                          "the policy is larger than the limit of " + size_in_words(k_max_policy_size));
     }
-    const YamlNode root = read_yaml(file.name, file.bytes);
+    const YamlNode root = surroundings.read_tree(file);
     read_section(policy, PolicyValue(file, surroundings, root, ""));
   }
   if (policy.handoff_trigger == HandoffTrigger::automatic &&

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "policy/config/policy.hpp"
+#include "policy/config/yaml.hpp"
 
 namespace planguard {
 
@@ -23,6 +24,10 @@ struct Surroundings {
   /// Where links lead from an absolute path.
   std::string (*real_path)(const std::string& path) = nullptr;
   bool (*exists)(const std::string& path) = nullptr;
+  /// So that the caller can keep trees from one run to the next.
+  YamlNode (*read_tree)(const PolicyFile& file) = [](const PolicyFile& file) {
+    return read_yaml(file.name, file.bytes);
+  };
 };
 
 /// The defaults with each file laid over them in turn. Throws `invalid_policy` as "file:line:column: cause.

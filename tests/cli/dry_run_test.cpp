@@ -98,7 +98,7 @@ TEST_CASE("the log keeps paths and reasons, never contents or commands") {
   CHECK(decisions_in(box.json({"log", "--denied", "--limit", "2"})) == "deny deny");
   CHECK(box.json({"log", "--session", "b"})["verdicts"][0]["paths"] == Json::array({box.path("b.c")}));
   CHECK(box.shell("grep -r hunter2 ~").status == 1);
-  CHECK(box.shell("cd ~/.local/share/planguard && stat -c %a . * | sort -u").out == "600\n700\n");
+  CHECK(box.shell("cd ~/.local/share/planguard && find . -printf '%m\\n' | sort -u").out == "600\n700\n");
 }
 
 TEST_CASE("the log stays within its bound, and a torn record or a failed write spoils nothing") {

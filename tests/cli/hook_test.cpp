@@ -229,6 +229,18 @@ TEST_CASE_METHOD(Repo, "input that cannot be understood is denied") {
   CHECK(run({"hook", "--oops"}, changed(Json::object())).status == 2);
 }
 
+TEST_CASE_METHOD(Repo, "an edit to the policy counts at once, whatever has been cached") {
+  for (const char* denied : {"a.c", "b.c", "a.c"}) {
+    project_policy(concat("agents: {build: {deny: [", denied, "]}}"));
+    for (const std::string file : {"a.c", "b.c"}) {
+      CHECK(try_write("a", "build", file).status == (file == denied ? 2 : 0));
+    }
+  }
+  const char* damage = GENERATE("sed -i 's/a[.]c$/b.c/' *", "truncate -s -3 *");
+  REQUIRE(shell(concat("cd ~/.local/share/planguard/policy-cache && ", damage)).status == 0);
+  CHECK(verdict(try_write("a", "build", "a.c")) == "deny deny-list");
+}
+
 TEST_CASE_METHOD(Repo, "a broken policy stops writes, but not reads or the conversation") {
   project_policy("plans_directory: docs");
   const Outcome outcome = try_write("a", "build", "src/a.c");

@@ -6,6 +6,7 @@
 #include "watch/disk/environment.hpp"
 #include "watch/disk/file.hpp"
 #include "watch/disk/links.hpp"
+#include "watch/project/yaml_cache.hpp"
 
 namespace planguard {
 namespace {
@@ -45,6 +46,24 @@ void add_policy_file(std::vector<PolicyFile>& files, const std::string& path, bo
   }
 }
 
+Project read_project(const std::string& root, const std::optional<std::string>& candidate,
+                     YamlNode (*read_tree)(const PolicyFile&)) {
+  Project project{root, real_path_or_same(home_directory()), {}};
+  const std::string user_file = user_policy_path();
+  const bool replaces_user_file = candidate && real_path_or_same(*candidate) == real_path_or_same(user_file);
+  std::vector<PolicyFile> files;
+  add_policy_file(files, user_file, true, replaces_user_file);
+  if (candidate && !replaces_user_file) {
+    add_policy_file(files, *candidate, false, true);
+  } else {
+    add_policy_file(files, join_path(root, k_project_policy_name), false, false);
+  }
+  project.policy = parse_policy(
+      files, {root, project.home, environment_variable, real_path_or_same, path_exists, read_tree});
+  project.policy.plans_directory = real_path_or_same(project.policy.plans_directory);
+  return project;
+}
+
 }  // namespace
 
 std::string find_project_root(const std::string& directory) {
@@ -56,20 +75,11 @@ std::string find_project_root(const std::string& directory) {
 }
 
 Project load_project(const std::string& root, const std::optional<std::string>& candidate) {
-  Project project{root, real_path_or_same(home_directory()), {}};
-  const std::string user_file = user_policy_path();
-  const bool replaces_user_file = candidate && real_path_or_same(*candidate) == real_path_or_same(user_file);
-  std::vector<PolicyFile> files;
-  add_policy_file(files, user_file, true, replaces_user_file);
-  if (candidate && !replaces_user_file) {
-    add_policy_file(files, *candidate, false, true);
-  } else {
-    add_policy_file(files, join_path(root, k_project_policy_name), false, false);
-  }
-  project.policy =
-      parse_policy(files, {root, project.home, environment_variable, real_path_or_same, path_exists});
-  project.policy.plans_directory = real_path_or_same(project.policy.plans_directory);
-  return project;
+  return read_project(root, candidate, read_yaml_cached);
+}
+
+Project load_project_and_cache(const std::string& root) {
+  return read_project(root, std::nullopt, read_yaml_and_cache);
 }
 
 Project load_current_project() {
