@@ -49,7 +49,7 @@ std::string usage(const Command& command) {
       line += parameter.required ? concat(' ', spelling(parameter)) : concat(" [", spelling(parameter), ']');
     }
   }
-  return line + " [OPTIONS]";
+  return line + (command.name == "exec" ? "" : " [OPTIONS]");
 }
 
 }  // namespace

@@ -9,18 +9,23 @@ namespace planguard::bench {
 void hook_against_empty_program(Effort effort) {
   Scratch scratch;
   scratch.age(effort.size(10'000), effort.size(100'000));
-  const auto times =
-      race({scratch.empty_program(), scratch.write_call("plan", scratch.plan_file(), 4096, true),
-            scratch.write_call("plan", "src/a.c", 4096, false),
-            scratch.write_call("build", "src/a.c", 4096, true)},
-           effort.rounds(1000));
-  report("hook: allowed 4 KB write of the plan / empty program", times[1], times[0], Goal::at_most, 3);
-  report("hook: denied 4 KB write / empty program", times[2], times[0], Goal::at_most, 3);
-  report("hook: allowed 4 KB write by Build / empty program", times[3], times[0], Goal::at_most, 3);
+  const std::vector<Job> jobs{
+      scratch.empty_program(), scratch.write_call("plan", scratch.plan_file(), 4096, true),
+      scratch.write_call("plan", "src/a.c", 4096, false), scratch.write_call("build", "src/a.c", 4096, true)};
+  for (const bool watched : {false, true}) {
+    if (watched) {
+      scratch.start_watcher();
+    }
+    const std::string what = watched ? "hook, watcher on: " : "hook, no watcher: ";
+    const auto times = race(jobs, effort.rounds(1000));
+    report(what + "Plan writes 4 KB of plan / empty program", times[1], times[0], Goal::at_most, 3);
+    report(what + "Plan is denied 4 KB / empty program", times[2], times[0], Goal::at_most, 3);
+    report(what + "Build writes 4 KB / empty program", times[3], times[0], Goal::at_most, 3);
+  }
 }
 
 void hook_against_safety_net(Effort effort) {
-  const std::string what = "safety-net: cc-safety-net / planguard, the same 4 KB write";
+  const std::string what = "safety-net: cc-safety-net / planguard";
   const std::string script = PLANGUARD_SOURCE "/tests/node_modules/cc-safety-net/dist/bin/cc-safety-net.js";
   if (find_program("node").empty() || !path_exists(script)) {
     return report_skipped(what, "Node.js and `npm ci --ignore-scripts --prefix tests`");
@@ -41,8 +46,12 @@ void hook_against_safety_net(Effort effort) {
   if (!output_of(ours).empty() || !output_of(theirs).empty()) {
     throw Error(ErrorCode::internal, "the write was meant to pass both hooks in silence");
   }
-  const auto times = race({theirs, ours}, effort.rounds(100));
-  report(what, times[0], times[1], Goal::at_least, 40);
+  scratch.start_watcher();
+  const auto in_bursts = race({theirs, ours}, effort.rounds(10), 20);
+  report(what + ", 20 calls in a row", in_bursts[0], in_bursts[1], Goal::at_least, 40);
+  // Node's 75 ms leave the processor's caches cold for whatever runs next.
+  const auto by_turns = race({theirs, ours}, effort.rounds(100));
+  report(what + ", by turns", by_turns[0], by_turns[1], Goal::at_least, 40);
 }
 
 }  // namespace planguard::bench

@@ -1,8 +1,10 @@
 #include "bench/scratch.hpp"
 
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
@@ -36,10 +38,19 @@ Scratch::Scratch() : home("/var/tmp/planguard-bench.XXXXXX") {
   write("project/.planguard.yaml",
         "plans:\n  directory: docs/plans\nagents:\n  \"*\": {deny: [.env, \"*.pem\"]}\n");
   write("project/src/a.c", "");
+  // Copied, as an installation would be: a file fresh from the linker lies in the page cache in small pieces.
+  std::filesystem::copy_file(environment_variable("PLANGUARD").value_or(BENCH_TOOLS "/../../planguard"),
+                             home + "/planguard");
+  std::filesystem::copy_file(BENCH_TOOLS "/bench_empty", home + "/empty");
   output_of({.argv = {find_program("git"), "init", "-q"}, .home = home});
 }
 
 Scratch::~Scratch() {
+  try {
+    output_of(planguard({"watch", "stop"}));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "could not stop the watcher: %s\n", error.what());
+  }
   std::error_code ignored;
   std::filesystem::remove_all(home, ignored);
 }
@@ -80,8 +91,7 @@ void Scratch::age(int sessions, int verdicts) const {
 }
 
 Job Scratch::planguard(std::vector<std::string> arguments, const std::string& input, int status) {
-  arguments.insert(arguments.begin(),
-                   environment_variable("PLANGUARD").value_or(BENCH_TOOLS "/../../planguard"));
+  arguments.insert(arguments.begin(), home + "/planguard");
   return {arguments, home, write(concat("input-", ++m_inputs), input), status};
 }
 
@@ -101,8 +111,21 @@ std::string Scratch::plan_file() {
   return text_member(parse_json(reply, "the hook's reply"), "plan_file");
 }
 
+void Scratch::start_watcher() {
+  write(".config/planguard/policy.yaml", "watch: {autostart: true}\n");
+  plan_file();
+  for (int attempt = 0; attempt < 200; ++attempt) {
+    if (member(parse_json(output_of(planguard({"watch", "status", "--json"})), "the status"), "ready") ==
+        true) {
+      return;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  throw Error(ErrorCode::internal, "the watcher did not start");
+}
+
 Job Scratch::empty_program() const {
-  return {.argv = {BENCH_TOOLS "/bench_empty"}, .home = home};
+  return {.argv = {home + "/empty"}, .home = home};
 }
 
 std::string sample_text(size_t bytes) {

@@ -31,6 +31,9 @@ class Scratch {
   Job write_call(const std::string& agent, const std::string& path, size_t bytes, bool allowed);
   /// Starts the planning agent's session.
   std::string plan_file();
+  /// Has a hook start it, as the default policy does. It then keeps the store open, which spares each hook
+  /// some work.
+  void start_watcher();
   Job empty_program() const;
 
  private:

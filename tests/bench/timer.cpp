@@ -70,7 +70,7 @@ std::string output_of(const Job& job) {
   return output;
 }
 
-std::vector<double> race(const std::vector<Job>& jobs, int rounds) {
+std::vector<double> race(const std::vector<Job>& jobs, int rounds, int burst) {
   for (const Job& job : jobs) {
     output_of(job);
   }
@@ -81,7 +81,9 @@ std::vector<double> race(const std::vector<Job>& jobs, int rounds) {
   for (int round = 0; round < rounds; ++round) {
     std::ranges::shuffle(order, random);
     for (const size_t index : order) {
-      times[index].push_back(run(jobs[index], "/dev/null"));
+      for (int repeat = 0; repeat < burst; ++repeat) {
+        times[index].push_back(run(jobs[index], "/dev/null"));
+      }
     }
   }
   std::vector<double> medians;

@@ -19,8 +19,8 @@ struct Job {
 };
 
 /// The median milliseconds of each job. Every round runs them all, in a new order, so that a drift in the
-/// machine's speed touches each alike.
-std::vector<double> race(const std::vector<Job>& jobs, int rounds);
+/// machine's speed touches each alike. Within a round each runs `burst` times in a row.
+std::vector<double> race(const std::vector<Job>& jobs, int rounds, int burst = 1);
 
 /// Runs it once, and returns its standard output.
 std::string output_of(const Job& job);

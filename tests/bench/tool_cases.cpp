@@ -56,6 +56,7 @@ void exec_against_bubblewrap(Effort effort) {
     return report_skipped(what, "bubblewrap");
   }
   Scratch scratch;
+  scratch.plan_file();  // A hook call comes before every confined command.
   const Job bare = scratch.empty_program();
   const std::string& program = bare.argv[0];
   const Job theirs = {{bubblewrap, "--ro-bind", "/", "/", "--dev", "/dev", "--bind", "/tmp", "/tmp", program},

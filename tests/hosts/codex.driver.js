@@ -14,6 +14,8 @@ const userConfig = (url, project) => `model = "${MODEL}"
 model_provider = "scripted"
 check_for_update_on_startup = false
 web_search = "disabled"
+# Or a killed sandbox leaves its mount points, such as an empty .git, in the real /tmp.
+sandbox_workspace_write.exclude_slash_tmp = true
 analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"

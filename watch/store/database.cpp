@@ -140,8 +140,7 @@ void Database::Closer::operator()(sqlite3* connection) const {
 Database::Database(const std::string& uri, bool writable) : m_writable(writable) {
   // By default SQLite prepares 20 cache pages and counts every allocation; a hook reads about five pages.
   static const bool k_configured = sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0) == SQLITE_OK &&
-                                   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0) == SQLITE_OK &&
-                                   sqlite3_config(SQLITE_CONFIG_LOOKASIDE, 0, 0) == SQLITE_OK;
+                                   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0) == SQLITE_OK;
   static_cast<void>(k_configured);
 
   sqlite3* connection = nullptr;
