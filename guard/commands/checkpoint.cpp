@@ -95,9 +95,10 @@ int show(const Arguments& arguments) {
   const std::optional<Checkpoint> checkpoint =
       name ? require_snapshot(store, session, *name).checkpoint : current_checkpoint(store, session);
   if (!checkpoint) {
-    throw Error(ErrorCode::not_found, concat("session ", session,
-                                             " has no checkpoint. `planguard checkpoint save` "
-                                             "makes one, and `list` shows any snapshots"));
+    throw Error(
+        ErrorCode::not_found,
+        concat("session ", session,
+               " has no checkpoint. `planguard checkpoint save` makes one, and `list` shows any snapshots"));
   }
   if (arguments.json()) {
     Json document = {{"session", session}, {"checkpoint", checkpoint_json(*checkpoint)}};

@@ -127,11 +127,9 @@ WriteVerdict WriteJudge::judge_patch(std::string_view text, const std::vector<Pa
     }
   }
   if (judged.empty()) {
-    return refuse(
-        "bad-patch",
-        concat("The patch cannot be read: ", problem,
-               ". Write \"*** Begin Patch\", a header such as \"*** Update File: path\" for each file, "
-               "and \"*** End Patch\"."));
+    return refuse("bad-patch", concat("The patch cannot be read: ", problem,
+                                      ". Write \"*** Begin Patch\", a header such as \"*** Update File: "
+                                      "path\" for each file, and \"*** End Patch\"."));
   }
   return result;
 }

@@ -88,10 +88,9 @@ std::string prefix_to_install(const Site& site, Changes& changes) {
   }
   std::string link = provide_shell_link(site, changes);
   if (contains(link, " -")) {
-    changes.note(concat(
-        "Claude Code would split ", link,
-        " at \" -\", so the shell cannot be confined: a planning "
-        "agent gets the read-only command list. Install planguard under another path to change that."));
+    changes.note(concat("Claude Code would split ", link,
+                        " at \" -\", so the shell cannot be confined: a planning agent gets the read-only "
+                        "command list. Install planguard under another path to change that."));
     return "";
   }
   return link;
@@ -100,10 +99,10 @@ std::string prefix_to_install(const Site& site, Changes& changes) {
 Finding examine_prefix(const Site& site, const Probe& probe) {
   const std::string prefix = shell_prefix(site);
   if (prefix.empty()) {
-    return {Level::warning, concat(k_claude_prefix_variable,
-                                   " is not set, so a planning agent gets only the "
-                                   "read-only command list. Run: ",
-                                   init_command(k_host, site))};
+    return {Level::warning,
+            concat(k_claude_prefix_variable,
+                   " is not set, so a planning agent gets only the read-only command list. Run: ",
+                   init_command(k_host, site))};
   }
   if (!is_own_prefix(prefix)) {
     return {Level::warning, foreign_prefix_message(prefix)};

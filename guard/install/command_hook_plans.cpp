@@ -56,12 +56,11 @@ Finding examine_plans_setting(const Installer& installer, const Site& site, cons
   const Project project = load_project(site.root);
   const std::string& wanted = project.policy.plans_directory;
   if (!is_within(wanted, project.root)) {
-    return {
-        Level::warning,
-        concat(host.title, " refuses a plans directory outside the project, such as ", wanted,
-               ", so its plans stay in its own, under ", installer.settings_folder(site),
-               ". They are guarded and recorded there. To move them, set plans.directory to a folder in the "
-               "project and run init again.")};
+    return {Level::warning,
+            concat(host.title, " refuses a plans directory outside the project, such as ", wanted,
+                   ", so its plans stay in its own, under ", installer.settings_folder(site),
+                   ". They are guarded and recorded there. To move them, set plans.directory to a folder in "
+                   "the project and run init again.")};
   }
   const std::string key = join(setting.keys, ".");
   for (const std::string& file : files) {

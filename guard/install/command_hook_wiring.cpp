@@ -151,8 +151,8 @@ void keep_personal(const HookFile& file, const Site& site, Changes& changes) {
   if (is_committed(site, file.path)) {
     throw Error(ErrorCode::invalid_argument,
                 concat(file.path,
-                       " is committed, and a hook with this machine's paths would fail for your "
-                       "teammates. Wire it for yourself instead: ",
+                       " is committed, and a hook with this machine's paths would fail for your teammates. "
+                       "Wire it for yourself instead: ",
                        init_command(file.host, site), " --global"));
   }
   if (!site.global) {
@@ -164,10 +164,10 @@ Findings examine_hooks(const HookFile& file, const Site& site, const Probe& prob
                        const ForbiddenWrite& write) {
   // Its command came with the repository, so it is not one to run.
   if (is_committed(site, file.path)) {
-    return {{Level::problem, concat(file.path,
-                                    " is committed with planguard's hook in it, which works on one "
-                                    "machine only. Run: ",
-                                    init_command(file.host, site), " --remove, then wire it with --global")}};
+    return {{Level::problem,
+             concat(file.path,
+                    " is committed with planguard's hook in it, which works on one machine only. Run: ",
+                    init_command(file.host, site), " --remove, then wire it with --global")}};
   }
   Findings findings;
   const Json settings = read_settings(file.path);

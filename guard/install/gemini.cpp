@@ -130,8 +130,8 @@ class GeminiInstaller final : public Installer {
     });
     changes.write(rules_path(site), rules_text(plans));
     changes.note(
-        "Gemini does not tell hooks that it started in plan mode. Say so yourself: "
-        "PLANGUARD_AGENT=plan gemini --approval-mode plan");
+        "Gemini does not tell hooks that it started in plan mode. Say so yourself: PLANGUARD_AGENT=plan "
+        "gemini --approval-mode plan");
   }
 
   void remove(const Site& site, Changes& changes) const override {

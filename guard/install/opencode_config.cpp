@@ -189,10 +189,9 @@ Findings examine_plan_settings(const Site& site) {
   }
   if (builtin_on) {
     findings.push_back(
-        {Finding::Level::problem,
-         concat("The built-in plan plugin is on, and contradicts planguard. Take out any entry of "
-                "\"plugins\" that turns it on, and run: ",
-                cure)});
+        {Finding::Level::problem, concat("The built-in plan plugin is on, and contradicts planguard. Take "
+                                         "out any entry of \"plugins\" that turns it on, and run: ",
+                                         cure)});
   }
   if (!has_plan_settings(site)) {
     findings.push_back(

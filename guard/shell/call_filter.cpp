@@ -133,10 +133,9 @@ Fd hold_file_calls() {
 
 void refuse_file_calls() {
   if (!Filter(SCMP_ACT_ERRNO(EPERM)).load()) {
-    throw Error(
-        ErrorCode::denied,
-        "cannot confine the command: this system permits neither a mount namespace nor a seccomp filter. "
-        "Permit one of them, or set `shell.confine: off` in your user policy");
+    throw Error(ErrorCode::denied,
+                "cannot confine the command: this system permits neither a mount namespace nor a seccomp "
+                "filter. Permit one of them, or set `shell.confine: off` in your user policy");
   }
 }
 

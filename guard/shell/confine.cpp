@@ -69,8 +69,8 @@ ConfinementReport describe_confinement() {
   const auto guard = try_enclosing(boundary);
   if (!guard) {
     return {.summary =
-                "confinement fails here, so a planning agent's commands are refused. "
-                "`planguard exec -- true` shows why"};
+                "confinement fails here, so a planning agent's commands are refused. `planguard exec -- "
+                "true` shows why"};
   }
   return {.confined = true,
           .summary = concat("a planning agent's shell is confined by Landlock (ABI ", landlock_abi(),

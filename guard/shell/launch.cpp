@@ -73,10 +73,9 @@ ShellOwner stated_owner() {
 
 void check_unconfined(ShellConfinement mode, std::string_view script) {
   if (mode == ShellConfinement::require) {
-    throw Error(
-        ErrorCode::denied,
-        "this kernel has no Landlock, and `shell.confine: require` refuses a shell that cannot be confined. "
-        "Enable Landlock, or set `shell.confine: auto` in your user policy");
+    throw Error(ErrorCode::denied,
+                "this kernel has no Landlock, and `shell.confine: require` refuses a shell that cannot be "
+                "confined. Enable Landlock, or set `shell.confine: auto` in your user policy");
   }
   if (const auto objection = mode == ShellConfinement::off ? std::nullopt : objection_to_script(script)) {
     throw Error(ErrorCode::denied,

@@ -48,8 +48,8 @@ std::string named_plan_path(ToolContext& context, const Json& input) {
   std::string path = shared_plan_path(context.project(), name);
   if (!is_own(context, path) && !is_shared(context.store(), path)) {
     throw Error(ErrorCode::denied, concat("\"", name,
-                                          "\" is another session's plan. Leave out the name to reach "
-                                          "your own; plan_list shows the shared ones"));
+                                          "\" is another session's plan. Leave out the name to reach your "
+                                          "own; plan_list shows the shared ones"));
   }
   return path;
 }
@@ -101,11 +101,10 @@ Json write(ToolContext& context, const Json& input) {
   try {
     return summary_of(write_plan(context.store(), context.project(), path, change));
   } catch (const VersionConflict& conflict) {
-    throw Error(ErrorCode::conflict,
-                concat("version conflict: the plan is at version ", conflict.current_version, ", not ",
-                       conflict.expected_version,
-                       ", so nothing was written. Read it, merge your change, and pass that version as "
-                       "expected_version (0 for a new plan)"));
+    throw Error(ErrorCode::conflict, concat("version conflict: the plan is at version ",
+                                            conflict.current_version, ", not ", conflict.expected_version,
+                                            ", so nothing was written. Read it, merge your change, and pass "
+                                            "that version as expected_version (0 for a new plan)"));
   }
 }
 

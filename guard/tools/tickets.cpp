@@ -92,11 +92,10 @@ std::optional<Caller> redeem_ticket(const std::string& host, std::string_view na
   }
   const Ticket& ticket = tickets.front();
   if (std::ranges::any_of(tickets, [&](const Ticket& other) { return other.session != ticket.session; })) {
-    throw Error(
-        ErrorCode::denied,
-        concat("two sessions made this same call, and the host does not say which one this is, so nothing "
-               "was done. Change an argument, or try again in ",
-               k_ticket_minutes, " minutes"));
+    throw Error(ErrorCode::denied,
+                concat("two sessions made this same call, and the host does not say which one this is, so "
+                       "nothing was done. Change an argument, or try again in ",
+                       k_ticket_minutes, " minutes"));
   }
   // With a call id, further matches are the same call announced by a hook that is wired twice.
   for (size_t i = 0; i < (call_id.empty() ? 1 : tickets.size()); ++i) {

@@ -45,10 +45,10 @@ const Project& ToolContext::project() const {
 
 const Session& ToolContext::session() const {
   if (!has_session()) {
-    throw Error(ErrorCode::denied,
-                "this tool needs a session, and the host did not say which one is calling. Call it once "
-                "more. If that "
-                "fails too, the user can run `planguard doctor`, or start the server with `--session ID`");
+    throw Error(
+        ErrorCode::denied,
+        "this tool needs a session, and the host did not say which one is calling. Call it once more. If "
+        "that fails too, the user can run `planguard doctor`, or start the server with `--session ID`");
   }
   return m_visit.session;
 }

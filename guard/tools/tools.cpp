@@ -45,12 +45,10 @@ Json tool_table() {
 
 std::string tool_guide() {
   return "planguard's tools keep your work across compaction and restarts. On a long task, call "
-         "checkpoint_save after "
-         "each major step. Use worklog_add for todos, blockers and decisions that other sessions of this "
-         "project "
-         "should see, and worklog_update to close them. What you save is shown to you again automatically. "
-         "When your "
-         "plan is complete, call plan_ready; only the user can approve it.";
+         "checkpoint_save after each major step. Use worklog_add for todos, blockers and decisions that "
+         "other sessions of this project should see, and worklog_update to close them. What you save is "
+         "shown to you again automatically. When your plan is complete, call plan_ready; only the user can "
+         "approve it.";
 }
 
 ToolResult call_tool(const Caller& caller, std::string_view name, const Json& input) {

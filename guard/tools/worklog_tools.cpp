@@ -77,8 +77,7 @@ std::vector<Tool> worklog_tools() {
   return {
       {"worklog_add",
        "Add a todo (the default), a blocker (impact, needs) or a decision (context, decision, alternatives) "
-       "to the "
-       "project's worklog.",
+       "to the project's worklog.",
        {{"title", Type::text, "", true},
         {.name = "kind", .choices = {"todo", "blocker", "decision"}},
         priority,

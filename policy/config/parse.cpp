@@ -82,10 +82,9 @@ void read_section(Policy& policy, const PolicyValue& map) {
       continue;
     }
     if (setting->user_only && !map.trusted()) {
-      entry.key.fail(
-          concat('`', key,
-                 "` is for the user policy only, since a cloned project is not trusted. Move it to "
-                 "~/.config/planguard/policy.yaml"));
+      entry.key.fail(concat('`', key,
+                            "` is for the user policy only, since a cloned project is not trusted. Move it "
+                            "to ~/.config/planguard/policy.yaml"));
     }
     setting->read(policy, entry.value);
     policy.origins[key] = entry.key.origin();
@@ -108,10 +107,9 @@ Policy parse_policy(const std::vector<PolicyFile>& files, const Surroundings& su
   if (policy.handoff_trigger == HandoffTrigger::automatic &&
       policy.handoff_require == HandoffRequirement::written) {
     const Origin origin = policy.origin_of("handoff.trigger");
-    throw policy_error(
-        origin.file, origin.line, 1,
-        "`handoff.trigger: auto` with `handoff.require: written` would hand off a half-written plan. "
-        "Set `handoff.require` to ready or approved");
+    throw policy_error(origin.file, origin.line, 1,
+                       "`handoff.trigger: auto` with `handoff.require: written` would hand off a "
+                       "half-written plan. Set `handoff.require` to ready or approved");
   }
   return policy;
 }

@@ -62,10 +62,9 @@ void read_directory(Policy& policy, const PolicyValue& value) {
   const std::string real = around.real_path(normal_path(named));
   if (!value.trusted() && !is_within(real, around.root) &&
       !is_within(real, around.real_path(policy.plans_directory)) && is_sensitive_place(real, around)) {
-    value.fail(
-        concat("a project's policy cannot keep plans in ", real,
-               ", which is your home folder or a hidden one outside the project. Choose a place such as "
-               "docs/plans or ~/plans, or set it in your user policy"));
+    value.fail(concat("a project's policy cannot keep plans in ", real,
+                      ", which is your home folder or a hidden one outside the project. Choose a place such "
+                      "as docs/plans or ~/plans, or set it in your user policy"));
   }
   policy.plans_directory = normal_path(named);
 }

@@ -18,8 +18,7 @@ Verdict judge_planners_shell(const Policy& policy, const Writer& writer, std::st
   if (policy.shell_confine == ShellConfinement::require) {
     return {false, "shell-required",
             "The shell cannot be made read-only here, and `shell.confine: require` then refuses it in Plan "
-            "mode. Use the "
-            "reading and searching tools. " +
+            "mode. Use the reading and searching tools. " +
                 what_planner_may_write(policy, writer),
             origin};
   }

@@ -96,8 +96,8 @@ TEST_CASE("init leaves a project's own settings file alone, also in a worktree")
   Sandbox box;
   make_repository(box);
   box.write(k_settings, "{ /* the team's */ }\n");
-  REQUIRE(box.shell("git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm first && "
-                    "git worktree add -q ../side")
+  REQUIRE(box.shell("git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm first && git "
+                    "worktree add -q ../side")
               .status == 0);
   box.cwd = box.home + "/side";
   init(box);

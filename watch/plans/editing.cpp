@@ -51,11 +51,10 @@ std::string shared_plan_path(const Project& project, const std::string& name) {
   constexpr size_t k_longest_name = 200;
   if (name.empty() || name.size() > k_longest_name || name[0] == '-' || name[0] == '_' ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
-    throw Error(
-        ErrorCode::invalid_argument,
-        concat('"', name,
-               "\" cannot name a plan. Use lower-case letters, digits, - and _, starting with a letter or "
-               "digit and without .md, like \"add-cache\""));
+    throw Error(ErrorCode::invalid_argument,
+                concat('"', name,
+                       "\" cannot name a plan. Use lower-case letters, digits, - and _, starting with a "
+                       "letter or digit and without .md, like \"add-cache\""));
   }
   return join_path(project.policy.plans_directory, name + ".md");
 }
