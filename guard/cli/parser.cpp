@@ -8,6 +8,7 @@
 #include "policy/error.hpp"
 #include "policy/text/spelling.hpp"
 #include "policy/text/text.hpp"
+#include "watch/disk/argv.hpp"
 
 namespace planguard {
 namespace {
@@ -92,10 +93,8 @@ std::vector<std::string> take_options(const Command& command, const std::vector<
     }
   }
   options.emplace_back();
-  std::vector<char*> argv{const_cast<char*>("planguard")};
-  std::transform(words.begin(), words.end(), std::back_inserter(argv),
-                 [](std::string& word) { return word.data(); });
-  argv.push_back(nullptr);
+  words.insert(words.begin(), "planguard");
+  const std::vector<char*> argv = argv_of(words);
 
   std::vector<std::string> operands;
   optind = 1;
@@ -118,7 +117,7 @@ std::vector<std::string> take_options(const Command& command, const std::vector<
     }
     values[name].emplace_back(optarg == nullptr ? "" : optarg);
   }
-  operands.insert(operands.end(), words.begin() + std::min<ptrdiff_t>(optind, std::ssize(words)),
+  operands.insert(operands.end(), words.begin() + std::min<ptrdiff_t>(optind + 1, std::ssize(words)),
                   words.end());
   return operands;
 }

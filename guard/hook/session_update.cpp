@@ -90,13 +90,18 @@ void save_changes(Visit& visit, const Caller& caller, const std::optional<Sessio
   Database& store = *visit.store;
   Session& session = visit.session;
   Transaction transaction(store);
-  // Another call of this session may have got here first. Its plan name stands, and so does its handoff.
+  // Another call of this session may have got here first. Its plan name and its handoff stand, and so does
+  // its mode unless this call states one.
   if (const auto latest = find_session(store, session.id); latest && latest != stored) {
     if (!latest->plan_path.empty() && (!stored || latest->plan_path != stored->plan_path)) {
       session.plan_path = latest->plan_path;
       session.pinned = latest->pinned;
     }
-    if (session.phase != Phase::planning && latest->phase != Phase::planning) {
+    if (!caller.agent) {
+      session.agent = latest->agent;
+      visit.planning = visit.planning || latest->phase == Phase::planning;
+    }
+    if (!caller.agent || (session.phase != Phase::planning && latest->phase != Phase::planning)) {
       session.phase = latest->phase;
     }
   }

@@ -12,6 +12,7 @@
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "policy/text/unicode.hpp"
+#include "watch/disk/argv.hpp"
 #include "watch/disk/environment.hpp"
 #include "watch/disk/file.hpp"
 #include "watch/disk/links.hpp"
@@ -22,16 +23,6 @@ namespace {
 constexpr unsigned k_patience_seconds = 10;
 constexpr int k_not_started = 127;
 constexpr size_t k_largest_output = size_t{1} << 20;
-
-std::vector<char*> c_strings(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& text : strings) {
-    pointers.push_back(text.data());
-  }
-  pointers.push_back(nullptr);
-  return pointers;
-}
 
 bool redirect(int descriptor, const std::string& path, int flags) {
   const Fd file(open(path.c_str(), flags | O_CLOEXEC, 0600));
@@ -69,7 +60,6 @@ ProbeResult Probe::run(const std::vector<std::string>& argv, std::string_view in
   const std::string err = join_path(m_folder, "err");
   write_atomically(in, input);
 
-  std::vector<std::string> words = argv;
   std::vector<std::string> variables = {"HOME=" + m_home,
                                         "PATH=" + environment_variable("PATH").value_or("/usr/bin:/bin")};
   for (const auto& [name, value] : environment) {
@@ -85,7 +75,7 @@ ProbeResult Probe::run(const std::vector<std::string>& argv, std::string_view in
     if (redirect(STDIN_FILENO, in, O_RDONLY) && redirect(STDOUT_FILENO, out, fresh) &&
         redirect(STDERR_FILENO, err, fresh) && chdir(m_project.c_str()) == 0) {
       alarm(k_patience_seconds);  // A pending alarm survives exec.
-      execve(words.at(0).c_str(), c_strings(words).data(), c_strings(variables).data());
+      execve(argv.at(0).c_str(), argv_of(argv).data(), argv_of(variables).data());
     }
     write_all(STDERR_FILENO, std::strerror(errno));
     _exit(k_not_started);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <utility>
 
 #include "policy/text/text.hpp"
 #include "policy/text/unicode.hpp"
@@ -110,9 +109,12 @@ class Reader {
         begun = trimmed(*line) == k_begin;
         continue;
       }
-      const bool may_move = std::exchange(after_update, take_header(*line, k_update));
-      static_cast<void>(take_header(*line, k_add) || take_header(*line, k_delete) ||
-                        (may_move && take_header(*line, k_move)));
+      if (after_update) {
+        take_header(*line, k_move);
+      }
+      take_header(*line, k_add);
+      take_header(*line, k_delete);
+      after_update = take_header(*line, k_update);
     }
     reject(begun ? "should be followed by \"*** End Patch\""
                  : "is the last, and none was \"*** Begin Patch\"");

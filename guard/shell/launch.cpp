@@ -12,6 +12,7 @@
 #include "policy/text/escape.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
+#include "watch/disk/argv.hpp"
 #include "watch/disk/environment.hpp"
 #include "watch/disk/file.hpp"
 #include "watch/project/project.hpp"
@@ -28,11 +29,7 @@ constexpr int k_store_wait_ms = 1500;
 
 /// Returns a shell's status for a command that cannot be run.
 int become(const Words& words) {
-  std::vector<char*> argv;
-  for (const std::string& word : words) {
-    argv.push_back(const_cast<char*>(word.c_str()));
-  }
-  argv.push_back(nullptr);
+  const std::vector<char*> argv = argv_of(words);
   execvp(argv[0], argv.data());
   const int error = errno;
   print_note(concat("planguard: cannot run ", printable(words[0]), ": ", std::strerror(error)));

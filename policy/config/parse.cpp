@@ -26,35 +26,37 @@ std::vector<std::string> keys_under(std::string_view section) {
   return names;
 }
 
-/// A key that is right but for its nesting: `plans_directory`, or `directory` at the top.
-std::optional<std::string> misplaced_key(const PolicyValue::Entry& entry) {
-  const auto letters = [](std::string_view key) {
-    std::string kept = lowercase(key);
-    std::erase_if(
-        kept, [](char letter) { return letter == '.' || letter == '_' || letter == '-' || letter == ' '; });
-    return kept;
+std::string without_separators(std::string_view key) {
+  std::string letters(key);
+  std::erase_if(letters, [](char letter) { return contains("._- ", {&letter, 1}); });
+  return letters;
+}
+
+/// Besides a misspelling, this finds a key that is right but for its nesting: `plans_directory`, or
+/// `directory` at the top.
+std::optional<std::string> meant_key(const std::string& typed, const std::string& section) {
+  std::vector<std::string> spellings;
+  std::vector<std::string> keys;
+  const auto add = [&](std::string_view spelling, std::string_view key) {
+    spellings.push_back(without_separators(spelling));
+    keys.emplace_back(key);
   };
-  for (const Setting& setting : settings()) {
-    const size_t dot = setting.key.find('.');
-    const bool joined = dot != std::string_view::npos && letters(entry.name).size() > dot + 1 &&
-                        entry.name[0] == setting.key[0] &&
-                        letters(setting.key).size() + 2 > letters(entry.name).size() &&
-                        nearest_spelling(letters(entry.name), {letters(setting.key)});
-    if (joined || entry.name == setting.key.substr(dot + 1)) {
-      return std::string(setting.key);
-    }
+  for (const std::string& name : keys_under(section)) {
+    add(name, section + name);
   }
-  return std::nullopt;
+  for (const Setting& setting : settings()) {
+    add(setting.key, setting.key);
+    add(setting.key.substr(setting.key.find('.') + 1), setting.key);
+  }
+  const auto nearest = nearest_spelling(without_separators(typed), spellings);
+  return nearest ? std::optional(keys[std::ranges::find(spellings, *nearest) - spellings.begin()])
+                 : std::nullopt;
 }
 
 [[noreturn]] void fail_unknown(const PolicyValue::Entry& entry, const std::string& section) {
-  const std::vector<std::string> valid = keys_under(section);
-  auto meant = misplaced_key(entry);
-  if (const auto nearest = nearest_spelling(entry.name, valid); !meant && nearest) {
-    meant = section + *nearest;
-  }
+  const auto meant = meant_key(entry.name, section);
   if (!meant) {
-    entry.fail_unknown(valid);
+    entry.fail_unknown(keys_under(section));
   }
   const size_t dot = meant->find('.');
   entry.key.fail(concat(

@@ -13,27 +13,18 @@
 #include "policy/limits.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
+#include "watch/disk/argv.hpp"
 #include "watch/disk/environment.hpp"
 #include "watch/disk/file.hpp"
 
 namespace planguard::bench {
 namespace {
 
-std::vector<char*> pointers_to(const std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (const std::string& word : words) {
-    pointers.push_back(const_cast<char*>(word.c_str()));
-  }
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 /// Returns the milliseconds from its start to its end.
 double run(const Job& job, const std::string& output_file) {
   const std::vector<std::string> environment = {"HOME=" + job.home, "PATH=/usr/bin:/bin"};
-  const auto argv = pointers_to(job.argv);
-  const auto envp = pointers_to(environment);
+  const auto argv = argv_of(job.argv);
+  const auto envp = argv_of(environment);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, (job.home + "/project").c_str());

@@ -7,6 +7,7 @@
 #include "policy/text/text.hpp"
 #include "support/sandbox.hpp"
 #include "watch/disk/file.hpp"
+#include "watch/store/store.hpp"
 
 namespace planguard::test {
 namespace {
@@ -181,6 +182,14 @@ TEST_CASE_METHOD(Shelf, "a file that cannot be a plan is a warning, and is never
   CHECK(list["warnings"].size() == 2);
   CHECK(run({"plans", "update", "link", "--file", "-", "--force"}, "x").status == 1);
   CHECK(read("secret") == "keep");
+}
+
+TEST_CASE_METHOD(Shelf, "a recorded plan can be read while another process holds the store's lock") {
+  REQUIRE(shell("touch -d yesterday docs/plans/cache.md").status == 0);
+  Database holder(file_uri(store()), true);
+  holder.run("UPDATE plans SET stamp = 'out of date'");
+  const Transaction lock(holder);
+  CHECK(cache()["version"] == 1);
 }
 
 TEST_CASE("projects that share a plans directory list their own plans") {

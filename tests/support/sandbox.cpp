@@ -13,6 +13,7 @@
 #include "policy/limits.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
+#include "watch/disk/argv.hpp"
 #include "watch/disk/environment.hpp"
 #include "watch/disk/file.hpp"
 #include "watch/disk/links.hpp"
@@ -22,16 +23,6 @@ namespace {
 
 std::string content_of(const std::string& file) {
   return read_file(file, 1024 * k_mebibyte).value_or("");
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& text : strings) {
-    pointers.push_back(text.data());
-  }
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 }  // namespace
@@ -136,7 +127,6 @@ Process Sandbox::spawn(const std::vector<std::string>& argv, const std::string& 
   static int started = 0;
   const std::string stem = concat(base, "/output/", ++started);
   write(stem + ".in", input);
-  std::vector<std::string> words = argv;
   std::vector<std::string> variables;
   variables.reserve(env.size());
   for (const auto& [name, value] : env) {
@@ -149,8 +139,8 @@ Process Sandbox::spawn(const std::vector<std::string>& argv, const std::string& 
   posix_spawn_file_actions_addopen(&actions, 2, (stem + ".err").c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
   posix_spawn_file_actions_addchdir_np(&actions, cwd.c_str());
   pid_t pid = 0;
-  errno = posix_spawnp(&pid, words[0].c_str(), &actions, nullptr, pointers_to(words).data(),
-                       pointers_to(variables).data());
+  errno =
+      posix_spawnp(&pid, argv[0].c_str(), &actions, nullptr, argv_of(argv).data(), argv_of(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   if (pid == 0) {
     throw system_failure("start", argv[0]);

@@ -75,6 +75,8 @@ TEST_CASE("a mistake is reported with its place, cause and cure") {
   const auto [text, place, advice] = GENERATE(table<std::string, std::string, std::string>({
       {"plans_directory: docs/plans", "1:1", "Did you mean `plans.directory`?"},
       {"plans.directory: docs/plans", "1:1", "indented under `plans:`"},
+      {"plans_dir: docs/plans", "1:1", "`plans.directory`"},
+      {"colour: red", "1:1", "The keys here are version, plans"},
       {"directory: docs/plans", "1:1", "`plans.directory`"},
       {"plan:\n  directory: x", "1:1", "Did you mean `plans`?"},
       {"plans:\n  dir: x", "2:3", "`plans.directory`"},

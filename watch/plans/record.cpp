@@ -50,10 +50,7 @@ struct Comparison {
   Observation found;
   std::optional<std::string> text;
 
-  bool differs() const {
-    return found.change != Change::none || found.plan.present != stored.present ||
-           found.plan.stamp != stored.stamp;
-  }
+  bool differs() const { return found.change != Change::none || found.plan.present != stored.present; }
 };
 
 Comparison compare_with_disk(Database& store, const std::string& path) {
@@ -83,6 +80,20 @@ Comparison compare_with_disk(Database& store, const std::string& path) {
     found.change = Change::revised;
   }
   return result;
+}
+
+/// Spares the next look a reading. That is all, so a locked or full store is no reason to fail.
+void remember_stamp(Database& store, const Comparison& result) {
+  const Plan& plan = result.found.plan;
+  try {
+    if (store.writable() && plan.stamp != result.stored.stamp) {
+      store.run("UPDATE plans SET stamp = ? WHERE id = ? AND version = ?", plan.stamp, plan.id, plan.version);
+    }
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::storage || store.in_transaction()) {
+      throw;
+    }
+  }
 }
 
 void store_change(Database& store, Comparison& result) {
@@ -134,6 +145,7 @@ std::optional<std::string> file_stamp(const std::string& path) {
 Observation record_plan(Database& store, const std::string& path) {
   Comparison result = compare_with_disk(store, path);
   if (!result.differs()) {
+    remember_stamp(store, result);
     return result.found;
   }
   std::optional<Transaction> transaction;

@@ -1,4 +1,5 @@
 #include "watch/service/spawn.hpp"
+#include "watch/disk/argv.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -24,12 +25,7 @@ void redirect(posix_spawn_file_actions_t& actions, int from, int to) {
 }  // namespace
 
 pid_t spawn(const Launch& launch) {
-  std::vector<char*> argv;
-  argv.reserve(launch.argv.size() + 1);
-  for (const std::string& word : launch.argv) {
-    argv.push_back(const_cast<char*>(word.c_str()));
-  }
-  argv.push_back(nullptr);
+  const std::vector<char*> argv = argv_of(launch.argv);
 
   std::string working_directory = "PWD=" + launch.directory;
   std::vector<char*> variables = {working_directory.data()};

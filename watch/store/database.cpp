@@ -19,10 +19,13 @@ int64_t steady_ms() {
 }
 
 /// SQLite's own handler backs off to 100 ms, which lets newcomers starve whoever has waited longest.
-int wait_for_lock(void* deadline, int attempts) {
-  constexpr int k_attempts_without_deadline = 5000;
-  const int64_t until = *static_cast<int64_t*>(deadline);
-  if (until != 0 ? steady_ms() >= until : attempts >= k_attempts_without_deadline) {
+int wait_for_lock(void* total_deadline, int attempts) {
+  constexpr int k_longest_wait_ms = 1700;  // So that a command on a locked store answers within two seconds.
+  thread_local int64_t wait_started = 0;
+  const int64_t now = steady_ms();
+  wait_started = attempts == 0 ? now : wait_started;
+  const int64_t deadline = *static_cast<int64_t*>(total_deadline);
+  if (now >= (deadline != 0 ? deadline : wait_started + k_longest_wait_ms)) {
     return 0;
   }
   std::this_thread::sleep_for(std::chrono::microseconds(attempts < 4 ? 250 : 1000));

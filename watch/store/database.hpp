@@ -85,7 +85,7 @@ class Database {
   bool writable() const { return m_writable; }
   bool in_transaction() const;
   /// How long, from now on, all waits for other processes' locks may take together. Without it, each wait may
-  /// take a few seconds.
+  /// take nearly two seconds.
   void limit_total_wait(int milliseconds);
 
  private:
