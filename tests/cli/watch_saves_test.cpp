@@ -153,6 +153,8 @@ TEST_CASE("a FIFO, a link and a huge file are skipped with one warning each", "[
   REQUIRE(mkfifo(box.path("docs/plans/fifo.md").c_str(), 0600) == 0);
   fs::create_symlink(box.path("secret.txt"), box.path("docs/plans/link.md"));
   fs::rename(box.path("huge"), box.path("docs/plans/huge.md"));
+  // A FIFO or a link is never closed after a write, so the watcher looks at it only once it has settled.
+  REQUIRE(eventually([&] { return occurrences(box.log(), "warning: skipped: ") >= 3; }));
   box.catch_up();
   box.catch_up();
   for (const std::string name : {"fifo.md", "link.md", "huge.md"}) {
