@@ -22,6 +22,17 @@ size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+constexpr size_t k_edit = 2;
+
+/// Leaving off a word's end counts as more than one edit and less than two; adding to it counts as two.
+size_t cost_of_slip(std::string_view typed, std::string_view valid) {
+  const size_t by_edits = k_edit * edit_distance(typed, valid);
+  if (typed.size() >= 3 && valid.starts_with(typed)) {
+    return std::min(by_edits, k_edit + 1);
+  }
+  return typed.starts_with(valid) ? std::min(by_edits, 2 * k_edit) : by_edits;
+}
+
 }  // namespace
 
 std::optional<std::string> nearest_spelling(std::string_view word,
@@ -29,14 +40,11 @@ std::optional<std::string> nearest_spelling(std::string_view word,
   constexpr size_t k_longest_word = 200;
   const std::string typed = lowercase(word.substr(0, k_longest_word));
   std::optional<std::string> best;
-  size_t best_distance = std::max<size_t>(2, typed.size() / 3) + 1;
+  size_t least_cost = k_edit * std::max<size_t>(2, typed.size() / 3) + 1;
   for (const std::string& candidate : candidates) {
-    const std::string valid = lowercase(candidate);
-    const bool abbreviated = typed.size() >= 3 && (valid.starts_with(typed) || typed.starts_with(valid));
-    const size_t distance = std::min(edit_distance(typed, valid), abbreviated ? 2 : k_longest_word);
-    if (distance < best_distance) {
+    if (const size_t cost = cost_of_slip(typed, lowercase(candidate)); cost < least_cost) {
       best = candidate;
-      best_distance = distance;
+      least_cost = cost;
     }
   }
   return best;

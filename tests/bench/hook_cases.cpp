@@ -28,7 +28,7 @@ void hook_against_safety_net(Effort effort) {
   const std::string what = "safety-net: cc-safety-net / planguard";
   const std::string script = PLANGUARD_SOURCE "/tests/node_modules/cc-safety-net/dist/bin/cc-safety-net.js";
   if (find_program("node").empty() || !path_exists(script)) {
-    return report_skipped(what, "Node.js and `npm ci --ignore-scripts --prefix tests`");
+    return report_skipped(what, "Node.js and the packages that `./dev bench` installs");
   }
   Scratch scratch;
   scratch.age(effort.size(10'000), effort.size(100'000));

@@ -29,7 +29,7 @@ planguard=$(realpath -m "${PLANGUARD:-$here/../../build/planguard}")
 [ "$(uname -sm)" = "Linux x86_64" ] || cannot_run "the pinned hosts are built for Linux on x86-64"
 node=$(command -v node) || cannot_run "Node.js is not installed"
 [ "$("$node" -p 'parseInt(process.versions.node) >= 18')" = true ] || cannot_run "Node.js is older than version 18"
-[ -d "$here/../node_modules/@opencode" ] || cannot_run "the hosts are not installed (run: npm ci --ignore-scripts --prefix tests)"
+[ -d "$here/../node_modules/@opencode" ] || cannot_run "the hosts are not installed (./dev test installs them)"
 refusal=$(isolated ip link set lo up 2>&1) || cannot_run "this machine gives no private network namespace ($refusal)"
 
 if [ "${1:-}" = --script ]; then
