@@ -17,6 +17,14 @@ chmod 755 "$scratch"
 mkdir "$scratch/home"
 umask 022
 
+# The ordinary user may be unable to read the checkout, so the test and its host are copied.
+mkdir -p "$scratch/tests/node_modules/@opencode"
+cp -R "$root/tests/hosts" "$root/tests/package" "$root/tests/package.json" "$scratch/tests"
+for package in "$root/tests/node_modules/@opencode/cli" "$root/tests/node_modules/@opencode/cli-linux-x64"; do
+  [ ! -d "$package" ] || cp -R "$package" "$scratch/tests/node_modules/@opencode"
+done
+chmod -R a+rX "$scratch/tests"
+
 fail() {
   echo "FAILED: $*" >&2
   exit 1
@@ -65,7 +73,7 @@ check_files() {
 check_installation() {
   check_files "$@"
   check_reference "$1"
-  PLANGUARD=$1/bin/planguard "$root/tests/hosts/run.sh" --script "$root/tests/package/guards-opencode.js"
+  PLANGUARD=$1/bin/planguard "$scratch/tests/hosts/run.sh" --script "$scratch/tests/package/guards-opencode.js"
 }
 
 [ $# -gt 0 ] || set -- deb tarball prefix
