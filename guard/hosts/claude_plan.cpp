@@ -1,10 +1,12 @@
 #include "guard/hosts/claude_plan.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "guard/hosts/command_hook.hpp"
 #include "guard/hosts/transcript.hpp"
 #include "policy/text/path.hpp"
+#include "policy/text/text.hpp"
 #include "watch/json/json.hpp"
 
 namespace planguard {
@@ -14,6 +16,7 @@ constexpr std::string_view k_transcript_note = "claude.transcript";
 /// The file that the host last named for this session.
 constexpr std::string_view k_plan_note = "claude.plan";
 constexpr std::string_view k_fork_note = "claude.fork";
+constexpr std::string_view k_waited_note = "claude.waited";
 
 bool is_plan_path(const std::string& path) {
   return path.starts_with('/') && path.ends_with(".md");
@@ -73,12 +76,7 @@ std::string accepted_plan(const Json& payload) {
                                                                                                         : "";
 }
 
-}  // namespace
-
-void learn_claude_plan(const Json& payload, SessionNotes& notes, Caller& caller) {
-  if (text_member(payload, "source") == "fork") {
-    notes.set(k_fork_note, "yes");
-  }
+void read_plan_name(const Json& payload, SessionNotes& notes, Caller& caller) {
   TranscriptNews news(text_member(payload, "transcript_path"), notes, k_transcript_note);
   std::string plan = newly_named_plan(news, notes, caller);
   const std::string known = notes.get(k_plan_note);
@@ -90,6 +88,37 @@ void learn_claude_plan(const Json& payload, SessionNotes& notes, Caller& caller)
   }
   news.mark_as_read();
   caller.host_plan_file = plan;
+}
+
+bool may_write_unnamed_plan(const Json& payload, SessionNotes& notes) {
+  const std::string& file = text_member(member(payload, "tool_input"), "file_path");
+  return text_member(payload, "hook_event_name") == "PreToolUse" &&
+         is_one_of(text_member(payload, "tool_name"), {"Write", "Edit"}) && is_plan_path(file) &&
+         file != notes.session().value_or(Session()).plan_path;
+}
+
+}  // namespace
+
+void learn_claude_plan(const Json& payload, SessionNotes& notes, Caller& caller) {
+  constexpr auto k_pause = std::chrono::milliseconds(10);
+  constexpr auto k_patience = std::chrono::milliseconds(800);
+  if (text_member(payload, "source") == "fork") {
+    notes.set(k_fork_note, "yes");
+  }
+  const auto has_learned = [&] {
+    read_plan_name(payload, notes, caller);
+    return !caller.host_plan_file.empty() || !caller.forked_from.empty();
+  };
+  // The host writes its transcript in batches, so a quick model's first write can come before the record that
+  // names the plan. A session waits for that once: a record that is still missing then is not coming.
+  if (has_learned() || !may_write_unnamed_plan(payload, notes) || !notes.get(k_waited_note).empty()) {
+    return;
+  }
+  const auto deadline = std::chrono::steady_clock::now() + k_patience;
+  while (std::chrono::steady_clock::now() < deadline && !has_learned()) {
+    std::this_thread::sleep_for(k_pause);
+  }
+  notes.set(k_waited_note, "yes");
 }
 
 bool awaits_claude_plan(SessionNotes& notes) {

@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <thread>
 
 #include "cli/command_hook_fixture.hpp"
 #include "guard/shell/confine.hpp"
@@ -54,6 +55,17 @@ TEST_CASE_METHOD(Claude, "Claude: plan mode may write the host's plan file and n
   CHECK(
       !session.denial("pre-agent", {{"permission_mode", "plan"}, {"tool_input", {{"isolation", "worktree"}}}})
            .empty());
+}
+
+TEST_CASE_METHOD(Claude,
+                 "Claude: the plan may be written although the transcript names it only a moment later") {
+  session.send("prompt-plan");
+  Process hook =
+      box.start({"hook", "--host", "claude"}, json_text(session.payload("pre-write-plan-own-file")));
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));  // The host's lag.
+  session.append_to_transcript(plan_mode_record(plan));
+  CHECK(hook.wait().out.empty());
+  CHECK(session.plan_file() == plan);
 }
 
 TEST_CASE_METHOD(Claude, "Claude: the reminder names no file until the host has named one") {

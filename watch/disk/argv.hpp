@@ -5,7 +5,8 @@
 
 namespace planguard {
 
-/// The null-terminated array that exec and posix_spawn take. It points into `words`, which they do not change.
+/// The null-terminated array that exec and posix_spawn take. It points into `words`, which they do not
+/// change.
 inline std::vector<char*> argv_of(const std::vector<std::string>& words) {
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
