@@ -36,7 +36,7 @@ TEST_CASE_METHOD(Planned, "the reminder names the one file, and is the same unti
   CHECK(told("plan") == told("plan"));
   project_policy("plans: {create: always}");
   CHECK_THAT(told("plan"), Contains("Always write") && Contains(plan));
-  CHECK(context("other", "build")["context"] == "");
+  CHECK(text_member(context("other", "build"), "context").empty());
 }
 
 TEST_CASE("sessions that look alike get different plans, and each keeps its own") {

@@ -22,7 +22,7 @@ std::string verdict(const Outcome& outcome) {
 }
 
 Outcome try_patch(const Sandbox& box, const std::string& agent, const std::string& body,
-                  std::vector<std::string> words = {"hook"}) {
+                  const std::vector<std::string>& words = {"hook"}) {
   const Json input = {{"patchText", concat("*** Begin Patch\n", body, "\n*** End Patch")}};
   return box.run(words, json_text(box.request("tool", "a", agent, {{"tool", "patch"}, {"input", input}})));
 }
