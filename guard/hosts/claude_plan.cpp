@@ -90,11 +90,13 @@ void read_plan_name(const Json& payload, SessionNotes& notes, Caller& caller) {
   caller.host_plan_file = plan;
 }
 
-bool may_write_unnamed_plan(const Json& payload, SessionNotes& notes) {
+bool may_touch_unnamed_plan(const Json& payload, SessionNotes& notes) {
+  const std::string& tool = text_member(payload, "tool_name");
   const std::string& file = text_member(member(payload, "tool_input"), "file_path");
   return text_member(payload, "hook_event_name") == "PreToolUse" &&
-         is_one_of(text_member(payload, "tool_name"), {"Write", "Edit"}) && is_plan_path(file) &&
-         file != notes.session().value_or(Session()).plan_path;
+         (tool.starts_with("mcp__planguard__plan_") ||
+          (is_one_of(tool, {"Write", "Edit"}) && is_plan_path(file) &&
+           file != notes.session().value_or(Session()).plan_path));
 }
 
 }  // namespace
@@ -111,7 +113,7 @@ void learn_claude_plan(const Json& payload, SessionNotes& notes, Caller& caller)
   };
   // The host writes its transcript in batches, so a quick model's first write can come before the record that
   // names the plan. A session waits for that once: a record that is still missing then is not coming.
-  if (has_learned() || !may_write_unnamed_plan(payload, notes) || !notes.get(k_waited_note).empty()) {
+  if (has_learned() || !may_touch_unnamed_plan(payload, notes) || !notes.get(k_waited_note).empty()) {
     return;
   }
   const auto deadline = std::chrono::steady_clock::now() + k_patience;
