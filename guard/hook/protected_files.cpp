@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "guard/hosts/user_folders.hpp"
 #include "policy/limits.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
@@ -45,21 +46,16 @@ ProtectedFiles::ProtectedFiles(const Project& project, std::string_view host) {
       return path;
     }
   };
-  const auto in_folder = [&](const std::string& variable, std::string_view under_home,
-                             std::string_view name) {
-    const auto folder = environment_variable(variable);
-    return real(join_path(join_path(project.home, folder ? *folder : under_home), name));
-  };
   for (const std::string_view name : k_project_files) {
     m_files.push_back(real(concat(project.root, name)));
   }
   m_files.push_back(real(user_policy_path()));
-  m_files.push_back(real(config_home() + "/opencode/plugins/planguard.js"));
-  m_files.push_back(in_folder("CODEX_HOME", ".codex", "hooks.json"));
+  m_files.push_back(real(opencode_user_folder() + "/plugins/planguard.js"));
+  m_files.push_back(real(codex_user_folder() + "/hooks.json"));
   m_files.push_back(own_executable());
   m_data_directory = real(data_directory());
-  m_general_settings = {in_folder("CLAUDE_CONFIG_DIR", ".claude", "settings.json"),
-                        real(project.home + "/.gemini/settings.json")};
+  m_general_settings = {real(claude_user_folder() + "/settings.json"),
+                        real(gemini_user_folder() + "/settings.json")};
   // Gemini has no personal file in a project.
   (host == "gemini" ? m_files : m_general_settings).push_back(real(project.root + "/.gemini/settings.json"));
 }

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "guard/hosts/user_folders.hpp"
 #include "guard/shell/confine.hpp"
 #include "policy/limits.hpp"
 #include "policy/text/escape.hpp"
@@ -72,12 +73,6 @@ std::string rules_file_in(const std::string& codex_folder) {
 
 }  // namespace
 
-std::string codex_home() {
-  const std::optional<std::string> stated = environment_variable("CODEX_HOME");
-  return stated ? normal_path(join_path(working_directory(), *stated))
-                : join_path(home_directory(), ".codex");
-}
-
 std::optional<ShellPatch> patch_in_command(std::string_view command) {
   command = trim(command);
   const size_t line_break = command.find('\n');
@@ -105,7 +100,7 @@ std::optional<ShellPatch> patch_in_command(std::string_view command) {
 }
 
 std::string codex_rules_file(const std::string& directory) {
-  std::vector<std::string> folders = {codex_home(), "/etc/codex"};
+  std::vector<std::string> folders = {codex_user_folder(), "/etc/codex"};
   for (std::string folder = normal_path(directory); folder != "/"; folder = std::string(parent_of(folder))) {
     folders.push_back(join_path(folder, ".codex"));
   }

@@ -8,9 +8,6 @@
 
 namespace planguard {
 
-/// $CODEX_HOME, or its default.
-std::string codex_home();
-
 struct ShellPatch {
   /// Of a leading `cd`, or empty.
   std::string_view directory;

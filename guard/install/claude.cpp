@@ -1,5 +1,6 @@
 #include "guard/hosts/claude.hpp"
 
+#include "guard/hosts/user_folders.hpp"
 #include "guard/install/command_hook_plans.hpp"
 #include "guard/install/command_hook_wiring.hpp"
 #include "guard/install/git_exclude.hpp"
@@ -23,14 +24,10 @@ PlansSetting plans_setting() {
   return {.keys = {"plansDirectory"}, .copy_keys = {"env", k_plans_copy_name}};
 }
 
-std::string user_folder(const Site& site) {
-  return environment_variable("CLAUDE_CONFIG_DIR").value_or(join_path(site.home, ".claude"));
-}
-
 /// The strongest first.
 std::vector<std::string> settings_files(const Site& site) {
   return {join_path(site.root, ".claude/settings.local.json"), join_path(site.root, ".claude/settings.json"),
-          join_path(user_folder(site), "settings.json")};
+          join_path(claude_user_folder(), "settings.json")};
 }
 
 HookFile hook_file(const Site& site) {
@@ -38,11 +35,6 @@ HookFile hook_file(const Site& site) {
           .path = site.global ? settings_files(site).back() : settings_files(site).front(),
           .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
                      "SubagentStart", "PreCompact"}};
-}
-
-/// Where `claude mcp add` keeps personal servers, those of single projects too.
-std::string state_file(const Site& site) {
-  return join_path(environment_variable("CLAUDE_CONFIG_DIR").value_or(site.home), ".claude.json");
 }
 
 std::vector<std::string> server_keys(const Site& site) {
@@ -118,7 +110,7 @@ Finding examine_prefix(const Site& site, const Probe& probe) {
 class ClaudeInstaller final : public Installer {
  public:
   Identity identity() const override { return {.host = k_host, .title = "Claude Code", .program = "claude"}; }
-  std::string settings_folder(const Site& site) const override { return user_folder(site); }
+  std::string settings_folder(const Site& /*site*/) const override { return claude_user_folder(); }
   bool is_wired(const Site& site) const override { return has_hooks(hook_file(site)); }
 
   void install(const Site& site, Changes& changes) const override {
@@ -152,7 +144,7 @@ class ClaudeInstaller final : public Installer {
         allowed.push_back(k_own_tools_rule);
       }
     });
-    edit_settings(changes, state_file(site), [&](Json& state) {
+    edit_settings(changes, claude_state_file(), [&](Json& state) {
       object_at(state, server_keys(site))
           .update({{"type", "stdio"}, {"command", site.binary}, {"args", {"mcp", "--host", k_host}}});
     });
@@ -167,7 +159,7 @@ class ClaudeInstaller final : public Installer {
       erase_items_at(settings, {"permissions", "allow"},
                      [](const Json& rule) { return rule == k_own_tools_rule; });
     });
-    edit_settings(changes, state_file(site), [&](Json& state) { erase_at(state, server_keys(site)); });
+    edit_settings(changes, claude_state_file(), [&](Json& state) { erase_at(state, server_keys(site)); });
     if (!site.global) {
       stop_excluding_from_git(changes, file.path);
     }
@@ -199,7 +191,7 @@ class ClaudeInstaller final : public Installer {
 
   std::vector<McpServer> mcp_servers(const Site& site) const override {
     std::vector<McpServer> servers;
-    const Json state = read_settings(state_file(site));
+    const Json state = read_settings(claude_state_file());
     const Json shared = read_settings(join_path(site.root, ".mcp.json"));
     for (const Json* holder : {&state, &member(member(state, "projects"), repository_of(site)), &shared}) {
       add_servers(servers, member(*holder, "mcpServers"), "mcp__", "__");

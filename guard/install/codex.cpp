@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "guard/hosts/codex_shell.hpp"
+#include "guard/hosts/user_folders.hpp"
 #include "guard/install/codex_config.hpp"
 #include "guard/install/command_hook_wiring.hpp"
 #include "guard/install/git_exclude.hpp"
@@ -27,7 +28,7 @@ constexpr std::string_view k_how_to_trust =
     "Start codex in this project, trust the project if it asks, type /hooks and trust planguard's hooks.";
 
 std::string folder_of(const Site& site) {
-  return site.global ? codex_home() : join_path(site.root, ".codex");
+  return site.global ? codex_user_folder() : join_path(site.root, ".codex");
 }
 
 std::string config_in(const std::string& folder) {
@@ -105,7 +106,7 @@ std::vector<std::string> untrusted_events(const HookFile& file, const Json& sett
 
 Findings examine_trust(const Site& site) {
   const HookFile file = hook_file(site);
-  const CodexConfig user = read_codex_config(config_in(codex_home()));
+  const CodexConfig user = read_codex_config(config_in(codex_user_folder()));
   const CodexConfig project = read_codex_config(config_in(join_path(site.root, ".codex")));
   Findings findings;
   if (!project.hooks_enabled.value_or(user.hooks_enabled.value_or(true))) {
@@ -134,7 +135,7 @@ Findings examine_trust(const Site& site) {
 class CodexInstaller final : public Installer {
  public:
   Identity identity() const override { return {.host = k_host, .title = "Codex CLI", .program = "codex"}; }
-  std::string settings_folder(const Site& /*site*/) const override { return codex_home(); }
+  std::string settings_folder(const Site& /*site*/) const override { return codex_user_folder(); }
   bool is_wired(const Site& site) const override { return has_hooks(hook_file(site)); }
 
   void install(const Site& site, Changes& changes) const override {
@@ -146,7 +147,7 @@ class CodexInstaller final : public Installer {
     strict_handler["onFailure"] = "block";
     edit_settings(changes, file.path, [&](Json& settings) {
       put_hooks(settings, file, handler, strict_handler);
-      if (!untrusted_events(file, settings, read_codex_config(config_in(codex_home()))).empty()) {
+      if (!untrusted_events(file, settings, read_codex_config(config_in(codex_user_folder()))).empty()) {
         changes.note(concat("Codex skips these hooks until you trust them. ", k_how_to_trust,
                             " Then check with: planguard doctor"));
       }
@@ -196,7 +197,7 @@ class CodexInstaller final : public Installer {
 
   std::vector<McpServer> mcp_servers(const Site& site) const override {
     Json definitions;
-    for (const std::string& folder : {codex_home(), join_path(site.root, ".codex")}) {
+    for (const std::string& folder : {codex_user_folder(), join_path(site.root, ".codex")}) {
       for (const std::string& name : read_codex_config(config_in(folder)).servers) {
         definitions[name] = true;
       }

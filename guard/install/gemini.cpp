@@ -1,10 +1,10 @@
+#include "guard/hosts/user_folders.hpp"
 #include "guard/install/command_hook_plans.hpp"
 #include "guard/install/command_hook_wiring.hpp"
 #include "guard/install/git_exclude.hpp"
 #include "guard/install/settings.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
-#include "watch/disk/environment.hpp"
 #include "watch/json/json.hpp"
 
 namespace planguard {
@@ -24,13 +24,9 @@ PlansSetting plans_setting() {
           .copy_keys = {"mcpServers", k_server_name, "env", k_plans_copy_name}};
 }
 
-std::string user_folder(const Site& site) {
-  return join_path(environment_variable("GEMINI_CLI_HOME").value_or(site.home), ".gemini");
-}
-
 /// The stronger first.
 std::vector<std::string> settings_files(const Site& site) {
-  return {join_path(site.root, ".gemini/settings.json"), join_path(user_folder(site), "settings.json")};
+  return {join_path(site.root, ".gemini/settings.json"), join_path(gemini_user_folder(), "settings.json")};
 }
 
 HookFile hook_file(const Site& site) {
@@ -41,7 +37,7 @@ HookFile hook_file(const Site& site) {
 
 /// The host reads no policy from a project, so each wired project has a file among the user's.
 std::string rules_path(const Site& site) {
-  return concat(user_folder(site), "/policies/planguard", site.global ? "" : '-' + fingerprint(site.root),
+  return concat(gemini_user_folder(), "/policies/planguard", site.global ? "" : '-' + fingerprint(site.root),
                 ".toml");
 }
 
@@ -93,7 +89,7 @@ bool trusts_project(const Site& site) {
   if (member(member(member(settings, "security"), "folderTrust"), "enabled") == false) {
     return true;
   }
-  const Json folders = read_settings(join_path(user_folder(site), "trustedFolders.json"));
+  const Json folders = read_settings(join_path(gemini_user_folder(), "trustedFolders.json"));
   size_t longest = 0;
   bool trusted = false;
   for (const auto& [folder, level] : folders.items()) {
@@ -109,7 +105,7 @@ bool trusts_project(const Site& site) {
 class GeminiInstaller final : public Installer {
  public:
   Identity identity() const override { return {.host = k_host, .title = "Gemini CLI", .program = "gemini"}; }
-  std::string settings_folder(const Site& site) const override { return user_folder(site); }
+  std::string settings_folder(const Site& /*site*/) const override { return gemini_user_folder(); }
   bool is_wired(const Site& site) const override { return has_hooks(hook_file(site)); }
 
   void install(const Site& site, Changes& changes) const override {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cctype>
 
+#include "guard/hosts/user_folders.hpp"
 #include "guard/install/git_exclude.hpp"
 #include "guard/install/settings.hpp"
 #include "policy/rules/wildcard.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
-#include "watch/disk/environment.hpp"
 #include "watch/disk/file.hpp"
 #include "watch/json/json.hpp"
 
@@ -32,7 +32,7 @@ std::vector<std::string> files_in(const std::string& folder) {
 std::vector<std::string> files_in_force(const Site& site) {
   std::vector<std::string> files;
   for (const std::string& folder :
-       {join_path(config_home(), "opencode"), site.root, join_path(site.root, ".opencode")}) {
+       {opencode_user_folder(), site.root, join_path(site.root, ".opencode")}) {
     std::ranges::copy(files_in(folder), std::back_inserter(files));
   }
   return files;
@@ -116,7 +116,7 @@ std::string tool_prefix_of(std::string name) {
 }  // namespace
 
 std::string opencode_folder(const Site& site) {
-  return site.global ? join_path(config_home(), "opencode") : join_path(site.root, ".opencode");
+  return site.global ? opencode_user_folder() : join_path(site.root, ".opencode");
 }
 
 std::string plugin_path(const Site& site) {

@@ -148,6 +148,22 @@ TEST_CASE("no agent may change the guard itself") {
   CHECK(verdict(box.try_write("a", "build", ".planguard.yaml")) == "allow unrestricted");
 }
 
+TEST_CASE("the guard's wiring is protected wherever a host's variable has `init` put it") {
+  const auto [host, variable, file] = GENERATE(table<std::string, std::string, std::string>({
+      {"claude", "CLAUDE_CONFIG_DIR", "settings.json"},
+      {"codex", "CODEX_HOME", "hooks.json"},
+      {"gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"},
+  }));
+  const bool relative = GENERATE(false, true);
+  CAPTURE(host, relative);
+  Sandbox box;
+  box.env[variable] = relative ? "elsewhere" : box.path("elsewhere");
+  box.json({"init", "--host", host, "--global"});
+  REQUIRE(box.exists("elsewhere/" + file));
+  CHECK(verdict(box.try_write("a", "build", "elsewhere/" + file)) == "deny self-protect");
+  CHECK(verdict(box.try_write("a", "build", "elsewhere/notes.md")) == "allow unrestricted");
+}
+
 TEST_CASE_METHOD(Repo, "a patch passes only if every path does, in every dialect that accepts it") {
   const std::string plan = plan_file("a");
   CHECK(verdict(try_patch(*this, "plan", "*** Add File: " + plan + "\n+*** Delete File: a.c")) ==
