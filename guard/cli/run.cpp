@@ -50,11 +50,8 @@ int run_command(const Words& words) {
     flush_output();
     return k_exit_ok;
   }
-  if (invocation.command->changes_state && inside_confined_shell()) {
-    throw Error(
-        ErrorCode::denied,
-        concat("`planguard ", invocation.command->name,
-               "` changes things, and a planning agent's shell is read-only. Ask the user to run it"));
+  if (invocation.command->changes_state) {
+    refuse_if_confined(invocation.command->name);
   }
   std::signal(SIGXFSZ, SIG_IGN);
   const int status = invocation.command->run(invocation.arguments);
@@ -64,7 +61,7 @@ int run_command(const Words& words) {
 
 /// What hosts call for every tool goes around the general parser, which takes longer than a verdict does.
 int dispatch(std::string_view program, const Words& words) {
-  if (file_name_of(program) == "planguard-shell") {
+  if (file_name_of(program) == k_shell_name) {
     return run_shell(words);
   }
   const bool wants_help = words.size() == 2 && is_one_of(words[1], {"--help", "-h"});

@@ -2,6 +2,7 @@
 
 #include "guard/cli/output.hpp"
 #include "guard/commands/input.hpp"
+#include "policy/text/text.hpp"
 
 namespace planguard {
 
@@ -12,6 +13,11 @@ Parameter policy_option(bool required) {
 std::optional<std::string> candidate_policy(const Arguments& arguments) {
   const auto file = arguments.value("--policy");
   return file ? std::optional(typed_path(*file)) : std::nullopt;
+}
+
+void act_as(Visit& visit, std::string_view agent, bool under_planner) {
+  visit.session.agent = lowercase(trim(agent));
+  visit.planning = under_planner || visit.project->policy.is_planning_agent(visit.session.agent);
 }
 
 std::string decision_label(bool allowed) {

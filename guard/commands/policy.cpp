@@ -65,11 +65,12 @@ int run_show(const Arguments& arguments) {
 }
 
 int run_tests(const Arguments& arguments) {
-  const Project project = load_project(find_project_root(working_directory()), candidate_policy(arguments));
+  Visit visit = preview_visit({.cwd = working_directory()}, candidate_policy(arguments));
+  const Project& project = *visit.project;
   Json results = Json::array();
   size_t failed = 0;
   for (const PolicyTest& test : project.policy.tests) {
-    Visit visit = preview_visit({.agent = test.agent, .cwd = project.root}, candidate_policy(arguments));
+    act_as(visit, test.agent);
     const Verdict verdict = WriteJudge(visit, "").judge_path(test.write, project.root, Tilde::home).verdict;
     const bool passed = verdict.allowed == test.expect_allow;
     failed += passed ? 0 : 1;

@@ -27,8 +27,7 @@ void impersonate(Visit& visit, const LoggedVerdict& logged) {
     visit.session = find_session(*visit.store, logged.session).value_or(Session{.id = logged.session});
     visit.ancestors = ancestors_of(*visit.store, visit.session);
   }
-  visit.session.agent = logged.agent;
-  visit.planning = logged.under_planner || visit.project->policy.is_planning_agent(logged.agent);
+  act_as(visit, logged.agent, logged.under_planner);
 }
 
 Verdict judge_again(Visit& visit, const LoggedVerdict& logged) {

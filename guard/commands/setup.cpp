@@ -2,19 +2,8 @@
 
 #include "guard/commands/commands.hpp"
 #include "guard/hosts/hosts.hpp"
-#include "guard/shell/confine.hpp"
-#include "policy/error.hpp"
-#include "policy/text/text.hpp"
 
 namespace planguard {
-
-void refuse_if_confined(std::string_view command) {
-  if (inside_confined_shell()) {
-    throw Error(ErrorCode::denied,
-                concat("`planguard ", command,
-                       "` changes state, and this shell is read-only. Run it in your own terminal."));
-  }
-}
 
 Commands setup_commands() {
   return {

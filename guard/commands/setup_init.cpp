@@ -4,6 +4,7 @@
 #include "guard/commands/setup.hpp"
 #include "guard/install/installer.hpp"
 #include "guard/install/mcp_advice.hpp"
+#include "guard/shell/confine.hpp"
 #include "policy/text/escape.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"

@@ -7,9 +7,9 @@
 #include "policy/text/text.hpp"
 #include "policy/text/unicode.hpp"
 #include "watch/memory/briefing.hpp"
+#include "watch/memory/checkpoint_store.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/record.hpp"
-#include "watch/service/control.hpp"
 
 namespace planguard {
 namespace {
@@ -20,9 +20,7 @@ constexpr size_t k_briefing_budget = k_max_context - 2000;
 
 Visit visit_and_start_watcher(const Caller& caller) {
   Visit visit = begin_visit(caller);
-  if (visit.store && visit.project && visit.project->policy.watch_autostart) {
-    start_watcher_if_absent();
-  }
+  visit.start_watcher();
   return visit;
 }
 
@@ -127,7 +125,7 @@ std::string answer_compact(const Caller& caller) {
   try {
     knows_plan = builds_from(visit, settled_plan(visit)) || knows_plan;
     set_session_note(*visit.store, visit.session.id, k_briefing_note, std::nullopt);
-    save_checkpoint_at_compaction(*visit.store, visit.session);
+    take_automatic_snapshot(*visit.store, visit.session.id);
   } catch (const Error&) {
     // Compaction must go ahead whatever happens to the store.
   }

@@ -8,6 +8,7 @@
 #include "watch/disk/file.hpp"
 #include "watch/disk/links.hpp"
 #include "watch/plans/session_plan.hpp"
+#include "watch/service/control.hpp"
 #include "watch/store/store.hpp"
 
 namespace planguard {
@@ -89,6 +90,12 @@ Writer Visit::writer() const {
     plan = join_path(real_path(parent_of(plan)), file_name_of(plan));
   }
   return {session.agent, planning, plan};
+}
+
+void Visit::start_watcher() const {
+  if (store && project && project->policy.watch_autostart) {
+    start_watcher_if_absent();
+  }
 }
 
 Visit begin_visit(const Caller& caller) {

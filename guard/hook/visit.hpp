@@ -30,6 +30,8 @@ struct Visit {
   bool under_planner = false;
 
   Writer writer() const;
+  /// If the policy wants one and none is running.
+  void start_watcher() const;
   /// The session itself, or a subagent's topmost ancestor.
   const Session& top() const { return ancestors.empty() ? session : ancestors.back(); }
 };

@@ -41,10 +41,6 @@ Caller command_hook_caller(std::string_view host, const Json& payload) {
   return caller;
 }
 
-std::optional<std::string> stated_agent() {
-  return environment_variable("PLANGUARD_AGENT");
-}
-
 std::string_view own_tool_name(std::string_view tool, std::string_view prefix) {
   return tool.starts_with(prefix) && is_own_tool(tool.substr(prefix.size())) ? tool.substr(prefix.size())
                                                                              : "";

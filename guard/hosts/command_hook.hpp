@@ -16,9 +16,6 @@ constexpr std::string_view k_build_agent = "build";
 /// Everything but the mode of a main thread, which each host shows in its own way.
 Caller command_hook_caller(std::string_view host, const Json& payload);
 
-/// The agent that the user states for a session whose host does not show it.
-std::optional<std::string> stated_agent();
-
 /// The name in the tool table if `tool` is `prefix` and one of planguard's own tools, else empty.
 std::string_view own_tool_name(std::string_view tool, std::string_view prefix);
 /// Tells planguard's MCP server who is about to call it, if the payload's tool is one of its own.

@@ -4,6 +4,7 @@
 
 #include "policy/error.hpp"
 #include "policy/text/text.hpp"
+#include "watch/disk/environment.hpp"
 
 namespace planguard {
 
@@ -34,6 +35,10 @@ const Adapter& adapter_for(std::string_view host) {
   }
   throw Error(ErrorCode::invalid_argument,
               concat("there is no host \"", host, "\". Choose one of ", join(host_names(), ", ")));
+}
+
+std::optional<std::string> stated_agent() {
+  return environment_variable("PLANGUARD_AGENT");
 }
 
 }  // namespace planguard

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,9 @@ std::vector<std::string> host_names();
 
 /// An empty name is the neutral protocol. Throws for an unknown one.
 const Adapter& adapter_for(std::string_view host);
+
+/// The agent that the user states for a session whose host does not show it.
+std::optional<std::string> stated_agent();
 
 HookReply answer_neutral(std::string_view host, const Json& payload);
 HookReply refuse_neutral(const Json& payload, const std::string& reason);

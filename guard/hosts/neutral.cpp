@@ -61,7 +61,7 @@ Caller caller_in(std::string_view host, const Json& payload) {
     caller.created = created.get<int64_t>();
   }
   if (!caller.agent) {
-    caller.agent = environment_variable("PLANGUARD_AGENT");
+    caller.agent = stated_agent();
   }
   return caller;
 }

@@ -31,8 +31,7 @@ std::vector<std::string> files_in(const std::string& folder) {
 
 std::vector<std::string> files_in_force(const Site& site) {
   std::vector<std::string> files;
-  for (const std::string& folder :
-       {opencode_user_folder(), site.root, join_path(site.root, ".opencode")}) {
+  for (const std::string& folder : {opencode_user_folder(), site.root, join_path(site.root, ".opencode")}) {
     std::ranges::copy(files_in(folder), std::back_inserter(files));
   }
   return files;

@@ -54,6 +54,15 @@ bool inside_confined_shell() {
   return environment_variable(k_confined_variable).has_value();
 }
 
+void refuse_if_confined(std::string_view command) {
+  if (inside_confined_shell()) {
+    throw Error(
+        ErrorCode::denied,
+        concat("`planguard ", command,
+               "` changes things, and a planning agent's shell is read-only. Ask the user to run it"));
+  }
+}
+
 ConfinementReport describe_confinement() {
   Boundary boundary = draw_boundary({});
   if (boundary.mode == ShellConfinement::off) {

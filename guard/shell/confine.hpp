@@ -28,6 +28,8 @@ bool can_confine_shell();
 
 /// Whether this process runs inside a confined shell.
 bool inside_confined_shell();
+/// Throws there. `command` is one of planguard's that is about to change something.
+void refuse_if_confined(std::string_view command);
 
 struct ConfinementReport {
   /// The kernel confines the shell. Otherwise it is limited to a list, refused or left alone.

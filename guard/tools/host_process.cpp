@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "guard/shell/confine.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/file.hpp"
 
@@ -20,9 +21,8 @@ std::string host_process() {
       }
       const size_t name_start = stat.find('(') + 1;
       const std::vector<std::string_view> fields = split(std::string_view(stat).substr(name_end + 2), ' ');
-      if (!is_one_of(
-              stat.substr(name_start, name_end - name_start),
-              {"sh", "bash", "dash", "zsh", "ksh", "fish", "timeout", "planguard", "planguard-shell"})) {
+      if (!is_one_of(stat.substr(name_start, name_end - name_start),
+                     {"sh", "bash", "dash", "zsh", "ksh", "fish", "timeout", "planguard", k_shell_name})) {
         // The start time, because process ids are reused.
         return concat(pid, '@', fields.at(k_start_time_field));
       }

@@ -1,7 +1,6 @@
 #include "guard/hook/judge.hpp"
 #include "guard/tools/tool.hpp"
 #include "policy/error.hpp"
-#include "watch/service/control.hpp"
 #include "watch/store/store.hpp"
 
 namespace planguard {
@@ -24,9 +23,7 @@ Visit visit_without_session(const std::string& cwd) {
 ToolContext::ToolContext(const Caller& caller)
     : m_caller(caller), m_visit(has_session() ? begin_visit(caller) : visit_without_session(caller.cwd)) {
   // A plan that becomes ready may be due a handoff, which the watcher runs.
-  if (m_visit.store && m_visit.project && m_visit.project->policy.watch_autostart) {
-    start_watcher_if_absent();
-  }
+  m_visit.start_watcher();
 }
 
 Database& ToolContext::store() {

@@ -101,7 +101,7 @@ TEST_CASE_METHOD(Memory, "a renumbered decision is still the one that supersedes
 }
 
 TEST_CASE_METHOD(Memory, "the briefing is empty until something is open", "[memory]") {
-  save_checkpoint_at_compaction(store, session);
+  take_automatic_snapshot(store, session.id);
   worklog.change(add(EntryKind::todo, "finished").id, {.status = "done"});
   CHECK(compose_briefing(store, session, "- [x] done\n", 8000).empty());
 

@@ -161,8 +161,4 @@ std::string compose_briefing(Database& store, const Session& session, const std:
   return whole ? *whole : lay_out(sections, budget, true).value_or("");
 }
 
-void save_checkpoint_at_compaction(Database& store, const Session& session) {
-  take_automatic_snapshot(store, session.id);
-}
-
 }  // namespace planguard

@@ -13,7 +13,4 @@ namespace planguard {
 std::string compose_briefing(Database& store, const Session& session, const std::string& plan_text,
                              size_t budget);
 
-/// The automatic save at a compaction.
-void save_checkpoint_at_compaction(Database& store, const Session& session);
-
 }  // namespace planguard
