@@ -21,12 +21,13 @@ std::string folder_of(const Arguments& arguments, const std::string& root) {
 
 int import_files(const Arguments& arguments) {
   const std::string root = find_project_root(working_directory());
-  const WorklogReading reading = read_worklog_folder(folder_of(arguments, root));
+  const std::string folder = folder_of(arguments, root);
+  const WorklogReading reading = read_worklog_folder(folder);
   Database store = open_store(StoreAccess::write);
   MergeReport report;
   {
     ProgressLine progress("Importing");
-    report = merge_entries(store, root, reading.entries,
+    report = merge_entries(store, root, folder, reading.entries,
                            [&](size_t done) { progress.update(done, reading.entries.size()); });
   }
   std::vector<std::string> warnings = reading.warnings;

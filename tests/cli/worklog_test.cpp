@@ -165,5 +165,30 @@ TEST_CASE("teammates who chose the same ids exchange their entries without dupli
   CHECK(second.listed("todo") == Texts{"001 second's", "002 first's"});
 }
 
+TEST_CASE_METHOD(Teammate, "a copy in another folder does not make the unchanged files look edited",
+                 "[worklog]") {
+  worklog({"todo", "add", "measure", "--priority", "low"});
+  worklog({"export"});
+  worklog({"todo", "priority", "1", "high"});
+  worklog({"export", "backup"});
+  CHECK(worklog({"import", "backup"})["unchanged"] == 1);
+  CHECK(worklog({"import"})["unchanged"] == 1);
+  CHECK(worklog({"todo", "list"})["todos"].at(0)["priority"] == "high");
+}
+
+TEST_CASE("an import says so when a teammate has reopened what is closed here", "[worklog]") {
+  const Teammate first;
+  const Teammate second;
+  first.worklog({"todo", "add", "measure"});
+  first.worklog({"todo", "done", "1"});
+  first.worklog({"export"});
+  second.worklog({"import", first.path(".worklog")});
+  second.worklog({"todo", "reopen", "1"});
+  second.worklog({"export"});
+  first.copy_files_from(second.path(".worklog"));
+  CHECK_THAT(first.run({"worklog", "import"}).err,
+             Contains("001 is open again in the files, but stays done"));
+}
+
 }  // namespace
 }  // namespace planguard::test

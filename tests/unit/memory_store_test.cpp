@@ -72,13 +72,13 @@ TEST_CASE_METHOD(Memory, "an import takes the file's changes and keeps those mad
   Entry theirs{
       .id = {EntryKind::todo, 1}, .first_number = 1, .title = "t", .status = "open", .priority = "low"};
   theirs.add_detail("notes", "shared");
-  merge_entries(store, "/p", {theirs});
+  merge_entries(store, "/p", "/p/.worklog", {theirs});
   worklog.change(theirs.id, {.status = "done", .note = "ours"});
-  CHECK(merge_entries(store, "/p", {theirs}).unchanged == 1);
+  CHECK(merge_entries(store, "/p", "/p/.worklog", {theirs}).unchanged == 1);
 
   theirs.priority = "high";
   theirs.add_detail("notes", "theirs");
-  CHECK(merge_entries(store, "/p", {theirs}).updated == 1);
+  CHECK(merge_entries(store, "/p", "/p/.worklog", {theirs}).updated == 1);
   const Entry entry = worklog.get(theirs.id);
   CHECK(entry.status == "done");
   CHECK(entry.priority == "high");
@@ -94,10 +94,10 @@ TEST_CASE_METHOD(Memory, "a renumbered decision is still the one that supersedes
        .title = "old",
        .status = "superseded",
        .superseded_by = 1}};
-  CHECK(merge_entries(store, "/p", theirs).warnings ==
+  CHECK(merge_entries(store, "/p", "/p/.worklog", theirs).warnings ==
         Texts{"decision \"new\" is now ADR-003, since ADR-001 is taken"});
   CHECK(worklog.get({EntryKind::decision, 2}).superseded_by == 3);
-  CHECK(merge_entries(store, "/p", theirs).unchanged == 2);
+  CHECK(merge_entries(store, "/p", "/p/.worklog", theirs).unchanged == 2);
 }
 
 TEST_CASE_METHOD(Memory, "the briefing is empty until something is open", "[memory]") {

@@ -170,15 +170,30 @@ void Worklog::put_within_limit(const Entry& entry) {
   put(entry);
 }
 
-std::optional<Entry> Worklog::shared_form(EntryId id) const {
+Json Worklog::shared_forms(EntryId id) const {
   Rows rows = m_store.query("SELECT shared FROM worklog WHERE root = ? AND kind = ? AND number = ?", m_root,
                             name_of(id.kind), id.number);
-  return rows.next() && !rows.is_null(0) ? std::optional(decoded(id.kind, rows.text(0))) : std::nullopt;
+  return rows.next() && !rows.is_null(0) ? parse_json(rows.text(0), "a stored worklog entry")
+                                         : Json::object();
 }
 
-void Worklog::set_shared_form(EntryId id, const Entry& entry) {
-  m_store.run("UPDATE worklog SET shared = ? WHERE root = ? AND kind = ? AND number = ?",
-              json_text(entry_json(entry)), m_root, name_of(id.kind), id.number);
+std::optional<Entry> Worklog::shared_form(EntryId id, const std::string& folder) const {
+  const Json forms = shared_forms(id);
+  if (forms.empty()) {
+    return std::nullopt;
+  }
+  return entry_from_json(id.kind, forms.contains(folder) ? forms.at(folder) : forms.front());
+}
+
+void Worklog::set_shared_form(const Entry& entry, const std::string& folder) {
+  Json forms = shared_forms(entry.id);
+  Json form = entry_json(entry);
+  if (member(forms, folder) == form) {
+    return;
+  }
+  forms[folder] = std::move(form);
+  m_store.run("UPDATE worklog SET shared = ? WHERE root = ? AND kind = ? AND number = ?", json_text(forms),
+              m_root, name_of(entry.id.kind), entry.id.number);
 }
 
 EntryId require_entry_id(std::string_view text, EntryKind bare) {

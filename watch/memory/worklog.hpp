@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "policy/limits.hpp"
+#include "watch/json/json_fwd.hpp"
 #include "watch/memory/entry.hpp"
 #include "watch/store/database.hpp"
 
@@ -47,11 +48,13 @@ class Worklog {
 
   int64_t last_number(EntryKind kind) const;
   void put(const Entry& entry);
-  /// The entry as it last stood in a file that was imported or exported.
-  std::optional<Entry> shared_form(EntryId id) const;
-  void set_shared_form(EntryId id, const Entry& entry);
+  /// The entry as it stood in `folder` at the last import or export; for a new folder, as in the first one.
+  std::optional<Entry> shared_form(EntryId id, const std::string& folder) const;
+  void set_shared_form(const Entry& entry, const std::string& folder);
 
  private:
+  /// By folder.
+  Json shared_forms(EntryId id) const;
   void put_within_limit(const Entry& entry);
 
   Database& m_store;

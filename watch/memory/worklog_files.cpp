@@ -84,7 +84,7 @@ std::vector<std::string> export_worklog(Database& store, const std::string& root
       files.push_back({join_path(folder, entry_file_name(kind)), entry_file_text(entries, kind)});
     }
     for (const Entry& entry : entries) {
-      worklog.set_shared_form(entry.id, entry);
+      worklog.set_shared_form(entry, folder);
     }
   }
   if (!force) {

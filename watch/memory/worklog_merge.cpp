@@ -102,8 +102,8 @@ std::vector<int64_t> assign_numbers(const std::vector<Entry>& entries,
   return numbers;
 }
 
-void merge_kind(Worklog& worklog, EntryKind kind, std::vector<Entry> entries, MergeReport& report,
-                const std::function<void(size_t)>& progress) {
+void merge_kind(Worklog& worklog, const std::string& folder, EntryKind kind, std::vector<Entry> entries,
+                MergeReport& report, const std::function<void(size_t)>& progress) {
   std::map<int64_t, Entry> stored;
   for (Entry& entry : worklog.entries(kind, Worklog::Selection::all)) {
     stored[entry.id.number] = std::move(entry);
@@ -119,7 +119,12 @@ void merge_kind(Worklog& worklog, EntryKind kind, std::vector<Entry> entries, Me
     if (theirs.superseded_by != 0 && renumbered.contains(theirs.superseded_by)) {
       theirs.superseded_by = renumbered.at(theirs.superseded_by);
     }
-    const std::optional<Entry> base = worklog.shared_form(theirs.id);
+    const std::optional<Entry> base = worklog.shared_form(theirs.id, folder);
+    if (base && !base->is_open() && theirs.is_open() && !stored.at(numbers[i]).is_open()) {
+      report.warnings.push_back(
+          concat(name_of(kind), ' ', theirs.id.text(), " is open again in the files, but stays ",
+                 stored.at(numbers[i]).status, " here, since an import reopens nothing"));
+    }
     if (const auto ours = stored.find(numbers[i]); ours == stored.end()) {
       worklog.put(theirs);
       ++report.added;
@@ -135,9 +140,7 @@ void merge_kind(Worklog& worklog, EntryKind kind, std::vector<Entry> entries, Me
     } else {
       ++report.unchanged;
     }
-    if (base != theirs) {
-      worklog.set_shared_form(theirs.id, theirs);
-    }
+    worklog.set_shared_form(theirs, folder);
     if (progress) {
       progress(report.added + report.updated + report.unchanged);
     }
@@ -146,13 +149,13 @@ void merge_kind(Worklog& worklog, EntryKind kind, std::vector<Entry> entries, Me
 
 }  // namespace
 
-MergeReport merge_entries(Database& store, const std::string& root, const std::vector<Entry>& incoming,
-                          const std::function<void(size_t)>& progress) {
+MergeReport merge_entries(Database& store, const std::string& root, const std::string& folder,
+                          const std::vector<Entry>& incoming, const std::function<void(size_t)>& progress) {
   Worklog worklog(store, root);
   MergeReport report;
   Transaction transaction(store);
   for (const EntryKind kind : k_entry_kinds) {
-    merge_kind(worklog, kind, without_repeats(incoming, kind), report, progress);
+    merge_kind(worklog, folder, kind, without_repeats(incoming, kind), report, progress);
   }
   transaction.commit();
   return report;
