@@ -93,10 +93,21 @@ Findings examine_or_repair_store(bool repair) {
     return {{Level::problem, problem->message}};
   }
   refuse_if_confined("doctor --repair");
-  stop_watcher();
+  const bool was_watched = stop_watcher();
   const StoreRepair done = repair_store();
-  return {{Level::warning, concat("Rebuilt from the ", done.rows_saved,
-                                  " rows that could be read. The damaged file is kept as ", done.kept_as)}};
+  Findings findings = {
+      {Level::warning, concat("Rebuilt from the ", done.rows_saved,
+                              " rows that could be read. The damaged file is kept as ", done.kept_as)}};
+  if (!done.damaged_tables.empty()) {
+    findings.push_back(
+        {Level::warning, concat("Rows may be missing from: ", join(done.damaged_tables, ", "), '.')});
+  }
+  if (was_watched) {
+    findings.push_back({Level::warning,
+                        "The watcher was stopped for the repair. If you started it yourself, or through "
+                        "systemd, start it again."});
+  }
+  return findings;
 }
 
 std::string_view name_of(Level level) {

@@ -76,5 +76,52 @@ TEST_CASE("a repair saves what lies on both sides of a damaged page") {
   CHECK(lost["version"] >= 2);
 }
 
+struct DamagedPages : Sandbox {
+  /// The plan `a` is at version 2, and `b` was deleted.
+  DamagedPages() {
+    json({"plans", "create", "a", "--file", "-"}, "a1");
+    json({"plans", "update", "a", "--file", "-", "--force"}, "a2");
+    json({"plans", "create", "b", "--file", "-"}, "b1");
+    json({"plans", "delete", "b", "--force"});
+  }
+
+  /// Zeroes the first page of each table or index, and returns what the repair says.
+  std::string repair_after_losing(const std::vector<std::string>& names) const {
+    constexpr size_t k_page = 4096;
+    std::string bytes = read(store());
+    for (const std::string& name : names) {
+      const int64_t page =
+          Database(file_uri(store()), true).number("SELECT rootpage FROM sqlite_schema WHERE name = ?", name);
+      bytes.replace((page - 1) * k_page, k_page, k_page, '\0');
+    }
+    write(store(), bytes);
+    return run({"doctor", "--repair"}).out;
+  }
+};
+
+TEST_CASE_METHOD(DamagedPages, "a repair keeps the versions of plans whose own rows are lost") {
+  CHECK_THAT(repair_after_losing({"plans"}), Contains("missing from: plans."));
+  CHECK(run({"plans", "get", "a", "--version", "1"}).out == "a1");
+  CHECK(run({"plans", "get", "b", "--version", "1"}).out == "b1");
+  const Json plan = json({"plans", "get", "a"})["plan"];
+  CHECK(plan["version"] == 3);
+  CHECK(plan["project"] == project);
+}
+
+TEST_CASE_METHOD(DamagedPages, "a repair keeps versions even when their plan's name is lost") {
+  repair_after_losing({"plans", "sqlite_autoindex_plans_1"});
+  CHECK(run({"plans", "get", path("~/.local/share/planguard/recovered/plan-2.md"), "--version", "1"}).out ==
+        "b1");
+}
+
+TEST_CASE_METHOD(DamagedPages, "after a repair that lost events, a reader misses no new one") {
+  const std::string last_seen = json_text(events().back()["seq"]);
+  repair_after_losing({"events"});
+  json({"plans", "approve", "a"});
+  const std::vector<Json> news = run({"events", "--since", last_seen}).json_lines();
+  REQUIRE(news.size() == 1);
+  CHECK(news[0]["type"] == "plan.status");
+}
+
 }  // namespace
 }  // namespace planguard::test

@@ -11,11 +11,17 @@ int64_t append_event(Database& store, const Event& event) {
   return store.last_inserted_id();
 }
 
+void skip_event_numbers(Database& store) {
+  // No store has had an event for each millisecond since 1970. The row has no type, and is never shown.
+  store.run("INSERT OR IGNORE INTO events(seq, time) VALUES (?1, ?1)", now_ms());
+}
+
 std::vector<Event> events_after(Database& store, int64_t seq, int most) {
   std::vector<Event> events;
   Rows rows = store.query(
-      "SELECT seq, time, type, path, root, session, version, status FROM events WHERE seq > ? ORDER BY seq "
-      "LIMIT ?",
+      "SELECT seq, time, type, path, root, session, version, status FROM events WHERE seq > ? AND type "
+      "NOTNULL "
+      "ORDER BY seq LIMIT ?",
       seq, most);
   while (rows.next()) {
     events.push_back({rows.integer(0), rows.integer(1), rows.text(2), rows.text(3), rows.text(4),

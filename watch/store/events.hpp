@@ -23,6 +23,8 @@ struct Event {
 
 /// Stores it with the next `seq`, which is returned, and the time now.
 int64_t append_event(Database& store, const Event& event);
+/// After events were lost: makes every later `seq` higher than any that a reader can have seen.
+void skip_event_numbers(Database& store);
 std::vector<Event> events_after(Database& store, int64_t seq, int most);
 /// One line of JSON, without the line break.
 std::string event_json(const Event& event);

@@ -1,13 +1,16 @@
 #include "watch/store/repair.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <functional>
 #include <vector>
 
 #include "policy/text/text.hpp"
 #include "watch/disk/clock.hpp"
 #include "watch/disk/environment.hpp"
 #include "watch/disk/file.hpp"
+#include "watch/store/events.hpp"
 #include "watch/store/schema.hpp"
 #include "watch/store/store.hpp"
 
@@ -26,9 +29,22 @@ std::vector<std::string> table_names() {
   return names;
 }
 
+/// False if it stopped at a damaged page.
+bool read_until_damage(Database& damaged, const std::string& sql,
+                       const std::function<void(const Rows&)>& take) {
+  try {
+    for (Rows rows = damaged.query(sql); rows.next();) {
+      take(rows);
+    }
+    return true;
+  } catch (const Error& error) {
+    return error.code() == ErrorCode::corrupt ? false : throw;
+  }
+}
+
 /// Copies rows one by one from both ends of a table, so that a bad page costs only what lies between two of
 /// them.
-int salvage_table(Database& damaged, Database& store, const std::string& table) {
+void salvage_table(Database& damaged, Database& store, const std::string& table, StoreRepair& repair) {
   std::vector<std::string> keys;
   std::vector<std::string> slots;
   for (Rows columns = store.query("SELECT name, pk FROM pragma_table_info(?) ORDER BY pk", table);
@@ -39,21 +55,31 @@ int salvage_table(Database& damaged, Database& store, const std::string& table) 
     }
   }
   const std::string insert = concat("INSERT OR IGNORE INTO ", table, " VALUES (", join(slots, ","), ')');
-  int saved = 0;
-  for (const std::string& order :
-       {std::string(), " ORDER BY " + (keys.empty() ? "rowid DESC" : join(keys, ","))}) {
-    try {
-      for (Rows rows = damaged.query(concat("SELECT * FROM ", table, order)); rows.next();) {
-        saved += store.run(insert, WholeRow{rows});
-      }
-      break;
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::corrupt) {
-        throw;
-      }
-    }
+  const auto copy = [&](const Rows& row) { repair.rows_saved += store.run(insert, WholeRow{row}); };
+  if (const std::string select = "SELECT * FROM " + table; !read_until_damage(damaged, select, copy)) {
+    read_until_damage(damaged, concat(select, " ORDER BY ", keys.empty() ? "rowid DESC" : join(keys, ",")),
+                      copy);
+    repair.damaged_tables.push_back(table);
   }
-  return saved;
+}
+
+/// Gives revisions whose plan's row is lost a plan again: under its path if the index still has that, else
+/// under a made-up one.
+void recover_plans(Database& damaged, Database& store) {
+  read_until_damage(damaged, "SELECT id, path FROM plans INDEXED BY sqlite_autoindex_plans_1",
+                    [&](const Rows& row) {
+                      store.run("INSERT OR IGNORE INTO plans(id, path) VALUES (?, ?)", WholeRow{row});
+                    });
+  store.run("INSERT OR IGNORE INTO plans(id, path) SELECT DISTINCT plan, ? || plan || '.md' FROM revisions",
+            data_directory() + "/recovered/plan-");
+  // Versions go on from the highest that anything tells of. A plan whose latest text is lost is read again.
+  store.run_script(R"(
+    UPDATE plans SET root = coalesce(plans.root, seen.root), version = max(coalesce(plans.version, 0), seen.version)
+      FROM (SELECT path, root, max(version) AS version FROM events GROUP BY path) AS seen WHERE seen.path = plans.path;
+    UPDATE plans SET root = coalesce(root, ''),
+      version = max(coalesce(version, 0), (SELECT coalesce(max(version), 0) FROM revisions WHERE plan = id));
+    UPDATE plans SET present = 0, stamp = ''
+      WHERE NOT EXISTS (SELECT 1 FROM revisions WHERE plan = id AND revisions.version = plans.version))");
 }
 
 }  // namespace
@@ -93,14 +119,13 @@ StoreRepair repair_store() {
   damaged.run_script("PRAGMA writable_schema = ON");
   Transaction transaction(store);
   for (const std::string& table : table_names()) {
-    repair.rows_saved += salvage_table(damaged, store, table);
+    salvage_table(damaged, store, table, repair);
   }
-  // A plan whose latest text was lost is read again, under a new version; and no row may outlive its plan's.
-  store.run_script(R"(
-    UPDATE plans SET present = 0, stamp = ''
-      WHERE NOT EXISTS (SELECT 1 FROM revisions WHERE plan = id AND revisions.version = plans.version);
-    DELETE FROM revisions WHERE NOT EXISTS (SELECT 1 FROM plans WHERE id = plan AND revisions.version <= plans.version);
-    DELETE FROM handoff_runs WHERE seq NOT IN (SELECT seq FROM events))");
+  recover_plans(damaged, store);
+  store.run("DELETE FROM handoff_runs WHERE seq NOT IN (SELECT seq FROM events)");
+  if (std::ranges::count(repair.damaged_tables, "events") > 0) {
+    skip_event_numbers(store);
+  }
   transaction.commit();
   return repair;
 }

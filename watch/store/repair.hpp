@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace planguard {
 
@@ -19,6 +20,8 @@ struct StoreRepair {
   /// Where the damaged file now lies.
   std::string kept_as;
   int rows_saved = 0;
+  /// The tables that could not be read from end to end.
+  std::vector<std::string> damaged_tables;
 };
 
 /// Sets the damaged store aside, and fills a new one with every row that can still be read. Stop the watcher
