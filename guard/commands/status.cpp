@@ -15,6 +15,7 @@
 #include "watch/plans/catalog.hpp"
 #include "watch/plans/session_plan.hpp"
 #include "watch/service/control.hpp"
+#include "watch/service/handoff/runs.hpp"
 
 namespace planguard {
 namespace {
@@ -33,6 +34,7 @@ struct Overview {
   PlanList list;
   std::vector<LoggedVerdict> denials;
   WatcherHealth watcher;
+  size_t unfinished_handoffs = 0;
 
   const Plan* plan_at(const std::string& path) const {
     const auto found = std::find_if(list.plans.begin(), list.plans.end(),
@@ -55,6 +57,7 @@ Overview overview_of(Database& store) {
   }
   overview.denials = latest_verdicts({.root = project.root, .denied_only = true}, k_most_denials);
   overview.watcher = watcher_health();
+  overview.unfinished_handoffs = runs_needing_attention(store).size();
   return overview;
 }
 
@@ -76,14 +79,16 @@ void print_as_json(Database& store, const Overview& overview) {
   Json plans = Json::array();
   std::transform(overview.list.plans.begin(), overview.list.plans.end(), std::back_inserter(plans),
                  plan_json);
-  Json document = {
-      {"project", overview.project.root},
-      {"plans_directory", overview.project.policy.plans_directory},
-      {"watcher", {{"running", overview.watcher.running}, {"summary", overview.watcher.summary}}},
-      {"sessions", sessions},
-      {"plans", plans},
-      {"warnings", overview.list.warnings},
-      {"denials", verdicts_json(overview.denials)}};
+  Json document = {{"project", overview.project.root},
+                   {"plans_directory", overview.project.policy.plans_directory},
+                   {"watcher",
+                    {{"running", overview.watcher.running},
+                     {"summary", overview.watcher.summary},
+                     {"unfinished_handoffs", overview.unfinished_handoffs}}},
+                   {"sessions", sessions},
+                   {"plans", plans},
+                   {"warnings", overview.list.warnings},
+                   {"denials", verdicts_json(overview.denials)}};
   document.update(worklog_summary_json(store, overview.project.root));
   print_json(document);
 }
@@ -138,6 +143,10 @@ int run_status(const Arguments& arguments) {
   print_line("Project  " + printable(short_path(project.root, "/", project.home)));
   print_line("Plans    " + printable(short_path(project.policy.plans_directory, project.root, project.home)));
   print_line("Watcher  " + printable(overview.watcher.summary));
+  if (const size_t count = overview.unfinished_handoffs; count > 0) {
+    print_line(concat("         ", count, count == 1 ? " handoff command has" : " handoff commands have",
+                      " not succeeded: planguard watch status"));
+  }
   if (overview.sessions.empty()) {
     print_line("\nNo session has called planguard here yet. `planguard doctor` checks the wiring.");
   }

@@ -21,8 +21,6 @@ namespace planguard {
 namespace {
 
 constexpr Milliseconds k_longest_timing = std::chrono::hours(24 * 365);
-constexpr Milliseconds k_trouble_shown_for = std::chrono::hours(24 * 7);
-constexpr int k_most_runs_shown = 20;
 
 constexpr std::array<std::pair<std::string_view, Milliseconds Timings::*>, 8> k_timings = {{
     {"settle", &Timings::settle},
@@ -162,7 +160,7 @@ int run_status(const Arguments& arguments) {
   std::string store_problem;
   try {
     Database store = open_store(StoreAccess::read);
-    runs = runs_needing_attention(store, now_ms() - k_trouble_shown_for.count(), k_most_runs_shown);
+    runs = runs_needing_attention(store);
   } catch (const Error& error) {
     store_problem = error.what();
   }

@@ -169,4 +169,33 @@ TEST_CASE("a handoff that the watcher itself records is run too", "[handoff-run]
   CHECK(eventually([&] { return runs(box) == 1; }));
 }
 
+TEST_CASE("a command is not run for a plan that has stopped being fit to build", "[handoff-run]") {
+  Watched box;
+  script_at_handoff(box, "true");
+  box.project_policy("plans: {directory: docs/plans}\nhandoff: {require: approved, trigger: auto}");
+  box.json({"plans", "create", "cache", "--file", "-"}, "- [ ] one\n- [ ] two\n");
+  box.json({"plans", "approve", "cache"});
+  const auto [change, outcome] = GENERATE(table<std::string, std::string>({
+      {"echo more >> docs/plans/cache.md", "by then the plan was a draft"},
+      {"echo more >> docs/plans/cache.md; echo [ > .planguard.yaml", "by then the plan was a draft"},
+      {"rm docs/plans/cache.md", "by then the plan was gone or blank"},
+      {"sed -i 's/\\[ ]/[x]/' docs/plans/cache.md", "by then the plan was done"},
+      {"sed -i '1s/\\[ ]/[x]/' docs/plans/cache.md", "exit status 0"},
+  }));
+  CAPTURE(change);
+  REQUIRE(box.shell(change).status == 0);
+  CHECK(box.json({"watch", "--once"})["handoffs"].at(0)["outcome"] == outcome);
+  CHECK(runs(box) == (outcome == "exit status 0" ? 1 : 0));
+}
+
+TEST_CASE("status tells of a command that did not succeed", "[handoff-run]") {
+  Watched box;
+  script_at_handoff(box, "exit 7");
+  CHECK_FALSE(contains(box.run({"status"}).out, "handoff"));
+  hand_off(box);
+  box.json({"watch", "--once"});
+  CHECK(contains(box.run({"status"}).out, "1 handoff command has not succeeded"));
+  CHECK(box.json({"status"})["watcher"]["unfinished_handoffs"] == 1);
+}
+
 }  // namespace planguard::test

@@ -30,7 +30,10 @@ bool has_settled(const struct stat& info) {
   return now_ms() - (info.st_ctim.tv_sec * 1000 + info.st_ctim.tv_nsec / 1000000) > tick_ms;
 }
 
-void describe_text(Database& store, Plan& plan, const std::string& text) {
+/// Makes `plan` describe its next version.
+void take_revision(Database& store, Plan& plan, const std::string& text) {
+  ++plan.version;
+  plan.updated = now_ms();
   const Outline outline = outline_of(text);
   plan.blank =
       trim(std::string_view(text).substr(text.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0))
@@ -159,9 +162,7 @@ Observation record_plan(Database& store, const std::string& path) {
   }
   Plan& plan = result.found.plan;
   if (result.found.change == Change::revised) {
-    ++plan.version;
-    plan.updated = now_ms();
-    describe_text(store, plan, *result.text);
+    take_revision(store, plan, *result.text);
     if (plan.session.empty()) {
       attribute_plan(store, plan);
     }
@@ -171,6 +172,14 @@ Observation record_plan(Database& store, const std::string& path) {
     transaction->commit();
   }
   return result.found;
+}
+
+Plan observe_plan(Database& store, const std::string& path) {
+  Comparison result = compare_with_disk(store, path);
+  if (result.found.change == Change::revised) {
+    take_revision(store, result.found.plan, *result.text);
+  }
+  return result.found.plan;
 }
 
 Plan require_plan(Database& store, const std::string& path) {

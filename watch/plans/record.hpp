@@ -34,6 +34,9 @@ struct Observation {
 /// store, the result is the same and nothing is recorded.
 Observation record_plan(Database& store, const std::string& path);
 
+/// The plan that `record_plan` would return, with nothing recorded.
+Plan observe_plan(Database& store, const std::string& path);
+
 /// As `record_plan`, but throws unless the plan is there to be read.
 Plan require_plan(Database& store, const std::string& path);
 

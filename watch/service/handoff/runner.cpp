@@ -10,6 +10,8 @@
 #include "policy/text/text.hpp"
 #include "watch/disk/clock.hpp"
 #include "watch/disk/environment.hpp"
+#include "watch/plans/handoff.hpp"
+#include "watch/plans/record.hpp"
 #include "watch/project/project.hpp"
 #include "watch/store/events.hpp"
 
@@ -44,12 +46,17 @@ Fd open_output() {
   return full && std::rename(path.c_str(), (path + ".1").c_str()) == 0 ? opened() : std::move(file);
 }
 
-/// The command is the user's, so a project's policy that this process cannot read is no obstacle.
-Policy policy_for(const std::string& root) {
+/// The command is the user's, so a project's policy that this process cannot read is no obstacle. Its
+/// `handoff.require` is then taken to be the most that the plan met at the handoff.
+Policy policy_for(const Event& event, const std::string& root) {
   try {
     return load_project(root).policy;
   } catch (const Error&) {
-    return load_project("/").policy;
+    Policy policy = load_project("/").policy;
+    policy.handoff_require = event.status == name_of(PlanStatus::approved) ? HandoffRequirement::approved
+                             : event.status == name_of(PlanStatus::ready)  ? HandoffRequirement::ready
+                                                                           : HandoffRequirement::written;
+    return policy;
   }
 }
 
@@ -101,9 +108,18 @@ void HandoffRunner::begin(Database& store, Attempt& attempt) {
   try {
     const Event event = events_after(store, run.seq - 1, 1).at(0);
     const std::string directory = event.root.empty() ? home_directory() : event.root;
-    const Policy policy = policy_for(directory);
+    const Policy policy = policy_for(event, directory);
     if (policy.handoff_run.empty()) {
       conclude(attempt, k_run_skipped, concat(user_policy_path(), " no longer has a handoff.run"));
+      return;
+    }
+    // The command may start a build, which must not get a text that took the approved one's place.
+    if (const Plan plan = observe_plan(store, event.path); !is_eligible(plan, policy)) {
+      conclude(attempt, k_run_skipped,
+               plan.present && !plan.blank
+                   ? concat("by then the plan was ", plan.status == PlanStatus::draft ? "a " : "",
+                            name_of(plan.status))
+                   : "by then the plan was gone or blank");
       return;
     }
     attempt.timeout_seconds = policy.handoff_timeout_seconds;

@@ -1,6 +1,9 @@
 #include "watch/service/handoff/runs.hpp"
 
+#include <chrono>
+
 #include "policy/text/text.hpp"
+#include "watch/disk/clock.hpp"
 
 namespace planguard {
 namespace {
@@ -23,10 +26,12 @@ std::vector<HandoffRun> pending_runs(Database& store) {
   return runs_in(store.query(concat(k_select, "state = ? ORDER BY seq"), k_run_pending));
 }
 
-std::vector<HandoffRun> runs_needing_attention(Database& store, int64_t since, int most) {
+std::vector<HandoffRun> runs_needing_attention(Database& store) {
+  constexpr std::chrono::milliseconds k_week = std::chrono::weeks(1);
+  constexpr int k_most = 20;
   return runs_in(
       store.query(concat(k_select, "state = ? OR (state != ? AND due >= ?) ORDER BY seq DESC LIMIT ?"),
-                  k_run_pending, k_run_done, since, most));
+                  k_run_pending, k_run_done, now_ms() - k_week.count(), k_most));
 }
 
 bool is_unchanged(Database& store, const HandoffRun& run) {

@@ -31,8 +31,9 @@ struct HandoffRun {
 
 /// The oldest first.
 std::vector<HandoffRun> pending_runs(Database& store);
-/// Those pending, and those that failed or were skipped since `since`. The newest first.
-std::vector<HandoffRun> runs_needing_attention(Database& store, int64_t since, int most);
+/// Those pending, and those that failed or were skipped in the last week. The newest twenty, the newest
+/// first.
+std::vector<HandoffRun> runs_needing_attention(Database& store);
 /// Whether the store still has it as it was read.
 bool is_unchanged(Database& store, const HandoffRun& run);
 void save_run(Database& store, const HandoffRun& run);
