@@ -88,7 +88,8 @@ int run_restore(const Arguments& arguments) {
   PlanChoice choice = choose_plan(arguments, StoreAccess::write);
   const Plan plan = record_plan(choice.store, choice.path).plan;
   const int64_t wanted = *arguments.number("--version", 1);
-  const PlanWrite write{.content = revision_text(choice.store, plan, wanted), .expected_version = version};
+  const PlanWrite write{
+      .content = revision_text(choice.store, plan, wanted), .expected_version = version, .restores = true};
   return show(arguments, write_plan(choice.store, choice.project, choice.path, write),
               concat("Restored version ", wanted, " as "));
 }
@@ -129,7 +130,7 @@ int run_adopt(const Arguments& arguments) {
   Database store = open_store(StoreAccess::write);
   const bool is_known = find_session(store, session).has_value();
   const Plan plan =
-      adopt_plan(store, project, find_plan_path(store, project, *arguments.value("NAME")), session);
+      adopt_plan(store, project, plan_named(store, project, arguments, *arguments.value("NAME")), session);
   if (!is_known && !arguments.json()) {
     print_note(concat("planguard: ", printable(session),
                       " has made no call yet. `planguard status` lists the sessions that have."));
@@ -170,7 +171,7 @@ Commands plan_changing_commands() {
        plan_parameters({{"--version", "N", "The version to bring back", true}, expected, force}), run_restore,
        true},
       {"plans adopt",
-       "Let a session continue an existing plan",
+       "Let a session continue an existing plan; a shared plan becomes that session's",
        {{"NAME", "", "The plan's file name without .md", true},
         {"--session", "ID", "The session that takes it on", true}},
        run_adopt,

@@ -20,9 +20,15 @@ namespace {
 constexpr StoreAccess k_access = StoreAccess::write_if_possible;
 
 /// A plan with a past: it need not exist any more.
-Plan plan_with_history(PlanChoice& choice) {
-  const Plan plan = record_plan(choice.store, choice.path).plan;
-  return plan.version > 0 ? plan : require_plan(choice.store, choice.path);
+Plan plan_with_history(PlanChoice& choice, const Arguments& arguments) {
+  const Observation seen = record_plan(choice.store, choice.path);
+  if (seen.plan.version == 0) {
+    return require_plan(choice.store, choice.path);
+  }
+  if (!seen.problem.empty() && !arguments.json()) {
+    print_note("planguard: its file counts as deleted: " + printable(seen.problem));
+  }
+  return seen.plan;
 }
 
 std::string text_at(Database& store, const Plan& plan, int64_t version) {
@@ -36,7 +42,7 @@ std::string text_at(Database& store, const Plan& plan, int64_t version) {
 /// The plan and its text, at --version or else as it is now.
 std::pair<Plan, std::string> chosen_text(PlanChoice& choice, const Arguments& arguments) {
   const auto version = arguments.number("--version", 1);
-  Plan plan = version ? plan_with_history(choice) : require_plan(choice.store, choice.path);
+  Plan plan = version ? plan_with_history(choice, arguments) : require_plan(choice.store, choice.path);
   std::string text = text_at(choice.store, plan, version.value_or(plan.version));
   plan.version = version.value_or(plan.version);
   return {plan, std::move(text)};
@@ -59,9 +65,10 @@ int run_list(const Arguments& arguments) {
   }
   std::vector<std::vector<std::string>> rows{{"NAME", "STATUS", "TASKS", "VERSION", "UPDATED", "TITLE"}};
   for (const Plan& plan : list.plans) {
-    rows.push_back({plan.name(), std::string(name_of(plan.status)), progress_text(plan),
-                    std::to_string(plan.version), local_time(plan.updated),
-                    plan.title.empty() ? plan.heading : plan.title});
+    const auto [first, last] = std::ranges::equal_range(list.plans, plan.name(), {}, &Plan::name);
+    rows.push_back({last - first > 1 ? unique_plan_name(project, plan.path) : plan.name(),
+                    std::string(name_of(plan.status)), progress_text(plan), std::to_string(plan.version),
+                    local_time(plan.updated), plan.title.empty() ? plan.heading : plan.title});
     if (arguments.has("--all")) {
       rows.back().insert(rows.back().end() - 1,
                          short_path(plan.root.empty() ? parent_of(plan.path) : plan.root, "/", project.home));
@@ -105,7 +112,7 @@ int run_get(const Arguments& arguments) {
 
 int run_history(const Arguments& arguments) {
   PlanChoice choice = choose_plan(arguments, k_access);
-  const Plan plan = plan_with_history(choice);
+  const Plan plan = plan_with_history(choice, arguments);
   std::vector<Revision> revisions = revisions_of(choice.store, plan);
   if (plan.present && (revisions.empty() || revisions.back().version < plan.version)) {
     revisions.push_back(
@@ -130,7 +137,7 @@ int run_history(const Arguments& arguments) {
 
 int run_diff(const Arguments& arguments) {
   PlanChoice choice = choose_plan(arguments, k_access);
-  const Plan plan = plan_with_history(choice);
+  const Plan plan = plan_with_history(choice, arguments);
   const int64_t to = arguments.number("--to", 1).value_or(plan.version);
   const bool since_approval = plan.approved_version > 0 && !arguments.has("--to");
   const int64_t from = arguments.number("--from").value_or(since_approval ? plan.approved_version : to - 1);
@@ -144,7 +151,7 @@ int run_diff(const Arguments& arguments) {
     print_json({{"name", plan.name()}, {"from", from}, {"to", to}, {"diff", diff}});
   } else if (diff.empty()) {
     print_note(since_approval && !arguments.has("--from")
-                   ? "The plan is as it was approved."
+                   ? "The text is as it was approved."
                    : concat("Versions ", from, " and ", to, " are the same."));
   } else {
     print_diff(diff);
@@ -156,6 +163,10 @@ int run_export(const Arguments& arguments) {
   PlanChoice choice = choose_plan(arguments, k_access);
   const auto [plan, text] = chosen_text(choice, arguments);
   if (arguments.value("--output") == "-") {
+    if (arguments.json()) {
+      throw Error(ErrorCode::invalid_argument,
+                  "--output - and --json both want standard output. Use `planguard plans get --json`");
+    }
     print_document(text);
     return k_exit_ok;
   }

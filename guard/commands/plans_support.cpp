@@ -1,5 +1,6 @@
 #include "guard/commands/plans_support.hpp"
 
+#include "guard/cli/output.hpp"
 #include "guard/commands/commands.hpp"
 #include "policy/error.hpp"
 #include "policy/text/escape.hpp"
@@ -11,6 +12,16 @@
 
 namespace planguard {
 
+std::string plan_named(Database& store, const Project& project, const Arguments& arguments,
+                       const std::string& name) {
+  std::string path = find_plan_path(store, project, name);
+  if (const auto plan = find_plan(store, path);
+      !arguments.json() && plan && !belongs_to(store, *plan, project)) {
+    print_note(printable(concat("planguard: ", plan->name(), " is a plan of another project, ", plan->root)));
+  }
+  return path;
+}
+
 PlanChoice choose_plan(const Arguments& arguments, const std::optional<std::string>& name,
                        StoreAccess access) {
   const auto session_id = arguments.value("--session");
@@ -21,7 +32,7 @@ PlanChoice choose_plan(const Arguments& arguments, const std::optional<std::stri
   Database store = open_store(access);
   if (name) {
     Project project = load_current_project();
-    std::string path = find_plan_path(store, project, *name);
+    std::string path = plan_named(store, project, arguments, *name);
     return {std::move(store), std::move(project), std::move(path)};
   }
   const Session session = require_session(store, *session_id);

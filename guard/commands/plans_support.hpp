@@ -15,6 +15,10 @@ struct PlanChoice {
   std::string path;
 };
 
+/// The plan's file. Says so if the plan is another project's, as it can be in a shared plans directory.
+std::string plan_named(Database& store, const Project& project, const Arguments& arguments,
+                       const std::string& name);
+
 /// By `name` or by --session: exactly one of them.
 PlanChoice choose_plan(const Arguments& arguments, const std::optional<std::string>& name,
                        StoreAccess access);

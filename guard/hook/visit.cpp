@@ -28,6 +28,14 @@ void with_store(Visit& visit, const Work& work) {
   }
 }
 
+/// A plan inside the project goes along with it.
+void move_session(Session& session, std::string root) {
+  if (!session.root.empty() && is_within(session.plan_path, session.root)) {
+    session.plan_path = join_path(root, path_below(session.plan_path, session.root));
+  }
+  session.root = std::move(root);
+}
+
 /// Starts a visit with what the store knows. Returns the stored session.
 std::optional<Session> recall(Visit& visit, const Caller& caller, StoreAccess access) {
   std::optional<Session> stored;
@@ -50,8 +58,8 @@ std::optional<Session> recall(Visit& visit, const Caller& caller, StoreAccess ac
     visit.session.root = visit.ancestors.front().root;
   }
   if (!is_directory(visit.session.root)) {
-    visit.session.root =
-        find_project_root(caller.project_directory.empty() ? caller.cwd : caller.project_directory);
+    move_session(visit.session,
+                 find_project_root(caller.project_directory.empty() ? caller.cwd : caller.project_directory));
   }
   return stored;
 }

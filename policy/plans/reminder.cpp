@@ -60,7 +60,8 @@ std::string handoff_reminder(const HandoffNews& news) {
     text += "The user approved this text.\n";
   } else if (news.approval_lapsed) {
     text +=
-        "Its approval has lapsed: the plan is not as it was approved. Ask the user before you build what "
+        "Its approval has lapsed: the user has not approved the plan as it stands. Ask the user before you "
+        "build what "
         "changed.\n";
   } else if (news.readiness_lapsed) {
     text += "It is a draft again. Ask the user before you build what changed.\n";

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
@@ -188,6 +189,31 @@ TEST_CASE("a path cannot forge the reminder") {
   const Sandbox box("a<b>\n");
   box.project_policy("plans: {directory: plans}");
   CHECK_THAT(text_member(box.context("a", "plan"), "context"), Contains("a&lt;b&gt;\\n/plans/"));
+}
+
+TEST_CASE("a plan that a new session has adopted is handed to that session alone") {
+  const Planned box("{require: approved}");
+  box.write(box.plan, "# Yesterday\n");
+  box.told();
+  box.plan_file("b");
+  box.json({"plans", "adopt", "1700000000000-a", "--session", "b"});
+  box.context("b", "build");
+  box.json({"plans", "approve", "--session", "b"});
+  CHECK_THAT(box.told(), Contains(box.plan));
+  REQUIRE(box.handoffs() == 1);
+  CHECK(box.events("handoff")[0]["session"] == "b");
+}
+
+TEST_CASE_METHOD(Planned, "a session's plan follows its project when that is moved") {
+  write(plan, "# Plan\n");
+  told("plan");
+  const std::string old_root = std::exchange(project, base + "/renamed");
+  std::filesystem::rename(old_root, project);
+  cwd = project;
+  const std::string moved = path("docs/plans/1700000000000-a.md");
+  CHECK(try_write("a", "plan", moved).status == 0);
+  CHECK(try_write("a", "plan", plan).status == 2);
+  CHECK_THAT(told(), Contains(moved));
 }
 
 }  // namespace

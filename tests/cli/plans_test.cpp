@@ -154,6 +154,7 @@ TEST_CASE_METHOD(Shelf, "export is exact, and replaces a file only by force") {
   CHECK(read("out/deep/copy.md") == "mine");
   json({"plans", "export", "cache", "--output", "out/deep/copy.md", "--force"});
   CHECK(read("out/deep/copy.md") == read("docs/plans/cache.md"));
+  CHECK_THAT(run({"plans", "export", "cache", "--output", "-", "--json"}).err, Contains("plans get --json"));
 }
 
 TEST_CASE_METHOD(Shelf, "bad names and inputs are refused, and nothing outside the plans is touched") {
@@ -213,6 +214,55 @@ TEST_CASE_METHOD(Shelf, "status shows sessions, plans, denials and the watcher")
   CHECK(status["sessions"][0]["mode"] == "planning");
   CHECK(status["plans"].size() == 2);
   CHECK(status["watcher"]["running"] == false);
+}
+
+TEST_CASE_METHOD(Shelf, "a name that several plans have is refused, and the list tells them apart") {
+  project_policy("plans: {directory: docs/plans, access: directory}");
+  write("docs/plans/a/plan.md", "# A\n");
+  write("docs/plans/b/plan.md", "# B\n");
+  CHECK_THAT(run({"plans", "list"}).out, Contains("a/plan ") && Contains("b/plan "));
+  const Outcome refused = run({"plans", "delete", "plan", "--force"});
+  CHECK(refused.status == 1);
+  CHECK_THAT(refused.err, Contains("Say which: a/plan, b/plan"));
+  json({"plans", "delete", "a/plan", "--force"});
+  CHECK(run({"plans", "get", "plan"}).out == "# B\n");
+
+  project_policy("plans: {directory: moved}");
+  json({"plans", "create", "cache", "--file", "-"}, "# New\n");
+  CHECK_THAT(run({"plans", "list"}).out, Contains("\ncache ") && Contains(path("docs/plans/cache.md")));
+  CHECK_THAT(run({"plans", "get", path("docs/plans/cache.md")}).out, Contains("# Cache"));
+}
+
+TEST_CASE("a command on another project's plan says whose it is") {
+  Sandbox box;
+  box.json({"plans", "create", "refactor", "--file", "-"}, "x");
+  CHECK(box.run({"plans", "status", "refactor"}).err.empty());
+  box.cwd = box.path("~/second");
+  make_directories(box.cwd + "/.git");
+  CHECK_THAT(box.run({"plans", "create", "refactor", "--file", "-"}, "y").err, Contains(box.project));
+  CHECK_THAT(box.run({"plans", "approve", "refactor"}).err, Contains("another project, " + box.project));
+}
+
+TEST_CASE_METHOD(Shelf, "a restored plan has its labels, and a new one under its name has none") {
+  const std::string text = read("docs/plans/cache.md");
+  json({"plans", "update", "cache", "--file", "-", "--force", "--author", "Ann"}, text);
+  json({"plans", "delete", "cache", "--force"});
+  CHECK(run({"plans", "restore", "cache", "--version", "1", "--expected-version", "7"}).status == 3);
+  CHECK(json({"plans", "restore", "cache", "--version", "1", "--expected-version", "1"})["plan"]["author"] ==
+        "Ann");
+
+  json({"plans", "approve", "cache"});
+  std::filesystem::remove(path("docs/plans/cache.md"));
+  const Json created = json({"plans", "create", "cache", "--file", "-"}, text)["plan"];
+  CHECK(created["version"] == 3);
+  CHECK(created["status"] == "draft");
+  CHECK(created["author"].is_null());
+  CHECK(created["approved_version"].is_null());
+}
+
+TEST_CASE_METHOD(Shelf, "the history of a plan that has outgrown the limit says why it has ended") {
+  edit(std::string(k_max_plan_size + 1, 'x'));
+  CHECK_THAT(run({"plans", "history", "cache"}).err, Contains("10 MiB"));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "watch/plans/catalog.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "policy/error.hpp"
@@ -47,6 +48,23 @@ Candidates candidates_for(Database& store, const Project& project, bool all) {
   return candidates;
 }
 
+/// The one of `namesakes` that is meant. A deleted plan counts only where no other has the name.
+std::string only_plan(std::vector<std::string> namesakes, const Project& project, const std::string& name) {
+  if (std::ranges::any_of(namesakes, path_exists)) {
+    std::erase_if(namesakes, std::not_fn(path_exists));
+  }
+  if (namesakes.size() == 1) {
+    return namesakes.front();
+  }
+  for (std::string& path : namesakes) {
+    path = unique_plan_name(project, path);
+  }
+  throw Error(ErrorCode::invalid_argument,
+              concat("several plans are named \"", name, "\". Say which: ", join(namesakes, ", ")));
+}
+
+}  // namespace
+
 bool belongs_to(Database& store, const Plan& plan, const Project& project) {
   if (plan.root.empty() || plan.root == project.root) {
     return true;
@@ -56,7 +74,14 @@ bool belongs_to(Database& store, const Plan& plan, const Project& project) {
                      [&](const Session& session) { return session.root == project.root; });
 }
 
-}  // namespace
+std::string unique_plan_name(const Project& project, const std::string& path) {
+  const std::string& directory = project.policy.plans_directory;
+  if (!is_within(path, directory)) {
+    return path;
+  }
+  const std::string_view below = path_below(path, directory);
+  return std::string(below.substr(0, below.rfind(".md")));
+}
 
 PlanList list_plans(Database& store, const Project& project, bool all,
                     const std::function<void(size_t, size_t)>& on_progress) {
@@ -112,11 +137,15 @@ std::string find_plan_path(Database& store, const Project& project, const std::s
     return as_path;
   }
   std::vector<std::string> names;
+  std::vector<std::string> namesakes;
   for (const auto& [path, plan] : candidates_for(store, project, false)) {
     if (file_name_of(path) == files.back()) {
-      return path;
+      namesakes.push_back(path);
     }
     names.push_back(Plan{.path = path}.name());
+  }
+  if (!namesakes.empty()) {
+    return only_plan(std::move(namesakes), project, name);
   }
   for (const Session& session : sessions_with_plan_named(store, files.back())) {
     if (session.root == project.root) {

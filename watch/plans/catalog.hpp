@@ -21,7 +21,14 @@ PlanList list_plans(Database& store, const Project& project, bool all,
                     const std::function<void(size_t done, size_t total)>& on_progress = nullptr);
 
 /// The file of the plan that people call `name`, which may have been deleted or never written. `name` may
-/// also be a file name or a path. Throws `not_found` with the nearest spelling.
+/// also be a file name or a path. Throws `not_found` with the nearest spelling, and refuses a name that
+/// several plans have.
 std::string find_plan_path(Database& store, const Project& project, const std::string& name);
+
+/// What tells a plan from others with its file name: its path below the plans directory, else its whole path.
+std::string unique_plan_name(const Project& project, const std::string& path);
+
+/// Whether it is the project's, a plan of one of its sessions, or nobody's.
+bool belongs_to(Database& store, const Plan& plan, const Project& project);
 
 }  // namespace planguard

@@ -9,6 +9,7 @@
 #include "watch/disk/file.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/record.hpp"
+#include "watch/plans/session_plan.hpp"
 #include "watch/store/projects.hpp"
 #include "watch/store/sessions.hpp"
 
@@ -17,7 +18,8 @@ namespace {
 
 std::string conflict_message(const Plan& plan, int64_t expected) {
   if (expected == 0) {
-    return concat("the plan ", plan.name(), " exists already, at version ", plan.version,
+    return concat("the plan ", plan.name(), " exists already",
+                  plan.root.empty() ? "" : " in the project " + plan.root, ", at version ", plan.version,
                   ". Update it, or choose another name");
   }
   return concat("the plan ", plan.name(), plan.present ? " is at version " : " was deleted at version ",
@@ -28,6 +30,12 @@ void check_version(const Plan& plan, std::optional<int64_t> expected) {
   if (expected && *expected != (plan.present ? plan.version : 0)) {
     throw VersionConflict(plan, *expected);
   }
+}
+
+void forget_marks(Plan& plan) {
+  plan.mark = plan.status = PlanStatus::draft;
+  plan.approved_version = 0;
+  plan.announced = false;
 }
 
 void check_content(std::string_view content) {
@@ -68,10 +76,17 @@ Plan write_plan(Database& store, const Project& project, const std::string& path
   if (write.must_exist || !before.problem.empty()) {
     require_plan(store, path);
   }
-  check_version(before.plan, write.expected_version);
+  if (!write.restores || write.expected_version != before.plan.version) {
+    check_version(before.plan, write.expected_version);
+  }
   register_project(store, project);
 
   Plan plan = before.plan;
+  // A new plan under an old name takes over nothing but the count of versions.
+  if (!plan.present && !write.restores) {
+    forget_marks(plan);
+    plan.title = plan.author = "";
+  }
   plan.root = plan.root.empty() ? project.root : plan.root;
   plan.title = write.title.value_or(plan.title);
   plan.author = write.author.value_or(plan.author);
@@ -128,10 +143,7 @@ Plan delete_plan(Database& store, const std::string& path, std::optional<int64_t
     throw system_failure("delete", path);
   }
   Plan plan = record_plan(store, path).plan;
-  // Whatever takes its name next starts afresh.
-  plan.mark = plan.status = PlanStatus::draft;
-  plan.approved_version = 0;
-  plan.title = plan.author = "";
+  forget_marks(plan);
   save_plan(store, plan);
   transaction.commit();
   return plan;
@@ -149,6 +161,13 @@ Plan adopt_plan(Database& store, const Project& project, const std::string& path
   }
   if (session.plan_path != path && session.phase != Phase::planning) {
     session.phase = Phase::switched;  // So that Build hears of the plan.
+  }
+  // A session that was still waiting for the plan to become eligible would get a second handoff.
+  for (Session& earlier : sessions_with_plan(store, path)) {
+    if (earlier.id != session.id && earlier.phase == Phase::switched) {
+      earlier.phase = Phase::finished;
+      save_session(store, earlier);
+    }
   }
   session.plan_path = path;
   session.pinned = true;

@@ -28,6 +28,8 @@ struct PlanWrite {
   std::optional<int64_t> expected_version;
   /// Throw `not_found` instead of creating it.
   bool must_exist = false;
+  /// The text is an earlier version, so a deleted plan comes back as itself, at the version that it had.
+  bool restores = false;
   /// Nothing keeps a label as it is.
   std::optional<std::string> title;
   std::optional<std::string> author;

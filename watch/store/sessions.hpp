@@ -15,7 +15,7 @@ enum class Phase {
   /// It left planning, and its plan has not met `handoff.require` since.
   switched,
   handed_off,
-  /// The plan that it was handed is done or deleted.
+  /// The plan that it was handed is done or deleted, or another session adopted the one that it waited for.
   finished,
 };
 
