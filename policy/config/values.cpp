@@ -72,6 +72,11 @@ std::vector<PolicyValue> PolicyValue::items() const {
     fail_type("a list");
   }
   if (m_node->kind == Kind::text) {
+    if (contains(m_node->text, "\n") && trim(m_node->text).find_first_of(" \n") != std::string_view::npos) {
+      fail(concat(
+          '`', m_key,
+          "` would be one item, since | and > join lines. Leave that out, and start each line with \"- \""));
+    }
     if (contains(m_node->text, ", ") || contains(m_node->text, " *") || m_node->text.starts_with('-')) {
       fail(concat('`', m_key, "` would be the one item \"", m_node->text,
                   "\". Write a list as [\"one\", \"two\"]"));

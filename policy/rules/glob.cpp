@@ -46,6 +46,14 @@ void check_spelling(std::string_view pattern) {
     throw bad_pattern(pattern,
                       "starts with \"!\", but order never matters here. Put exceptions under `deny`");
   }
+  if (contains(pattern, "\n")) {
+    throw Error(ErrorCode::invalid_policy,
+                "a pattern runs over several lines. Start each with \"- \", to make them a list");
+  }
+  if (contains(replace_all(pattern, "\\#", ""), "# ")) {
+    throw bad_pattern(pattern,
+                      "includes a comment. Put a space before the #, or write \\# for the character itself");
+  }
   for (std::string_view rest : split(pattern, '/')) {
     for (size_t length = 0; !rest.empty(); rest.remove_prefix(length)) {
       length = item_length(rest);
@@ -131,11 +139,14 @@ void Glob::read_segments(std::string_view relative, bool floats) {
   }
 }
 
-bool Glob::matches(std::string_view path) const {
+bool Glob::matches(std::string_view path, std::string_view spared) const {
   return std::any_of(m_bases.begin(), m_bases.end(), [&](std::string_view base) {
     // The folders that hold the project itself never count: their names are not the project's business.
-    while (m_anywhere && !is_within(path, base)) {
-      base = parent_of(base);
+    if (m_anywhere && !is_within(path, base)) {
+      while (!is_within(path, base)) {
+        base = parent_of(base);
+      }
+      base = is_within(spared, base) ? spared : base;
     }
     return is_within(path, base) && segments_match(m_segments, path_below(path, base));
   });

@@ -33,11 +33,12 @@ class Glob {
   /// Throws `Error` with the right spelling if the pattern cannot mean what it seems to.
   Glob(std::string_view pattern, List list, std::string_view root, std::string_view home);
 
-  /// `path` is a normal absolute path of a file.
-  bool matches(std::string_view path) const;
+  /// `path` is a normal absolute path of a file. Outside the project, a denied name is not looked for in
+  /// `spared`, a folder that holds the file.
+  bool matches(std::string_view path, std::string_view spared = "/") const;
   /// Faster, where one path meets many patterns.
-  bool matches(std::string_view path, const BytePairs& pairs) const {
-    return pairs.includes(m_pairs) && matches(path);
+  bool matches(std::string_view path, const BytePairs& pairs, std::string_view spared) const {
+    return pairs.includes(m_pairs) && matches(path, spared);
   }
 
   const std::string& text() const { return m_text; }

@@ -13,10 +13,12 @@ bool applies(const AgentRules& rules, const Writer& writer) {
   return rules.agent == "*" || rules.agent == writer.agent;
 }
 
-const PathRule* first_match(const std::vector<PathRule>& rules, std::string_view path) {
+const PathRule* first_match(const std::vector<PathRule>& rules, std::string_view path,
+                            std::string_view spared = "/") {
   const BytePairs pairs(path);
-  const auto found = std::find_if(rules.begin(), rules.end(),
-                                  [&](const PathRule& rule) { return rule.glob.matches(path, pairs); });
+  const auto found = std::find_if(rules.begin(), rules.end(), [&](const PathRule& rule) {
+    return rule.glob.matches(path, pairs, spared);
+  });
   return found == rules.end() ? nullptr : &*found;
 }
 
@@ -53,6 +55,19 @@ std::string named(const WriteTarget& target) {
                                 : concat(target.aliases.front(), " (which leads to ", target.real, ')');
 }
 
+/// The part of `name` that is the plan's folder, if the target is a plan; else "/". A team that denies
+/// ".claude/" means the project's, and not the one in which the host keeps its plans.
+std::string_view plans_folder_in(std::string_view name, const Policy& policy, const Writer& writer,
+                                 const WriteTarget& target) {
+  const bool is_own = target.real == writer.plan_file;
+  if (!is_own && !in_open_plans_directory(policy, target.real)) {
+    return "/";
+  }
+  const std::string below =
+      concat('/', is_own ? file_name_of(target.real) : path_below(target.real, policy.plans_directory));
+  return name.ends_with(below) && name != below ? name.substr(0, name.size() - below.size()) : "/";
+}
+
 std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& writer,
                                             const WriteTarget& target) {
   if (policy.self_protect && target.is_guard_file) {
@@ -66,9 +81,12 @@ std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& 
     if (!applies(rules, writer) || rules.deny.empty()) {
       continue;
     }
-    const PathRule* rule = first_match(rules.deny, target.real);
+    const auto denied = [&](const std::string& name) {
+      return first_match(rules.deny, name, plans_folder_in(name, policy, writer, target));
+    };
+    const PathRule* rule = denied(target.real);
     for (auto alias = target.aliases.begin(); rule == nullptr && alias != target.aliases.end(); ++alias) {
-      rule = first_match(rules.deny, *alias);
+      rule = denied(*alias);
     }
     if (rule != nullptr) {
       return denial(
@@ -137,9 +155,9 @@ Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTar
   if (target.owner == WriteTarget::Owner::other_session) {
     return denial("other-plan", named(target) + " is another session's plan.");
   }
-  if (grant_for(policy, writer) != nullptr) {
-    if (auto verdict = judge_by_allow_lists(policy, writer, target);
-        verdict && verdict->rule != "not-listed") {
+  if (const AgentRules* grant = grant_for(policy, writer);
+      grant != nullptr && first_match(*grant->allow, target.real) != nullptr) {
+    if (auto verdict = judge_by_allow_lists(policy, writer, target)) {
       return *verdict;
     }
   }
@@ -158,7 +176,8 @@ Verdict judge_write(const Policy& policy, const Writer& writer, const WriteTarge
   if (!verdict) {
     return {true, "unrestricted", concat("No rule keeps ", writer.agent, " from ", target.real, '.')};
   }
-  if (!verdict->allowed && writer.planning) {
+  const bool plan_is_denied = verdict->rule == "deny-list" && target.real == writer.plan_file;
+  if (!verdict->allowed && writer.planning && !plan_is_denied) {
     verdict->reason += ' ' + what_planner_may_write(policy, writer);
   }
   return std::move(*verdict);
@@ -170,7 +189,13 @@ std::string other_writable_places(const Policy& policy, const Writer& writer) {
     places.push_back(".md files under " + policy.plans_directory);
   }
   if (const AgentRules* grant = grant_for(policy, writer); grant != nullptr && !grant->allow->empty()) {
-    places.push_back("what matches " + listed(*grant->allow));
+    std::string& place = places.emplace_back("what matches " + listed(*grant->allow));
+    for (const AgentRules& other : policy.agents) {
+      if (&other != grant && applies(other, writer) && other.allow) {
+        place +=
+            concat(" (and is also among: ", other.allow->empty() ? "nothing" : listed(*other.allow), ')');
+      }
+    }
   }
   return join(places, " and ");
 }

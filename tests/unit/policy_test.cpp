@@ -106,6 +106,10 @@ TEST_CASE("a mistake is reported with its place, cause and cure") {
       {"agents:\n  a:\n    deny: [“*.pem”]", "3:12", "typographic quotes"},
       {"agents:\n  a:\n    deny: .env, key", "3:11", "Write a list as"},
       {"agents:\n  a:\n    deny:\n      - x\n        - y", "4:9", "runs on"},
+      {"agents:\n  a:\n    deny: |\n      .env\n      key", "3:11", "start each line with \"- \""},
+      {"agents:\n  a:\n    deny: >\n      .env\n      key\n", "3:11", "start each line with \"- \""},
+      {"agents:\n  a:\n    deny:\n      - |\n        .env\n        key", "4:9", "several lines"},
+      {"agents:\n  a:\n    deny:\n      - .env# secret", "4:9", "space before the #"},
       {"agents:\n  a:\n    denny: [x]", "3:5", "Did you mean `deny`?"},
       {"agents:\n  a:\n    allow:", "3:5", "allow: []"},
       {"watch: {autostart: maybe}", "1:20", "true or false"},
@@ -165,6 +169,41 @@ TEST_CASE("only a planning agent's own allow list widens Plan mode") {
   CHECK(rule_for(policy, "plan", "/h/.opencode/plan/own.md") == "allow plan-file");
   CHECK(rule_for(policy, "docs", "docs/a.md") == "allow allow-list");
   CHECK(rule_for(policy, "docs", "docs/a.md", true) == "deny plan-mode");
+}
+
+TEST_CASE("a planner is told of every list that narrows its own") {
+  const Policy policy =
+      policy_of("agents: {plan: {allow: [src/, notes/]}}", "agents: {plan: {allow: [notes/]}}");
+  const Verdict verdict = judge_write(policy, {"plan", true, "/p.md"}, {"/h/shop/src/a.c"});
+  CHECK(verdict.rule == "not-listed");
+  CHECK_THAT(verdict.reason, Contains("user.yaml:1") && Contains("src/, notes/ (and is also among: notes/)"));
+}
+
+TEST_CASE("a denied name does not count against the folders that hold a plan outside the project") {
+  const std::string deny = "agents: {'*': {deny: [.opencode/, '.*', plan/, private/, secret.md]}}\n";
+  const Policy policy = policy_of(deny + "plans: {access: directory}");
+  for (const char* agent : {"plan", "build"}) {
+    CHECK_THAT(rule_for(policy, agent, "/h/.opencode/plan/own.md"), Catch::StartsWith("allow"));
+    CHECK_THAT(rule_for(policy, agent, "/h/.opencode/plan/a/other.md"), Catch::StartsWith("allow"));
+    for (const char* file : {"/h/.opencode/plan/private/a.md", "/h/.opencode/plan/secret.md",
+                             "/h/.opencode/plan/a.sh", "/h/.opencode/a.md", ".opencode/a.md"}) {
+      CHECK(rule_for(policy, agent, file) == "deny deny-list");
+    }
+  }
+  const Writer adopter{"plan", true, "/h/.claude/plans/a.md"};
+  CHECK(judge_write(policy, adopter, {adopter.plan_file}).allowed);
+  CHECK(judge_write(policy, {"plan", true, "/srv/a.md"}, {"/srv/a.md", {"/h/.opencode/plan/a.md"}}).allowed);
+}
+
+TEST_CASE("a deny rule that names the plan's place holds, and the plan is then not offered") {
+  const std::string text =
+      GENERATE("agents: {'*': {deny: [~/.opencode/]}}", "agents: {'*': {deny: ['*.md']}}",
+               "plans: {directory: .opencode/plan}\nagents: {'*': {deny: [.opencode/]}}");
+  const Policy policy = policy_of(text);
+  const Writer planner{"plan", true, policy.plans_directory + "/own.md"};
+  const Verdict verdict = judge_write(policy, planner, {planner.plan_file});
+  CHECK(verdict.rule == "deny-list");
+  CHECK_THAT(verdict.reason, Contains(planner.plan_file) && !Contains("you may write"));
 }
 
 TEST_CASE("a planner's tools and shell follow the policy") {
