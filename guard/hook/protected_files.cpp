@@ -60,6 +60,12 @@ ProtectedFiles::ProtectedFiles(const Project& project, std::string_view host) {
   (host == "gemini" ? m_files : m_general_settings).push_back(real(project.root + "/.gemini/settings.json"));
 }
 
+std::vector<std::string> ProtectedFiles::listed() const {
+  std::vector<std::string> files = m_files;
+  std::ranges::copy_if(m_general_settings, std::back_inserter(files), loads_planguard);
+  return files;
+}
+
 bool ProtectedFiles::include(const std::string& path) const {
   return is_within(path, m_data_directory) ||
          std::find(m_files.begin(), m_files.end(), path) != m_files.end() ||

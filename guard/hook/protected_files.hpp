@@ -16,6 +16,8 @@ class ProtectedFiles {
   ProtectedFiles(const Project& project, std::string_view host);
 
   bool include(const WriteTarget& target) const;
+  /// The single files, in this project and the user's own.
+  std::vector<std::string> listed() const;
 
  private:
   bool include(const std::string& path) const;

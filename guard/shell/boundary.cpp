@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "guard/hook/protected_files.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/environment.hpp"
@@ -100,9 +101,7 @@ class Surveyor {
     open_temp(project.has_value());
     if (project) {
       m_boundary.mode = project->policy.shell_confine;
-      for (const std::string& entry : project->policy.shell_writable) {
-        open_entry(*project, entry);
-      }
+      open_entries(*project);
     }
     return std::move(m_boundary);
   }
@@ -171,6 +170,19 @@ class Surveyor {
         "no temp folder is writable. Set TMPDIR to a folder outside the project");
   }
 
+  void open_entries(const Project& project) {
+    if (project.policy.shell_writable.empty()) {
+      return;
+    }
+    // Only an entry could open what loads planguard, so no other command pays for looking that up.
+    for (const std::string& file : ProtectedFiles(project, "").listed()) {
+      add_names(m_boundary.sealed, file);
+    }
+    for (const std::string& entry : project.policy.shell_writable) {
+      open_entry(project, entry);
+    }
+  }
+
   void open_entry(const Project& project, const std::string& entry) {
     const std::string path = resolved(entry);
     const auto warn = [&](std::string_view what) {
@@ -184,7 +196,7 @@ class Surveyor {
       warn("does not exist, and a confined shell cannot make it. Create it");
     } else if (!open_around_guarded(path)) {
       warn(
-          "overlaps the project, the plans, a policy or the store, which stay read-only. Name a narrower "
+          "overlaps the project, the plans or the guard's own files, which stay read-only. Name a narrower "
           "place");
     }
   }

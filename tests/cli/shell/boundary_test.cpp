@@ -98,6 +98,16 @@ TEST_CASE("the boundary of a confined shell", "[shell]") {
           Files{"docs/guide.md", box.home + "/.cache/x"});
   }
 
+  SECTION("an entry does not open what loads planguard") {
+    box.project_policy("shell: {writable: [.claude, .opencode, .codex]}\n");
+    box.json({"init", "--host", "claude"});
+    box.json({"init", "--host", "opencode"});
+    box.write(".claude/notes", "");
+    box.write(".codex/notes", "");
+    CHECK(writable_among(box, {".claude/settings.local.json", ".opencode/plugins/planguard.js",
+                               ".codex/hooks.json", ".claude/notes"}) == Files{".claude/notes"});
+  }
+
   SECTION("a project cannot open the outside through a link") {
     std::filesystem::create_directory_symlink(box.home + "/.cache", box.path("out"));
     box.project_policy("shell: {writable: [out]}\n");
