@@ -1,3 +1,5 @@
+#include <charconv>
+
 #include "guard/cli/output.hpp"
 #include "guard/commands/commands.hpp"
 #include "guard/commands/dry_run.hpp"
@@ -53,6 +55,32 @@ class Report {
   Json m_verdicts = Json::array();
 };
 
+/// Without -z, git prints an unusual name as a C string: "docs/\303\251.md".
+std::string unquoted(std::string_view line) {
+  constexpr std::string_view k_letters = "abfnrtv";
+  constexpr std::string_view k_controls = "\a\b\f\n\r\t\v";
+  constexpr int k_octal = 8;
+  if (line.size() < 2 || !line.starts_with('"') || !line.ends_with('"')) {
+    return std::string(line);
+  }
+  std::string name;
+  for (std::string_view rest = line.substr(1, line.size() - 2); !rest.empty();) {
+    size_t length = 1;
+    if (unsigned char byte = 0; rest[0] != '\\' || rest.size() == 1) {
+      name += rest[0];
+    } else if (rest.size() >= 4 &&
+               std::from_chars(&rest[1], &rest[1] + 3, byte, k_octal).ptr == &rest[1] + 3) {
+      name += static_cast<char>(byte);
+      length = 4;
+    } else {
+      name += contains(k_letters, rest.substr(1, 1)) ? k_controls[k_letters.find(rest[1])] : rest[1];
+      length = 2;
+    }
+    rest.remove_prefix(length);
+  }
+  return name;
+}
+
 /// The names, each ended by a NUL. `git ls-files -z` gives that already; a text file has lines, in any
 /// encoding.
 std::string listed_paths(std::string input) {
@@ -60,7 +88,12 @@ std::string listed_paths(std::string input) {
   if (!is_utf16 && input.find('\0') != std::string::npos) {
     return input;
   }
-  return replace_all(replace_all(decode_text(input), "\r\n", "\n"), "\n", std::string_view("\0", 1));
+  const std::string text = decode_text(input);
+  std::string names;
+  for (const std::string_view line : split_lines(text)) {
+    names.append(unquoted(line)).push_back('\0');
+  }
+  return names;
 }
 
 void check_patch(Report& report, const WriteJudge& judge, const std::string& file, const std::string& cwd) {

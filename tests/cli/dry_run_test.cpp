@@ -53,6 +53,19 @@ TEST_CASE("check reads lists and patches") {
   CHECK(box.run({"check", "--patch", "-"}, "nonsense").status == 2);
 }
 
+TEST_CASE("check reads the names that git puts in quotes") {
+  const Sandbox box;
+  const std::vector<std::string> names = {"docs/a\tb\\c\"d", "docs/é.md"};
+  for (const std::string& name : names) {
+    box.write(name, "");
+  }
+  const std::string listing = box.shell("git init -q && git add docs && git ls-files").out;
+  REQUIRE_THAT(listing, Contains("\\303"));
+  const Json verdicts = box.run({"check", "--stdin", "--json"}, listing).json()["verdicts"];
+  CHECK(verdicts.at(0)["path"] == names[0]);
+  CHECK(verdicts.at(1)["path"] == names[1]);
+}
+
 TEST_CASE("dry runs write nothing anywhere, with or without a store") {
   const Sandbox box;
   const int store = GENERATE(0, 1, 2);
