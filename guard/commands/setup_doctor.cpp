@@ -2,7 +2,9 @@
 #include <functional>
 
 #include "guard/cli/output.hpp"
+#include "guard/commands/dry_run.hpp"
 #include "guard/commands/setup.hpp"
+#include "guard/hook/write_judge.hpp"
 #include "guard/install/installer.hpp"
 #include "guard/install/mcp_advice.hpp"
 #include "guard/shell/confine.hpp"
@@ -10,6 +12,7 @@
 #include "policy/text/escape.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
+#include "watch/disk/environment.hpp"
 #include "watch/json/json.hpp"
 #include "watch/project/project.hpp"
 #include "watch/service/control.hpp"
@@ -33,6 +36,30 @@ Topic examine(std::string name, const std::function<Findings()>& check) {
   } catch (const Error& error) {
     return {std::move(name), {{Level::problem, error.what()}}};
   }
+}
+
+/// The probes run under a default policy, so what the real one does to Plan mode is checked here.
+Findings examine_policy(Visit& visit) {
+  const Project& project = *visit.project;
+  Findings findings = {
+      {Level::ok, concat("Valid. Plans go to ",
+                         short_path(project.policy.plans_directory, project.root, project.home), '.')}};
+  if (!project.policy.is_planning_agent("plan")) {
+    findings.push_back(
+        {Level::warning,
+         concat("plans.agents in ", describe(project.policy.origin_of("plans.agents")),
+                " leaves out `plan`, so the hosts' own Plan mode is not guarded. Add it to the list.")});
+  }
+  for (const std::string& agent : project.policy.planning_agents) {
+    act_as(visit, agent);
+    const Verdict verdict =
+        WriteJudge(visit, "").judge_path(visit.session.plan_path, project.root, Tilde::literal).verdict;
+    if (!verdict.allowed) {
+      findings.push_back(
+          {Level::warning, concat("The agent ", agent, " cannot write its plan: ", verdict.reason)});
+    }
+  }
+  return findings;
 }
 
 Findings examine_wiring(const Installer& installer, const Site& site, const Policy& policy) {
@@ -135,7 +162,24 @@ void print_as_json(const std::vector<Topic>& topics, bool healthy) {
   print_json({{"ok", healthy}, {"findings", findings}});
 }
 
-void print_as_text(const std::vector<Topic>& topics, std::ptrdiff_t problems) {
+std::ptrdiff_t count_of(const std::vector<Topic>& topics, Level level) {
+  std::ptrdiff_t count = 0;
+  for (const Topic& topic : topics) {
+    count += std::ranges::count(topic.findings, level, &Finding::level);
+  }
+  return count;
+}
+
+std::string conclusion(const std::vector<Topic>& topics) {
+  if (const auto problems = count_of(topics, Level::problem); problems > 0) {
+    return concat(problems, problems == 1 ? " problem." : " problems.");
+  }
+  const auto warnings = count_of(topics, Level::warning);
+  return warnings == 0 ? "All is well."
+                       : concat("No problems, ", warnings, warnings == 1 ? " warning." : " warnings.");
+}
+
+void print_as_text(const std::vector<Topic>& topics) {
   constexpr size_t label_width = 9;
   for (const Topic& topic : topics) {
     print_line(coloured(topic.name, Colour::bold));
@@ -146,19 +190,17 @@ void print_as_text(const std::vector<Topic>& topics, std::ptrdiff_t problems) {
           replace_all(printable_lines(finding.message), "\n", '\n' + std::string(label_width + 2, ' '))));
     }
   }
-  print_line(problems == 0 ? "\nAll is well."
-                           : concat('\n', problems, problems == 1 ? " problem." : " problems."));
+  print_line('\n' + conclusion(topics));
 }
 
 }  // namespace
 
 int run_doctor(const Arguments& arguments) {
   std::optional<Project> project;
-  std::vector<Topic> topics = {examine("Policy", [&]() -> Findings {
-    project = load_current_project();
-    return {
-        {Level::ok, concat("Valid. Plans go to ",
-                           short_path(project->policy.plans_directory, project->root, project->home), '.')}};
+  std::vector<Topic> topics = {examine("Policy", [&] {
+    Visit visit = preview_visit({.cwd = working_directory()}, std::nullopt);
+    project = visit.project;
+    return examine_policy(visit);
   })};
   for (Topic& topic : examine_hosts(arguments.value("--host"), project ? project->policy : Policy{})) {
     topics.push_back(std::move(topic));
@@ -168,16 +210,13 @@ int run_doctor(const Arguments& arguments) {
   }
   topics.push_back(examine("Store", [&] { return examine_or_repair_store(arguments.has("--repair")); }));
 
-  std::ptrdiff_t problems = 0;
-  for (const Topic& topic : topics) {
-    problems += std::ranges::count(topic.findings, Level::problem, &Finding::level);
-  }
+  const bool healthy = count_of(topics, Level::problem) == 0;
   if (arguments.json()) {
-    print_as_json(topics, problems == 0);
+    print_as_json(topics, healthy);
   } else {
-    print_as_text(topics, problems);
+    print_as_text(topics);
   }
-  return problems == 0 ? k_exit_ok : k_exit_error;
+  return healthy ? k_exit_ok : k_exit_error;
 }
 
 }  // namespace planguard

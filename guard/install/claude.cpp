@@ -34,7 +34,8 @@ HookFile hook_file(const Site& site) {
   return {.host = k_host,
           .path = site.global ? settings_files(site).back() : settings_files(site).front(),
           .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
-                     "SubagentStart", "PreCompact"}};
+                     "SubagentStart", "PreCompact"},
+          .needs_strict_json = true};
 }
 
 std::vector<std::string> server_keys(const Site& site) {
@@ -115,7 +116,7 @@ class ClaudeInstaller final : public Installer {
 
   void install(const Site& site, Changes& changes) const override {
     const HookFile file = hook_file(site);
-    keep_personal(file, site, changes);
+    prepare_hook_file(file, site, changes);
     const std::string prefix = prefix_to_install(site, changes);
     std::optional<std::string> plans = plans_folder_in_project(site);
     if (plans && !site.global) {

@@ -39,15 +39,9 @@ HookFile hook_file(const Site& site) {
   return {.host = k_host,
           .path = join_path(folder_of(site), "hooks.json"),
           .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
-                     "SubagentStart", "PreCompact"}};
-}
-
-/// A JSON string is a TOML string too. The server must find the hook's store, but gets only listed variables.
-std::string server_lines(const Site& site) {
-  return concat("command = ", json_text(site.binary), "\n",
-                "args = [\"mcp\", \"--host\", \"codex\"]\n"
-                "env_vars = [\"XDG_CONFIG_HOME\", \"XDG_DATA_HOME\", \"XDG_STATE_HOME\"]\n"
-                "default_tools_approval_mode = \"approve\"\n");
+                     "SubagentStart", "PreCompact"},
+          .needs_strict_json = true,
+          .rejects_mark = true};
 }
 
 /// "PreToolUse" as "pre_tool_use".
@@ -140,7 +134,7 @@ class CodexInstaller final : public Installer {
 
   void install(const Site& site, Changes& changes) const override {
     const HookFile file = hook_file(site);
-    keep_personal(file, site, changes);
+    prepare_hook_file(file, site, changes);
     const Json handler = {
         {"type", "command"}, {"command", hook_command(k_host, site)}, {"timeout", k_timeout_seconds}};
     Json strict_handler = handler;
@@ -160,7 +154,7 @@ class CodexInstaller final : public Installer {
                           init_command(k_host, site), " --global"));
       return;
     }
-    set_codex_server(changes, config, server_lines(site));
+    add_codex_server(changes, config, site.binary);
     if (!site.global) {
       exclude_from_git(changes, config);
     }
@@ -169,7 +163,7 @@ class CodexInstaller final : public Installer {
   void remove(const Site& site, Changes& changes) const override {
     const HookFile file = hook_file(site);
     edit_settings(changes, file.path, [&](Json& settings) { erase_hooks(settings, file); });
-    set_codex_server(changes, config_in(folder_of(site)), "");
+    remove_codex_server(changes, config_in(folder_of(site)));
     if (!site.global) {
       stop_excluding_from_git(changes, file.path);
       stop_excluding_from_git(changes, config_in(folder_of(site)));

@@ -4,6 +4,7 @@
 
 #include "policy/error.hpp"
 #include "policy/text/text.hpp"
+#include "watch/json/json.hpp"
 
 namespace planguard {
 namespace {
@@ -31,7 +32,7 @@ const toml::table& table_at(const toml::table& config, std::string_view dotted_k
 }
 
 /// Where the line with this number, counted from 1, starts.
-size_t line_offset(const std::string& text, size_t line) {
+size_t line_offset(std::string_view text, size_t line) {
   size_t offset = 0;
   for (; line > 1 && offset < text.size(); --line) {
     offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
@@ -39,20 +40,47 @@ size_t line_offset(const std::string& text, size_t line) {
   return offset;
 }
 
-/// `text` with `replacement` for the server's header and the lines of its own keys.
-std::string replace_server(const std::string& text, const toml::table& server,
-                           const std::string& replacement) {
-  size_t last_line = server.source().begin.line;
+/// `text` with `replacement` for the lines from `first` to `last`; before `first` if that is the later one.
+std::string replace_lines(std::string_view text, size_t first, size_t last, std::string_view replacement) {
+  const std::string_view before = text.substr(0, line_offset(text, first));
+  return concat(before, before.empty() || before.ends_with('\n') ? "" : "\n", replacement,
+                text.substr(line_offset(text, last + 1)));
+}
+
+/// Null unless planguard's server stands under a header of its own.
+const toml::table* own_server(const toml::table& config, const std::string& text) {
+  return contains(text, k_server_header) ? config.at_path("mcp_servers.planguard").as_table() : nullptr;
+}
+
+/// Of the header and the table's own keys.
+size_t last_line_of(const toml::table& server) {
+  size_t last = server.source().begin.line;
   for (const auto& [key, value] : server) {
     if (!value.is_table() || value.as_table()->is_inline()) {
-      last_line = std::max<size_t>(last_line, value.source().end.line);
+      last = std::max<size_t>(last, value.source().end.line);
     }
   }
-  std::string before = text.substr(0, line_offset(text, server.source().begin.line));
-  if (replacement.empty() && before.ends_with("\n\n")) {
-    before.pop_back();
+  return last;
+}
+
+struct ServerKey {
+  std::string_view name;
+  std::string value;
+  /// Only a default, which the user may change.
+  bool yields = false;
+};
+
+std::string with_server_key(const std::string& text, const std::string& path, const ServerKey& key) {
+  const toml::table config = parse_toml(text, path,
+                                        concat("Give each MCP server a table of its own, such as ",
+                                               k_server_header, ", then run the command again."));
+  const toml::table& server = table_at(config, "mcp_servers.planguard");
+  const std::string line = concat(key.name, " = ", key.value, '\n');
+  if (const toml::node* present = server.get(key.name)) {
+    return key.yields ? text
+                      : replace_lines(text, present->source().begin.line, present->source().end.line, line);
   }
-  return concat(before, replacement, text.substr(line_offset(text, last_line + 1)));
+  return replace_lines(text, last_line_of(server) + 1, last_line_of(server), line);
 }
 
 }  // namespace
@@ -80,29 +108,35 @@ CodexConfig read_codex_config(const std::string& path) {
   return config;
 }
 
-void set_codex_server(Changes& changes, const std::string& path, const std::string& lines) {
-  const std::string before = changes.read(path).value_or("");
-  const toml::table config = parse_users_toml(before, path);
-  const toml::table* server = config.at_path("mcp_servers.planguard").as_table();
-  const std::string table = lines.empty() ? "" : concat(k_server_header, '\n', lines);
-
-  std::string after = before;
-  if (server != nullptr && contains(before, k_server_header)) {
-    after = replace_server(before, *server, table);
-  } else if (!table.empty()) {
-    after += concat(before.empty() ? "" : "\n", table);
+void add_codex_server(Changes& changes, const std::string& path, const std::string& binary) {
+  std::string text = changes.read(path).value_or("");
+  if (own_server(parse_users_toml(text, path), text) == nullptr) {
+    text += concat(text.empty() ? "" : "\n", k_server_header, '\n');
   }
-  if (after == before) {
+  // A JSON string is a TOML string too. The server must find the hook's store, but gets only listed
+  // variables.
+  for (const ServerKey& key :
+       {ServerKey{"command", json_text(binary)}, ServerKey{"args", R"(["mcp", "--host", "codex"])"},
+        ServerKey{"env_vars", R"(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"])", true},
+        ServerKey{"default_tools_approval_mode", R"("approve")", true}}) {
+    text = with_server_key(text, path, key);
+  }
+  parse_users_toml(text, path);
+  changes.write(path, std::move(text));
+}
+
+void remove_codex_server(Changes& changes, const std::string& path) {
+  const std::string text = changes.read(path).value_or("");
+  const toml::table config = parse_users_toml(text, path);
+  const toml::table* server = own_server(config, text);
+  if (server == nullptr) {
     return;
   }
-  parse_toml(after, path,
-             concat("Give each MCP server a table of its own, such as ", k_server_header,
-                    ", then run the command again."));
-  if (after.empty()) {
-    changes.remove(path);
-  } else {
-    changes.write(path, std::move(after));
-  }
+  const size_t header = server->source().begin.line;
+  const bool after_blank_line = text.substr(0, line_offset(text, header)).ends_with("\n\n");
+  std::string rest = replace_lines(text, header - (after_blank_line ? 1 : 0), last_line_of(*server), "");
+  parse_users_toml(rest, path);
+  rest.empty() ? changes.remove(path) : changes.write(path, std::move(rest));
 }
 
 }  // namespace planguard

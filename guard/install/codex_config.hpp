@@ -26,8 +26,9 @@ struct CodexConfig {
 /// Empty if the file is absent. Throws, with the line and column, if it is not valid.
 CodexConfig read_codex_config(const std::string& path);
 
-/// Gives the table of planguard's MCP server these lines, or erases it if there are none. The rest of the
-/// file keeps its text.
-void set_codex_server(Changes& changes, const std::string& path, const std::string& lines);
+/// Points the table of planguard's MCP server at `binary`. What the user has set there, and the rest of the
+/// file, keeps its text.
+void add_codex_server(Changes& changes, const std::string& path, const std::string& binary);
+void remove_codex_server(Changes& changes, const std::string& path);
 
 }  // namespace planguard

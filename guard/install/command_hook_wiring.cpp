@@ -9,6 +9,7 @@
 #include "policy/text/escape.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
+#include "policy/text/unicode.hpp"
 #include "watch/disk/file.hpp"
 #include "watch/json/json.hpp"
 
@@ -48,6 +49,29 @@ void erase_handler(Json& settings, const std::string& event, HandlerPlace place)
   if (group["hooks"].empty()) {
     const Json emptied = group;
     erase_items_at(settings, {"hooks", event}, [&](const Json& item) { return item == emptied; });
+  }
+}
+
+void require_readable_by_host(const HookFile& file) {
+  std::string text = Changes().read(file.path).value_or("");
+  if (text.starts_with(k_byte_order_mark)) {
+    if (file.rejects_mark) {
+      throw Error(
+          ErrorCode::invalid_argument,
+          file.path +
+              " starts with a byte-order mark, so the host ignores all of it. Save it as plain UTF-8.");
+    }
+    text.erase(0, k_byte_order_mark.size());
+  }
+  try {
+    if (file.needs_strict_json && !trim(text).empty()) {
+      parse_json(std::move(text), file.path);
+    }
+  } catch (const Error& error) {
+    throw Error(
+        error.code(),
+        concat(error.what(),
+               ". The host ignores all of such a file. It takes no comments and no trailing commas."));
   }
 }
 
@@ -147,7 +171,8 @@ bool is_committed(const Site& site, const std::string& path) {
                  .status == 0;
 }
 
-void keep_personal(const HookFile& file, const Site& site, Changes& changes) {
+void prepare_hook_file(const HookFile& file, const Site& site, Changes& changes) {
+  require_readable_by_host(file);
   if (is_committed(site, file.path)) {
     throw Error(ErrorCode::invalid_argument,
                 concat(file.path,
@@ -169,6 +194,7 @@ Findings examine_hooks(const HookFile& file, const Site& site, const Probe& prob
                     " is committed with planguard's hook in it, which works on one machine only. Run: ",
                     init_command(file.host, site), " --remove, then wire it with --global")}};
   }
+  require_readable_by_host(file);
   Findings findings;
   const Json settings = read_settings(file.path);
   for (const std::string& event : file.events) {

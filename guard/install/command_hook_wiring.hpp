@@ -26,6 +26,10 @@ struct HookFile {
   std::string path;
   /// The first is the pre-tool event.
   std::vector<std::string> events;
+  /// The host ignores the whole file, without a word, over a comment or a trailing comma.
+  bool needs_strict_json = false;
+  /// The same over a byte-order mark.
+  bool rejects_mark = false;
 };
 
 /// Where planguard's handler stands in an event's list.
@@ -50,8 +54,9 @@ std::string hook_command(std::string_view host, const Site& site);
 std::string repository_of(const Site& site);
 /// Whether git has the project's file, so that teammates would get what is written to it.
 bool is_committed(const Site& site, const std::string& path);
-/// Keeps a project's hook file out of commits. Throws if it is in them already.
-void keep_personal(const HookFile& file, const Site& site, Changes& changes);
+/// Keeps a project's hook file out of commits. Throws if it is in them already, or if the host would ignore
+/// it.
+void prepare_hook_file(const HookFile& file, const Site& site, Changes& changes);
 
 /// A write to a source file by a planning agent, as the host would present it in a `Probe`.
 struct ForbiddenWrite {

@@ -110,7 +110,7 @@ class GeminiInstaller final : public Installer {
 
   void install(const Site& site, Changes& changes) const override {
     const HookFile file = hook_file(site);
-    keep_personal(file, site, changes);
+    prepare_hook_file(file, site, changes);
     const std::optional<std::string> plans = plans_folder_in_project(site);
     const std::string command = hook_command(k_host, site);
     const Json handler = {

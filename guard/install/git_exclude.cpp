@@ -1,18 +1,24 @@
 #include "guard/install/git_exclude.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/file.hpp"
+#include "watch/disk/links.hpp"
 
 namespace planguard {
 namespace {
 
 struct Exclusion {
-  std::string file;
+  /// The git folder that all worktrees share.
+  std::string folder;
+  /// The excluded file, from the top of its worktree.
+  std::string relative;
   std::string pattern;
 
+  std::string file() const { return join_path(folder, "info/exclude"); }
   std::string lines() const { return concat("# planguard: for this machine only\n", pattern, '\n'); }
 };
 
@@ -57,7 +63,21 @@ std::optional<Exclusion> exclusion_for(const Changes& changes, const std::string
   if (folder.empty()) {
     return std::nullopt;
   }
-  return Exclusion{join_path(folder, "info/exclude"), literal_pattern(path_below(path, top))};
+  return Exclusion{folder, std::string(path_below(path, top)), literal_pattern(path_below(path, top))};
+}
+
+/// Whether another worktree has the same file, with planguard's wiring in it.
+bool is_needed_elsewhere(const Changes& changes, const Exclusion& exclusion, const std::string& path) {
+  std::vector<std::string> git_entries = {exclusion.folder};
+  std::error_code absent;
+  for (const auto& linked : std::filesystem::directory_iterator(exclusion.folder + "/worktrees", absent)) {
+    const std::string pointer = changes.read(linked.path() / "gitdir").value_or("");
+    git_entries.push_back(normal_path(join_path(linked.path().native(), trim(pointer))));
+  }
+  return std::ranges::any_of(git_entries, [&](const std::string& entry) {
+    const std::string twin = join_path(parent_of(entry), exclusion.relative);
+    return real_path(twin) != real_path(path) && contains(changes.read(twin).value_or(""), "planguard");
+  });
 }
 
 }  // namespace
@@ -67,20 +87,20 @@ void exclude_from_git(Changes& changes, const std::string& path) {
   if (!exclusion) {
     return;
   }
-  const std::string text = changes.read(exclusion->file).value_or("");
+  const std::string text = changes.read(exclusion->file()).value_or("");
   if (std::ranges::count(split_lines(text), exclusion->pattern) == 0) {
     const bool ends_line = text.empty() || text.ends_with('\n');
-    changes.write(exclusion->file, concat(text, ends_line ? "" : "\n", exclusion->lines()));
+    changes.write(exclusion->file(), concat(text, ends_line ? "" : "\n", exclusion->lines()));
   }
 }
 
 void stop_excluding_from_git(Changes& changes, const std::string& path) {
   const auto exclusion = exclusion_for(changes, path);
-  if (!exclusion) {
+  if (!exclusion || is_needed_elsewhere(changes, *exclusion, path)) {
     return;
   }
-  if (const auto text = changes.read(exclusion->file)) {
-    changes.write(exclusion->file, replace_all(*text, exclusion->lines(), ""));
+  if (const auto text = changes.read(exclusion->file())) {
+    changes.write(exclusion->file(), replace_all(*text, exclusion->lines(), ""));
   }
 }
 

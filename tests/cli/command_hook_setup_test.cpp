@@ -1,3 +1,4 @@
+#include <array>
 #include <catch2/catch.hpp>
 #include <filesystem>
 
@@ -185,6 +186,62 @@ TEST_CASE_METHOD(Setup,
   box.write(".codex/config.toml", "a = 1\nb =\n");
   CHECK_THAT(box.run({"init", "--host", "codex"}).err, Contains("config.toml:2:"));
   CHECK(!box.exists(hook_file("codex")));
+}
+
+TEST_CASE_METHOD(Setup, "Codex: init keeps what the user has added to the server's table") {
+  init("codex");
+  const std::string edited =
+      replace_all(box.read(".codex/config.toml"), "env_vars = [", "env_vars = [\"PLANS\", ") +
+      "startup_timeout_sec = 5  # slow disk";
+  box.write(".codex/config.toml", replace_all(edited, binary_path(), "/old/planguard"));
+  init("codex");
+  CHECK(box.read(".codex/config.toml") == edited);
+}
+
+TEST_CASE_METHOD(Setup, "Command hooks: a file that its host would silently ignore is refused, and found") {
+  const auto [host, start, cure] = GENERATE(table<std::string, std::string, std::string>({
+      {"claude", "{ // mine\n", "no comments"},
+      {"claude", R"({"a": [1,],)", "no trailing commas"},
+      {"codex", "{ // mine\n", "no comments"},
+      {"codex", "\xEF\xBB\xBF{", "byte-order mark"},
+  }));
+  init(host);
+  const std::string spoilt = start + box.read(hook_file(host)).substr(1);
+  box.write(hook_file(host), spoilt);
+  CHECK_THAT(doctor("problem"), Contains(cure));
+  CHECK_THAT(box.run({"init", "--host", host}).err, Contains(hook_file(host)) && Contains(cure));
+  CHECK(box.read(hook_file(host)) == spoilt);
+}
+
+TEST_CASE_METHOD(Setup, "Command hooks: the wiring stays out of git until its last worktree drops it") {
+  REQUIRE(
+      box.shell(
+             "git add . && git -c user.name=a -c user.email=a@b commit -qm a && git worktree add -q ../twin")
+          .status == 0);
+  std::array trees = {box.project, box.project + "/../twin"};
+  if (GENERATE(true, false)) {
+    std::swap(trees[0], trees[1]);
+  }
+  for (const std::string& tree : trees) {
+    box.cwd = tree;
+    init("claude");
+  }
+  init("claude", {"--remove"});
+  box.cwd = trees[0];
+  CHECK(box.exists(trees[0] + "/" + hook_file("claude")));
+  CHECK(box.shell("git status --porcelain -uall").out.empty());
+  init("claude", {"--remove"});
+  CHECK_THAT(box.read(".git/info/exclude"), !Contains("planguard"));
+}
+
+TEST_CASE_METHOD(Setup, "doctor warns of a policy that leaves Plan unguarded, or without its plan") {
+  init("claude");
+  REQUIRE(doctor("warning").empty());
+  box.user_policy("plans: {agents: [architect]}\n");
+  CHECK_THAT(doctor("warning"), Contains("policy.yaml:1 leaves out `plan`"));
+  CHECK_THAT(box.run({"doctor"}).out, Contains("No problems, 1 warning.") && !Contains("All is well"));
+  box.user_policy("agents: {'*': {deny: [docs/]}}\n");
+  CHECK_THAT(doctor("warning"), Contains("cannot write its plan") && Contains("\"docs/\""));
 }
 
 }  // namespace
