@@ -92,6 +92,9 @@ Verdict judge_and_log(Visit& visit, const Caller& caller, const ToolCall& call) 
   WriteVerdict result = writes_files(call) ? judge_file_call(visit, caller, call)
                                            : WriteVerdict{judge_planners_call(visit, call)};
   const Verdict& verdict = result.verdict;
+  if (call.repeated) {
+    return verdict;
+  }
   for (const std::string& path : result.paths) {
     try {
       if (verdict.allowed && visit.store && path.ends_with(".md")) {

@@ -36,8 +36,12 @@ struct Caller {
   std::string host_plan_file;
   /// Where the host refuses `plans.directory`: its own folder, which then holds this session's plan.
   std::string host_plans_directory;
-  /// A plan that the host holds only in chat. Saved at the switch if the session has none.
+  /// A plan that the host holds only in chat. Saved at the switch, unless someone has written the file.
   std::string chat_plan;
+  /// The host started this session to carry out a `chat_plan` from another one.
+  bool planned_elsewhere = false;
+  /// The same for another session's plan file, which this one adopts.
+  std::string continued_plan;
   /// Where the adapter keeps a connection that it needed first. A visit takes it, and opens no second.
   std::optional<Database>* store = nullptr;
 };
@@ -72,6 +76,8 @@ struct ToolCall {
   std::vector<PatchDialect> dialects;
   /// For `shell`: the adapter can run it through `planguard-shell`.
   bool can_confine = false;
+  /// The host asks again about a call that has passed, so it is not logged a second time.
+  bool repeated = false;
   /// It acts on another machine.
   bool remote = false;
 };

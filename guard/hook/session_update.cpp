@@ -5,7 +5,9 @@
 #include "watch/disk/clock.hpp"
 #include "watch/disk/file.hpp"
 #include "watch/disk/links.hpp"
+#include "watch/plans/editing.hpp"
 #include "watch/plans/handoff.hpp"
+#include "watch/plans/markdown.hpp"
 #include "watch/plans/record.hpp"
 #include "watch/plans/session_plan.hpp"
 #include "watch/store/projects.hpp"
@@ -15,6 +17,8 @@ namespace {
 
 constexpr std::string_view k_forked_note = "forked-from";
 constexpr std::string_view k_host_plan_note = "host-plan";
+/// The version that was last saved from the chat.
+constexpr std::string_view k_chat_plan_note = "chat-plan";
 
 std::string new_plan_path(Database& store, const Policy& policy, const Caller& caller) {
   const int64_t created = caller.created.value_or(now_ms());
@@ -24,18 +28,45 @@ std::string new_plan_path(Database& store, const Policy& policy, const Caller& c
   return unused_plan_path(store, policy.plans_directory, policy.plan_filename, naming);
 }
 
-/// Starts a plan that was never written with this text. A folder that cannot be written must not cost the
-/// session its store, so then the plan simply stays unwritten.
-void seed_plan(Database& store, const std::string& path, const std::string& text) {
-  if (trim(text).empty() || was_written(store, path)) {
-    return;
-  }
+/// A folder that cannot be written must not cost the session its store, so then the file simply stays as it
+/// is.
+bool try_to_write(const std::string& path, const std::string& text, IfExists if_exists) {
   try {
-    write_atomically(path, text, IfExists::fail);
+    return !trim(text).empty() && write_atomically(path, text, if_exists);
   } catch (const Error&) {
-    return;
+    return false;
   }
-  record_plan(store, path);
+}
+
+/// Starts a plan that was never written with this text.
+void seed_plan(Database& store, const std::string& path, const std::string& text) {
+  if (!was_written(store, path) && try_to_write(path, text, IfExists::fail)) {
+    record_plan(store, path);
+  }
+}
+
+/// Whether the file holds nothing but an earlier plan from the chat, which Build would otherwise be told to
+/// follow.
+bool holds_older_chat_plan(Database& store, const Session& session, const std::string& text) {
+  const auto version = parse_integer(session_note(store, session.id, k_chat_plan_note).value_or(""));
+  const Observation seen = record_plan(store, session.plan_path);
+  const auto saved = version ? find_revision(store, seen.plan, *version) : std::nullopt;
+  if (!saved || saved == text || !seen.problem.empty()) {
+    return false;
+  }
+  const std::string present = seen.plan.present ? current_text(store, seen.plan) : *saved;
+  return differs_only_in_ticks(*saved, present, outline_of(present));
+}
+
+void save_chat_plan(Database& store, const Session& session, const std::string& text) {
+  Transaction transaction(store);
+  const bool is_first = !was_written(store, session.plan_path);
+  if ((is_first || holds_older_chat_plan(store, session, text)) &&
+      try_to_write(session.plan_path, text, is_first ? IfExists::fail : IfExists::replace)) {
+    set_session_note(store, session.id, k_chat_plan_note,
+                     concat(record_plan(store, session.plan_path).plan.version));
+  }
+  transaction.commit();
 }
 
 std::string text_of_plan(Database& store, const std::string& path) {
@@ -180,7 +211,11 @@ void record_session(Visit& visit, const Caller& caller, const std::optional<Sess
     inherit_from_fork(store, session, caller);
   }
   if (session.phase == Phase::switched && !caller.chat_plan.empty()) {
-    seed_plan(store, session.plan_path, caller.chat_plan);
+    save_chat_plan(store, session, caller.chat_plan);
+  }
+  if (!caller.continued_plan.empty() && record_plan(store, caller.continued_plan).plan.present) {
+    adopt_plan(store, *visit.project, caller.continued_plan, session.id);
+    session = require_session(store, session.id);
   }
   if (has_switched) {
     Plan plan = record_plan(store, session.plan_path).plan;

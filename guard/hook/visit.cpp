@@ -75,7 +75,8 @@ void decide_mode(Visit& visit, const Caller& caller, const std::optional<Session
       !visit.project && stored && stored->phase == Phase::planning && stored->agent == session.agent;
   if (plans_by_name(visit, session.agent) || unchanged_planner) {
     session.phase = Phase::planning;
-  } else if (session.phase == Phase::planning) {
+  } else if (session.phase == Phase::planning ||
+             (session.phase == Phase::never_planned && caller.planned_elsewhere)) {
     session.phase = Phase::switched;
   }
   const auto is_planner = [&](const Session& other) {

@@ -94,7 +94,8 @@ HookReply before_tool(const Json& payload, const Caller& caller) {
 
 /// Plan mode asks the user about every write but that of the host's own plan file, and about every MCP tool.
 HookReply permission_request(const Json& payload, const Caller& caller) {
-  const ToolCall call = tool_call(payload);
+  ToolCall call = tool_call(payload);
+  call.repeated = true;
   if (call.kind != Kind::write && own_tool_name(call.name, k_own_tools).empty()) {
     return {};
   }
@@ -121,6 +122,7 @@ HookReply answer_claude(std::string_view host, const Json& payload) {
   SessionNotes notes(caller.session);
   caller.store = notes.connection();
   if (caller.parent.empty() && (gives_context || in_plan_mode(payload))) {
+    learn_continued_plan(payload, notes, caller);
     learn_claude_plan(payload, notes, caller);
   }
 

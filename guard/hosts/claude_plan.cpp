@@ -5,6 +5,7 @@
 
 #include "guard/hosts/command_hook.hpp"
 #include "guard/hosts/transcript.hpp"
+#include "policy/limits.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/json/json.hpp"
@@ -17,6 +18,8 @@ constexpr std::string_view k_transcript_note = "claude.transcript";
 constexpr std::string_view k_plan_note = "claude.plan";
 constexpr std::string_view k_fork_note = "claude.fork";
 constexpr std::string_view k_waited_note = "claude.waited";
+/// Set from a cleared context until the transcript shows what the new session began with.
+constexpr std::string_view k_cleared_note = "claude.cleared";
 
 bool is_plan_path(const std::string& path) {
   return path.starts_with('/') && path.ends_with(".md");
@@ -121,6 +124,31 @@ void learn_claude_plan(const Json& payload, SessionNotes& notes, Caller& caller)
     std::this_thread::sleep_for(k_pause);
   }
   notes.set(k_waited_note, "yes");
+}
+
+void learn_continued_plan(const Json& payload, SessionNotes& notes, Caller& caller) {
+  if (text_member(payload, "source") == "clear") {
+    notes.set(k_cleared_note, "yes");
+    return;
+  }
+  if (notes.get(k_cleared_note).empty()) {
+    return;
+  }
+  const Transcript transcript(text_member(payload, "transcript_path"));
+  const auto first =
+      transcript.find_last("\"parentUuid\":null", [](const Json& record) { return record.contains("uuid"); });
+  if (!first && transcript.size() < k_mebibyte) {
+    return;  // The transcript lags.
+  }
+  notes.set(k_cleared_note, "");
+  // The session keeps the slug, which is the name of the plan.
+  if (const Json record = first ? transcript.record_at(*first) : Json(); record.contains("planContent")) {
+    notes.use_store([&](Database& store) {
+      const std::vector<Session> owners =
+          sessions_with_plan_named(store, text_member(record, "slug") + ".md");
+      caller.continued_plan = owners.empty() ? "" : owners.front().plan_path;
+    });
+  }
 }
 
 bool awaits_claude_plan(SessionNotes& notes) {

@@ -14,4 +14,8 @@ void learn_claude_plan(const Json& payload, SessionNotes& notes, Caller& caller)
 /// Whether the session is in plan mode and its plan's name is still to come from the host.
 bool awaits_claude_plan(SessionNotes& notes);
 
+/// Accepting a plan with "clear context" starts a new session to carry it out. Tells the caller which plan,
+/// once.
+void learn_continued_plan(const Json& payload, SessionNotes& notes, Caller& caller);
+
 }  // namespace planguard

@@ -2,6 +2,9 @@
 #include "guard/hosts/codex_transcript.hpp"
 #include "guard/hosts/command_hook.hpp"
 #include "guard/hosts/command_hook_context.hpp"
+#include "guard/hosts/user_folders.hpp"
+#include "policy/error.hpp"
+#include "policy/limits.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/environment.hpp"
@@ -72,6 +75,26 @@ ToolCall tool_call(const Json& payload, const Caller& caller) {
   return call;
 }
 
+/// "Clear context and implement" starts a new session, whose first prompt points to the host's copy of the
+/// plan.
+void learn_approved_plan(Caller& caller) {
+  constexpr std::string_view k_file = "/approved-plan.md";
+  const size_t start = caller.prompt.find(codex_user_folder() + "/attachments/");
+  const size_t end = caller.prompt.find(k_file, start);
+  if (end == std::string::npos) {
+    return;
+  }
+  try {
+    caller.chat_plan =
+        read_file(caller.prompt.substr(start, end + k_file.size() - start), k_max_plan_size).value_or("");
+  } catch (const Error&) {
+    return;  // The model is still told to read it.
+  }
+  caller.planned_elsewhere = !caller.chat_plan.empty();
+  // The plan's own first words name it better than this prompt's.
+  caller.prompt = caller.planned_elsewhere ? caller.chat_plan : caller.prompt;
+}
+
 /// `permission_mode` says nothing about plan mode.
 void learn_mode(const Json& payload, SessionNotes& notes, Caller& caller) {
   const Transcript transcript(text_member(payload, "transcript_path"));
@@ -84,6 +107,8 @@ void learn_mode(const Json& payload, SessionNotes& notes, Caller& caller) {
   }
   if (caller.agent == k_build_agent && (notes.is_planning() || notes.failed())) {
     caller.chat_plan = codex_chat_plan(transcript);
+  } else if (!caller.prompt.empty()) {
+    learn_approved_plan(caller);
   }
 }
 
@@ -104,7 +129,9 @@ HookReply before_tool(const Json& payload, const Caller& caller) {
 
 /// The sandbox asks about a plan outside the workspace.
 HookReply permission_request(const Json& payload, const Caller& caller) {
-  const ToolAnswer answer = answer_tool(caller, tool_call(payload, caller));
+  ToolCall call = tool_call(payload, caller);
+  call.repeated = true;
+  const ToolAnswer answer = answer_tool(caller, call);
   // Even after a yes, it cannot make the plan's folder.
   if (answer.planning && answer.verdict.allowed && !answer.plan_file.empty() &&
       contains(text_member(member(payload, "tool_input"), "command"), file_name_of(answer.plan_file))) {

@@ -2,6 +2,7 @@
 
 #include "guard/hosts/command_hook.hpp"
 #include "guard/hosts/gemini_paths.hpp"
+#include "guard/hosts/host_process.hpp"
 #include "guard/hosts/transcript.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
@@ -11,7 +12,7 @@
 namespace planguard {
 namespace {
 
-/// Set once a tool has changed the mode, which makes the stated one out of date.
+/// The agent that a tool has switched to, which makes the stated one out of date.
 constexpr std::string_view k_switched_note = "gemini.switched";
 constexpr std::string_view k_transcript_note = "gemini.transcript";
 constexpr std::string_view k_summary_note = "gemini.summary";
@@ -52,7 +53,17 @@ void record_unseen_planning(const Json& payload, SessionNotes& notes, Caller pla
   }
   planner.agent = k_plan_agent;
   answer_context(planner, false);
-  notes.set(k_switched_note, "yes");
+  notes.set(k_switched_note, std::string(k_plan_agent));
+}
+
+/// A resumed session does not keep its mode, but /clear hands it on to the next session of the running host.
+void start_session(const Json& payload, SessionNotes& notes) {
+  constexpr std::string_view k_latest_session = "gemini.session";
+  const std::string process = host_process();
+  SessionNotes host("process " + process);
+  const bool inherits = text_member(payload, "source") == "clear" && !process.empty();
+  notes.set(k_switched_note, inherits ? SessionNotes(host.get(k_latest_session)).get(k_switched_note) : "");
+  host.set(k_latest_session, notes.id());
 }
 
 bool is_summary(const Json& record) {
@@ -70,13 +81,15 @@ void follow_gemini_mode(const Json& payload, SessionNotes& notes, Caller& caller
     caller.agent = agent_after_tool(payload);
   }
   if (event == "SessionStart") {
-    // A resumed session does not keep its mode.
-    notes.set(k_switched_note, "");
-    caller.agent = stated_agent().value_or(std::string(k_build_agent));
-  } else if (caller.agent) {
-    notes.set(k_switched_note, "yes");
-  } else if (stated_agent() && notes.get(k_switched_note).empty()) {
-    caller.agent = stated_agent();
+    start_session(payload, notes);
+  }
+  if (caller.agent) {
+    notes.set(k_switched_note, *caller.agent);
+  } else if (std::string switched = notes.get(k_switched_note); !switched.empty()) {
+    caller.agent = std::move(switched);
+  } else {
+    caller.agent =
+        event == "SessionStart" ? stated_agent().value_or(std::string(k_build_agent)) : stated_agent();
   }
 }
 

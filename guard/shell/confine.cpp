@@ -56,10 +56,9 @@ bool inside_confined_shell() {
 
 void refuse_if_confined(std::string_view command) {
   if (inside_confined_shell()) {
-    throw Error(
-        ErrorCode::denied,
-        concat("`planguard ", command,
-               "` changes things, and a planning agent's shell is read-only. Ask the user to run it"));
+    throw Error(ErrorCode::denied, concat("`planguard ", command,
+                                          "` changes things, and a planning agent's shell is read-only. The "
+                                          "user can run it in a terminal of their own"));
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "guard/tools/host_process.hpp"
+#include "guard/hosts/host_process.hpp"
 #include "guard/tools/tool.hpp"
 #include "guard/tools/tools.hpp"
 #include "policy/error.hpp"

@@ -3,6 +3,7 @@
 
 #include "cli/command_hook_fixture.hpp"
 #include "guard/shell/confine.hpp"
+#include "policy/text/text.hpp"
 
 namespace planguard::test {
 namespace {
@@ -227,6 +228,31 @@ TEST_CASE("Command hooks: input that cannot be judged blocks") {
     CHECK(outcome.status == 2);
     CHECK(!outcome.err.empty());
   }
+}
+
+TEST_CASE_METHOD(Claude, "Claude: a plan accepted with a cleared context is handed to the new session") {
+  start_planning();
+  box.write(plan, "# Plan\n");
+  session.send("pre-exit-plan");
+  const HostSession cleared(box, "claude", "cleared");
+  cleared.send("session-start", {{"source", "clear"}});
+  CHECK(cleared.context("post-write").empty());
+
+  const bool accepted = GENERATE(true, false);
+  Json first = {{"parentUuid", nullptr}, {"type", "user"}, {"uuid", "1"}, {"slug", "go-partitioned-riddle"}};
+  if (accepted) {
+    first["planContent"] = "# Plan\n";
+  }
+  cleared.append_to_transcript(first);
+  CHECK(contains(cleared.context("post-write"), plan) == accepted);
+  CHECK((cleared.plan_file() == plan) == accepted);
+  CHECK(box.events("handoff").size() == (accepted ? 1 : 0));
+}
+
+TEST_CASE_METHOD(Claude, "Claude: a write that the host asks about twice is logged once") {
+  session.send("pre-write");
+  session.send("permission-request-write");
+  CHECK(box.json({"log"})["verdicts"].size() == 1);
 }
 
 }  // namespace

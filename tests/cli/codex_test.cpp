@@ -169,5 +169,40 @@ TEST_CASE_METHOD(Codex, "Codex: with no plan, Build is told of no file") {
   CHECK(box.events("handoff").empty());
 }
 
+TEST_CASE_METHOD(Codex,
+                 "Codex: a later plan in chat replaces one that came from the chat, and no other text") {
+  const auto propose = [&](const std::string& text) {
+    start_turn("plan");
+    session.append_to_transcript(
+        session.payload("transcript-plan-item", {{"payload", {{"item", {{"text", text}}}}}}));
+    start_turn("default");
+  };
+  propose("- [ ] first\n");
+  const std::string plan = session.plan_file();
+  box.write(plan, "- [x] first\n");
+  start_turn("plan");
+  start_turn("default");
+  CHECK(box.read(plan) == "- [x] first\n");
+
+  propose("- [ ] second\n");
+  CHECK(box.read(plan) == "- [ ] second\n");
+  CHECK(box.events("handoff").size() == 2);
+  CHECK(box.run({"plans", "get", "--session", "main", "--version", "2"}).out == "- [x] first\n");
+
+  box.write(plan, "- [ ] second, as the user wants it\n");
+  propose("- [ ] third\n");
+  CHECK(box.read(plan) == "- [ ] second, as the user wants it\n");
+}
+
+TEST_CASE_METHOD(Codex, "Codex: a plan accepted with a cleared context is handed to the new session") {
+  const std::string copy = box.path("~/.codex/attachments/546f374e/approved-plan.md");
+  box.write(copy, "# Add a cache\n");
+  session.send("session-start", {{"source", "clear"}});
+  const Json prompt = {{"prompt", concat("Read the approved plan at ", copy, " and implement it.")}};
+  CHECK_THAT(session.context("prompt-implement", prompt), Contains("-add-a-cache.md"));
+  CHECK(box.read(session.plan_file()) == "# Add a cache\n");
+  CHECK(box.events("handoff").size() == 1);
+}
+
 }  // namespace
 }  // namespace planguard::test

@@ -134,5 +134,21 @@ TEST_CASE_METHOD(Gemini, "Gemini: the plan that the host deletes on resuming com
   CHECK(!box.exists(plan));
 }
 
+TEST_CASE_METHOD(Gemini, "Gemini: the mode outlasts /clear, as the host's does") {
+  const bool left_plan_mode = GENERATE(true, false);
+  if (left_plan_mode) {
+    start_planning();
+    session.send("after-exit-plan");
+  } else {
+    session.send("session-start");
+    after("enter_plan_mode", "Switching to Plan mode");
+  }
+  for (const char* id : {"second", "third"}) {
+    const HostSession cleared(box, "gemini", id);
+    cleared.send("session-start", {{"source", "clear"}});
+    CHECK(cleared.passes("before-write") == left_plan_mode);
+  }
+}
+
 }  // namespace
 }  // namespace planguard::test

@@ -1,4 +1,4 @@
-#include "guard/tools/host_process.hpp"
+#include "guard/hosts/host_process.hpp"
 
 #include <unistd.h>
 
