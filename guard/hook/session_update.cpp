@@ -3,12 +3,11 @@
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
 #include "watch/disk/clock.hpp"
-#include "watch/disk/file.hpp"
 #include "watch/disk/links.hpp"
 #include "watch/plans/editing.hpp"
 #include "watch/plans/handoff.hpp"
-#include "watch/plans/markdown.hpp"
 #include "watch/plans/record.hpp"
+#include "watch/plans/seeding.hpp"
 #include "watch/plans/session_plan.hpp"
 #include "watch/store/projects.hpp"
 
@@ -17,8 +16,6 @@ namespace {
 
 constexpr std::string_view k_forked_note = "forked-from";
 constexpr std::string_view k_host_plan_note = "host-plan";
-/// The version that was last saved from the chat.
-constexpr std::string_view k_chat_plan_note = "chat-plan";
 
 std::string new_plan_path(Database& store, const Policy& policy, const Caller& caller) {
   const int64_t created = caller.created.value_or(now_ms());
@@ -26,47 +23,6 @@ std::string new_plan_path(Database& store, const Policy& policy, const Caller& c
   const PlanNaming naming{caller.session, created, needs_date ? local_time(created).substr(0, 10) : "",
                           caller.slug, caller.prompt};
   return unused_plan_path(store, policy.plans_directory, policy.plan_filename, naming);
-}
-
-/// A folder that cannot be written must not cost the session its store, so then the file simply stays as it
-/// is.
-bool try_to_write(const std::string& path, const std::string& text, IfExists if_exists) {
-  try {
-    return !trim(text).empty() && write_atomically(path, text, if_exists);
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-/// Starts a plan that was never written with this text.
-void seed_plan(Database& store, const std::string& path, const std::string& text) {
-  if (!was_written(store, path) && try_to_write(path, text, IfExists::fail)) {
-    record_plan(store, path);
-  }
-}
-
-/// Whether the file holds nothing but an earlier plan from the chat, which Build would otherwise be told to
-/// follow.
-bool holds_older_chat_plan(Database& store, const Session& session, const std::string& text) {
-  const auto version = parse_integer(session_note(store, session.id, k_chat_plan_note).value_or(""));
-  const Observation seen = record_plan(store, session.plan_path);
-  const auto saved = version ? find_revision(store, seen.plan, *version) : std::nullopt;
-  if (!saved || saved == text || !seen.problem.empty()) {
-    return false;
-  }
-  const std::string present = seen.plan.present ? current_text(store, seen.plan) : *saved;
-  return differs_only_in_ticks(*saved, present, outline_of(present));
-}
-
-void save_chat_plan(Database& store, const Session& session, const std::string& text) {
-  Transaction transaction(store);
-  const bool is_first = !was_written(store, session.plan_path);
-  if ((is_first || holds_older_chat_plan(store, session, text)) &&
-      try_to_write(session.plan_path, text, is_first ? IfExists::fail : IfExists::replace)) {
-    set_session_note(store, session.id, k_chat_plan_note,
-                     concat(record_plan(store, session.plan_path).plan.version));
-  }
-  transaction.commit();
 }
 
 std::string text_of_plan(Database& store, const std::string& path) {

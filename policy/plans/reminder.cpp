@@ -61,8 +61,7 @@ std::string handoff_reminder(const HandoffNews& news) {
   } else if (news.approval_lapsed) {
     text +=
         "Its approval has lapsed: the user has not approved the plan as it stands. Ask the user before you "
-        "build what "
-        "changed.\n";
+        "build what changed.\n";
   } else if (news.readiness_lapsed) {
     text += "It is a draft again. Ask the user before you build what changed.\n";
   }

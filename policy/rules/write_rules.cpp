@@ -55,17 +55,19 @@ std::string named(const WriteTarget& target) {
                                 : concat(target.aliases.front(), " (which leads to ", target.real, ')');
 }
 
-/// The part of `name` that is the plan's folder, if the target is a plan; else "/". A team that denies
-/// ".claude/" means the project's, and not the one in which the host keeps its plans.
-std::string_view plans_folder_in(std::string_view name, const Policy& policy, const Writer& writer,
-                                 const WriteTarget& target) {
+/// The part of `name` that is a plan's hidden folder; else "/". A team that denies ".claude/" means the
+/// project's, and not the one in which the host keeps its plans. A visible folder may be a cloned project's
+/// choice.
+std::string_view hidden_plans_folder_in(std::string_view name, const Policy& policy, const Writer& writer,
+                                        const WriteTarget& target) {
   const bool is_own = target.real == writer.plan_file;
   if (!is_own && !in_open_plans_directory(policy, target.real)) {
     return "/";
   }
   const std::string below =
       concat('/', is_own ? file_name_of(target.real) : path_below(target.real, policy.plans_directory));
-  return name.ends_with(below) && name != below ? name.substr(0, name.size() - below.size()) : "/";
+  const std::string_view folder = name.ends_with(below) ? name.substr(0, name.size() - below.size()) : "";
+  return contains(folder, "/.") ? folder : "/";
 }
 
 std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& writer,
@@ -82,7 +84,7 @@ std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& 
       continue;
     }
     const auto denied = [&](const std::string& name) {
-      return first_match(rules.deny, name, plans_folder_in(name, policy, writer, target));
+      return first_match(rules.deny, name, hidden_plans_folder_in(name, policy, writer, target));
     };
     const PathRule* rule = denied(target.real);
     for (auto alias = target.aliases.begin(); rule == nullptr && alias != target.aliases.end(); ++alias) {

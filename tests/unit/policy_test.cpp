@@ -179,7 +179,7 @@ TEST_CASE("a planner is told of every list that narrows its own") {
   CHECK_THAT(verdict.reason, Contains("user.yaml:1") && Contains("src/, notes/ (and is also among: notes/)"));
 }
 
-TEST_CASE("a denied name does not count against the folders that hold a plan outside the project") {
+TEST_CASE("a denied name does not count against the hidden folder that holds a plan outside the project") {
   const std::string deny = "agents: {'*': {deny: [.opencode/, '.*', plan/, private/, secret.md]}}\n";
   const Policy policy = policy_of(deny + "plans: {access: directory}");
   for (const char* agent : {"plan", "build"}) {
@@ -198,6 +198,7 @@ TEST_CASE("a denied name does not count against the folders that hold a plan out
 TEST_CASE("a deny rule that names the plan's place holds, and the plan is then not offered") {
   const std::string text =
       GENERATE("agents: {'*': {deny: [~/.opencode/]}}", "agents: {'*': {deny: ['*.md']}}",
+               "plans: {directory: ~/private}\nagents: {'*': {deny: [private/]}}",
                "plans: {directory: .opencode/plan}\nagents: {'*': {deny: [.opencode/]}}");
   const Policy policy = policy_of(text);
   const Writer planner{"plan", true, policy.plans_directory + "/own.md"};
