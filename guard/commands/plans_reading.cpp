@@ -64,9 +64,12 @@ int run_list(const Arguments& arguments) {
     return k_exit_ok;
   }
   std::vector<std::vector<std::string>> rows{{"NAME", "STATUS", "TASKS", "VERSION", "UPDATED", "TITLE"}};
+  std::map<std::string, int> namesakes;
   for (const Plan& plan : list.plans) {
-    const auto [first, last] = std::ranges::equal_range(list.plans, plan.name(), {}, &Plan::name);
-    rows.push_back({last - first > 1 ? unique_plan_name(project, plan.path) : plan.name(),
+    ++namesakes[plan.name()];
+  }
+  for (const Plan& plan : list.plans) {
+    rows.push_back({namesakes[plan.name()] > 1 ? unique_plan_name(project, plan.path) : plan.name(),
                     std::string(name_of(plan.status)), progress_text(plan), std::to_string(plan.version),
                     local_time(plan.updated), plan.title.empty() ? plan.heading : plan.title});
     if (arguments.has("--all")) {

@@ -37,7 +37,7 @@ class Glob {
   /// `spared`, a folder that holds the file.
   bool matches(std::string_view path, std::string_view spared = "/") const;
   /// Faster, where one path meets many patterns.
-  bool matches(std::string_view path, const BytePairs& pairs, std::string_view spared) const {
+  bool matches(std::string_view path, const BytePairs& pairs, std::string_view spared = "/") const {
     return pairs.includes(m_pairs) && matches(path, spared);
   }
 

@@ -20,7 +20,7 @@ Glob allow(const std::string& pattern) {
 
 bool hits(const Glob& glob, const std::string& path) {
   const std::string absolute = path.starts_with('/') ? path : "/h/build/p/" + path;
-  return glob.matches(absolute, BytePairs(absolute), "/");
+  return glob.matches(absolute, BytePairs(absolute));
 }
 
 std::string random_path(std::mt19937& random, const std::vector<std::string>& names) {
