@@ -7,6 +7,7 @@
 #include "policy/text/escape.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
+#include "policy/text/unicode.hpp"
 #include "watch/disk/clock.hpp"
 #include "watch/disk/file.hpp"
 #include "watch/disk/links.hpp"
@@ -105,7 +106,7 @@ int run_get(const Arguments& arguments) {
   const auto [plan, text] = chosen_text(choice, arguments);
   if (arguments.json()) {
     Json described = plan_json(plan);
-    described["content"] = text;
+    described["content"] = decode_text(text);
     print_json({{"plan", described}});
   } else {
     print_document(text);
@@ -148,8 +149,9 @@ int run_diff(const Arguments& arguments) {
     return concat(plan.name(), ".md\tversion ", version,
                   version > 0 && version == plan.approved_version ? ", approved" : "");
   };
-  const std::string after = text_at(choice.store, plan, to);
-  const std::string diff = unified_diff(text_at(choice.store, plan, from), after, label(from), label(to));
+  const std::string after = decode_text(text_at(choice.store, plan, to));
+  const std::string before = decode_text(text_at(choice.store, plan, from));
+  const std::string diff = unified_diff(before, after, label(from), label(to));
   if (arguments.json()) {
     print_json({{"name", plan.name()}, {"from", from}, {"to", to}, {"diff", diff}});
   } else if (diff.empty()) {

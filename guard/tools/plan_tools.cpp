@@ -3,6 +3,7 @@
 #include "guard/tools/tool.hpp"
 #include "policy/text/path.hpp"
 #include "policy/text/text.hpp"
+#include "policy/text/unicode.hpp"
 #include "watch/disk/links.hpp"
 #include "watch/json/json.hpp"
 #include "watch/plans/catalog.hpp"
@@ -82,7 +83,7 @@ Json summary_of(const Plan& plan) {
 Json read(ToolContext& context, const Json& input) {
   const Plan plan = existing_plan(context, named_plan_path(context, input));
   Json result = summary_of(plan);
-  result["content"] = current_text(context.store(), plan);
+  result["content"] = decode_text(current_text(context.store(), plan));
   return result;
 }
 

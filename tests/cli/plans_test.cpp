@@ -131,6 +131,35 @@ TEST_CASE_METHOD(Shelf, "approval belongs to the text, and the diff starts from 
   CHECK(cache()["status"] == "done");
 }
 
+TEST_CASE_METHOD(Shelf, "a plan reads the same however an editor encodes it, and keeps its bytes") {
+  const std::string encoding = GENERATE("utf-8-sig", "utf-16", "utf-16-be", "cp1252");
+  INFO(encoding);
+  const std::string plan = plan_file("a");
+  const auto save = [&](const std::string& text) {
+    const std::string encode =
+        "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read().decode().encode(sys.argv[1]))";
+    const Outcome encoded = spawn({"python3", "-c", encode, encoding}, text).wait();
+    REQUIRE(encoded.status == 0);
+    write(plan, encoded.out);
+  };
+  save(" \r\n");
+  CHECK(context("a", "build")["handoff"] == false);
+
+  write(plan, "# Café\n- [ ] one\n- [ ] crème\n");
+  json({"plans", "approve", "--session", "a"});
+  const std::string ticked = "# Café\n- [x] one\n- [ ] crème\n";
+  save(ticked);
+  const Json seen = json({"plans", "get", "--session", "a"})["plan"];
+  CHECK(seen["title"] == "Café");
+  CHECK(seen["status"] == "approved");
+  CHECK(seen["progress"] == Json{{"done", 1}, {"total", 2}});
+  CHECK(seen["content"] == ticked);
+  CHECK(run({"plans", "get", "--session", "a"}).out == read(plan));
+  CHECK_THAT(run({"plans", "diff", "--session", "a"}).out, Contains(" # Café\n-- [ ] one\n+- [x] one\n"));
+  hook(request("compact", "a", "build"));
+  CHECK_THAT(json_text(context("a", "build")), Contains("crème"));
+}
+
 TEST_CASE_METHOD(Shelf, "an edit returns a plan that was marked done to draft") {
   CHECK(json({"plans", "status", "cache", "done"})["plan"]["status"] == "done");
   edit("# More\n");

@@ -71,6 +71,8 @@ TEST_CASE_METHOD(Server, "a session writes, reads and marks its own plan", "[too
   CHECK(call("a", "plan_write", {{"content", "# Plan\n"}}).json()["path"] == plan);
   CHECK(read(plan) == "# Plan\n");
   CHECK(call("a", "plan_read").json()["content"] == "# Plan\n");
+  write(plan, "# Caf\xE9\n");
+  CHECK(call("a", "plan_read").json()["content"] == "# Café\n");
   CHECK(call("a", "plan_ready").json()["status"] == "ready");
 
   json({"plans", "approve", "--session", "a"});

@@ -45,7 +45,7 @@ std::vector<std::string> unless_empty(const std::string& text) {
 
 std::vector<std::string> open_tasks(const std::string& plan_text) {
   std::vector<std::string> tasks;
-  for (const Task& task : outline_of(plan_text).tasks) {
+  for (const Task& task : outline_of(decode_text(plan_text)).tasks) {
     if (!task.done) {
       tasks.push_back(task.text);
     }

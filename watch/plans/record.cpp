@@ -31,20 +31,19 @@ bool has_settled(const struct stat& info) {
 }
 
 /// Makes `plan` describe its next version.
-void take_revision(Database& store, Plan& plan, const std::string& text) {
+void take_revision(Database& store, Plan& plan, const std::string& bytes) {
   ++plan.version;
   plan.updated = now_ms();
+  const std::string text = decode_text(bytes);
   const Outline outline = outline_of(text);
-  plan.blank =
-      trim(std::string_view(text).substr(text.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0))
-          .empty();
+  plan.blank = trim(text).empty();
   plan.heading = outline.heading;
   plan.progress = outline.progress();
   // The mark is compared with the text that it was given to, not with the previous revision. So it outlasts a
   // checkout of another branch, or a save that was seen half done.
   const auto marked =
       plan.mark == PlanStatus::draft ? std::nullopt : find_revision(store, plan, plan.marked_version);
-  const bool mark_holds = marked && differs_only_in_ticks(*marked, text, outline);
+  const bool mark_holds = marked && differs_only_in_ticks(decode_text(*marked), text, outline);
   plan.status = status_of(mark_holds ? plan.mark : PlanStatus::draft, plan.progress);
 }
 
