@@ -11,17 +11,6 @@
 namespace planguard {
 namespace {
 
-struct Exclusion {
-  /// The git folder that all worktrees share.
-  std::string folder;
-  /// The excluded file, from the top of its worktree.
-  std::string relative;
-  std::string pattern;
-
-  std::string file() const { return join_path(folder, "info/exclude"); }
-  std::string lines() const { return concat("# planguard: for this machine only\n", pattern, '\n'); }
-};
-
 /// In a worktree or a submodule `.git` is a file that points to the folder; worktrees share the main one's
 /// list.
 std::string shared_git_folder(const Changes& changes, const std::string& top) {
@@ -51,6 +40,17 @@ std::string literal_pattern(std::string_view relative) {
   return pattern;
 }
 
+struct Exclusion {
+  /// The git folder that all worktrees share.
+  std::string folder;
+  /// The excluded file, from the top of its worktree.
+  std::string relative;
+
+  std::string file() const { return join_path(folder, "info/exclude"); }
+  std::string pattern() const { return literal_pattern(relative); }
+  std::string lines() const { return concat("# planguard: for this machine only\n", pattern(), '\n'); }
+};
+
 std::optional<Exclusion> exclusion_for(const Changes& changes, const std::string& path) {
   std::string top(parent_of(path));
   while (!path_exists(join_path(top, ".git"))) {
@@ -63,7 +63,7 @@ std::optional<Exclusion> exclusion_for(const Changes& changes, const std::string
   if (folder.empty()) {
     return std::nullopt;
   }
-  return Exclusion{folder, std::string(path_below(path, top)), literal_pattern(path_below(path, top))};
+  return Exclusion{folder, std::string(path_below(path, top))};
 }
 
 /// Whether another worktree has the same file, with planguard's wiring in it.
@@ -88,7 +88,7 @@ void exclude_from_git(Changes& changes, const std::string& path) {
     return;
   }
   const std::string text = changes.read(exclusion->file()).value_or("");
-  if (std::ranges::count(split_lines(text), exclusion->pattern) == 0) {
+  if (std::ranges::count(split_lines(text), exclusion->pattern()) == 0) {
     const bool ends_line = text.empty() || text.ends_with('\n');
     changes.write(exclusion->file(), concat(text, ends_line ? "" : "\n", exclusion->lines()));
   }

@@ -19,9 +19,8 @@ void skip_event_numbers(Database& store) {
 std::vector<Event> events_after(Database& store, int64_t seq, int most) {
   std::vector<Event> events;
   Rows rows = store.query(
-      "SELECT seq, time, type, path, root, session, version, status FROM events WHERE seq > ? AND type "
-      "NOTNULL "
-      "ORDER BY seq LIMIT ?",
+      "SELECT seq, time, type, path, root, session, version, status FROM events "
+      "WHERE seq > ? AND type NOTNULL ORDER BY seq LIMIT ?",
       seq, most);
   while (rows.next()) {
     events.push_back({rows.integer(0), rows.integer(1), rows.text(2), rows.text(3), rows.text(4),
