@@ -11,37 +11,40 @@ endif()
 
 option(PLANGUARD_WERROR "Treat compiler warnings as errors" OFF)
 option(PLANGUARD_SANITIZE "Build with ASan and UBSan, which need a dynamic link" OFF)
+option(PLANGUARD_UNITY "Compile each folder as one source" ON)
 option(BUILD_TESTING "Build the tests" ON)
 
 include(cmake/options.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/parts.cmake)
 
-# Each folder is one library. A folder's own include path holds only the folders that it may use, so an
-# include against the direction guard -> watch -> policy does not compile.
-function(add_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/guard/main\\.cpp$")
-  add_library(${name} STATIC ${sources})
-  set(view ${CMAKE_BINARY_DIR}/layers/${name})
-  file(MAKE_DIRECTORY ${view})
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${view}/${name} SYMBOLIC)
-  target_include_directories(${name} PUBLIC ${view})
-endfunction()
+add_compile_definitions(PLANGUARD_VERSION="${PROJECT_VERSION}")
 
-add_layer(policy)
-target_link_libraries(policy PRIVATE deps::yaml-cpp deps::utf8proc)
-
-add_layer(watch)
-target_link_libraries(watch PUBLIC policy deps::json PRIVATE deps::sqlite deps::uv deps::spdlog deps::cmark
-                                                    deps::rapidjson)
-target_compile_definitions(watch PUBLIC PLANGUARD_VERSION="${PROJECT_VERSION}")
-
-add_layer(guard)
-target_link_libraries(guard PUBLIC watch PRIVATE deps::rapidjson deps::dtl deps::seccomp deps::uv
-                                                 deps::toml deps::md)
-file(GLOB embedded CONFIGURE_DEPENDS guard/plugins/* config/policy.yaml)
-embed_files(guard ${embedded})
+# A part may use only those above it.
+foreach(
+  part
+  policy/base
+  policy/glob
+  policy/config
+  policy/shell
+  policy/rules
+  policy/plans
+  policy/session
+  watch/os
+  watch/json
+  watch/project
+  watch/store
+  watch/plans
+  watch/verify
+  watch/memory
+  watch/exchange
+  watch/daemon
+  guard)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
 
 add_executable(planguard guard/main.cpp)
 target_link_libraries(planguard PRIVATE guard)

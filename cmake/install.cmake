@@ -6,7 +6,7 @@ set(reference ${CMAKE_BINARY_DIR}/reference)
 
 add_executable(write_reference packaging/main.cpp packaging/man_page.cpp packaging/completions.cpp)
 target_include_directories(write_reference PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(write_reference PRIVATE guard)
+target_link_libraries(write_reference PRIVATE all_parts)
 target_compile_options(write_reference PRIVATE -O0)
 
 add_custom_command(

@@ -1,7 +1,7 @@
 #include <string>
 #include <vector>
 
-#include "guard/cli/run.hpp"
+#include "guard/front/cli/run.hpp"
 
 int main(int argc, char** argv) {
   return planguard::run_program({argv, argv + argc});

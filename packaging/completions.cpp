@@ -1,7 +1,7 @@
-#include "guard/cli/help.hpp"
+#include "guard/front/cli/help.hpp"
 #include "packaging/reference.hpp"
-#include "policy/text/escape.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
 
 // Each script first finds the command typed so far, as the longest run of words that names one.
 namespace planguard {
@@ -43,53 +43,55 @@ std::string bash_cases(const Command& command, const Commands& commands) {
     }
     options.push_back(parameter.name);
     if (!parameter.value_name.empty()) {
-      cases += concat("    ", shell_quoted(concat(command.name, ':', parameter.name)),
-                      ") words=", shell_quoted(join(parameter.choices, " ")), " ;;\n");
+      cases += fmt::format("    {}) words={} ;;\n",
+                           shell_quoted(fmt::format("{}:{}", command.name, parameter.name)),
+                           shell_quoted(join(parameter.choices, " ")));
     }
   }
-  return concat(cases, "    ", shell_quoted(command.name + ':'), "*) words=", shell_quoted(join(words, " ")),
-                " options=", shell_quoted(join(options, " ")), " ;;\n");
+  return fmt::format("{}    {}*) words={} options={} ;;\n", cases, shell_quoted(command.name + ':'),
+                     shell_quoted(join(words, " ")), shell_quoted(join(options, " ")));
 }
 
 std::string zsh_action(const Parameter& parameter) {
   if (!parameter.choices.empty()) {
-    return concat('(', join(parameter.choices, " "), ')');
+    return fmt::format("({})", join(parameter.choices, " "));
   }
   return takes_file(parameter) ? "_files" : " ";
 }
 
 std::string zsh_specification(const Parameter& parameter) {
   if (!is_option(parameter)) {
-    return concat(parameter.repeatable ? "*:" : ":", parameter.name, ':', zsh_action(parameter));
+    return fmt::format("{}{}:{}", parameter.repeatable ? "*:" : ":", parameter.name, zsh_action(parameter));
   }
   const std::string help = replace_all(replace_all(parameter.help, "\\", "\\\\"), "]", "\\]");
   const std::string value =
-      parameter.value_name.empty() ? "" : concat(':', parameter.value_name, ':', zsh_action(parameter));
-  return concat(parameter.repeatable ? "*" : "", parameter.name, '[', help, ']', value);
+      parameter.value_name.empty() ? "" : fmt::format(":{}:{}", parameter.value_name, zsh_action(parameter));
+  return fmt::format("{}{}[{}]{}", parameter.repeatable ? "*" : "", parameter.name, help, value);
 }
 
 std::string zsh_case(const Command& command, const Commands& commands) {
-  std::string text = concat("  ", shell_quoted(command.name), ")\n    members=(");
+  std::string text = fmt::format("  {})\n    members=(", shell_quoted(command.name));
   for (const Command* member : members_in(command, commands)) {
-    text += concat("\n      ", shell_quoted(concat(last_word(*member), ':', member->summary)));
+    text +=
+        fmt::format("\n      {}", shell_quoted(fmt::format("{}:{}", last_word(*member), member->summary)));
   }
   text += ")\n    specs=(";
   for (const Parameter& parameter : command.parameters) {
-    text += concat("\n      ", shell_quoted(zsh_specification(parameter)));
+    text += fmt::format("\n      {}", shell_quoted(zsh_specification(parameter)));
   }
   return text + ") ;;\n";
 }
 
 std::string fish_quoted(std::string_view text) {
-  return concat('\'', replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'"), '\'');
+  return fmt::format("'{}'", replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'"));
 }
 
 std::string fish_lines(const Command& command, const Commands& commands) {
-  const std::string start =
-      concat("complete -c planguard -n ", fish_quoted(concat("__planguard_at \"", command.name, '"')));
+  const std::string start = fmt::format("complete -c planguard -n {}",
+                                        fish_quoted(fmt::format("__planguard_at \"{}\"", command.name)));
   std::string lines;
   for (const Command* member : members_in(command, commands)) {
-    lines += concat(start, " -a ", last_word(*member), " -d ", fish_quoted(member->summary), '\n');
+    lines += fmt::format("{} -a {} -d {}\n", start, last_word(*member), fish_quoted(member->summary));
   }
   for (const Parameter& parameter : command.parameters) {
     std::string line = is_option(parameter) ? " -l " + parameter.name.substr(2) : "";
@@ -97,7 +99,7 @@ std::string fish_lines(const Command& command, const Commands& commands) {
     line += takes_file(parameter) ? " -F" : "";
     line += parameter.choices.empty() ? "" : " -a " + fish_quoted(join(parameter.choices, " "));
     if (!line.empty()) {
-      lines += concat(start, line, " -d ", fish_quoted(parameter.help), '\n');
+      lines += fmt::format("{}{} -d {}\n", start, line, fish_quoted(parameter.help));
     }
   }
   return lines;
@@ -110,24 +112,14 @@ std::string bash_completion(const Commands& commands) {
   for (const Command& command : commands) {
     cases += bash_cases(command, commands);
   }
-  return concat(R"sh(# shellcheck shell=bash
-_planguard() {
-  local current=${COMP_WORDS[COMP_CWORD]} command='' word words='' options=''
-  for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-    case ${command:+$command }$word in
-      )sh",
-                quoted_names(commands, "|"), R"sh() command=${command:+$command }$word ;;
-      *) break ;;
-    esac
-  done
-  case $command:${COMP_WORDS[COMP_CWORD-1]} in
-)sh",
-                cases, R"sh(  esac
-  [[ $current == -* ]] && words=$options
-  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
-}
-complete -o default -F _planguard planguard
-)sh");
+  return fmt::format(
+      "# shellcheck shell=bash\n_planguard() {{\n  local current=${{COMP_WORDS[COMP_CWORD]}} command='' word "
+      "words='' options=''\n  for word in \"${{COMP_WORDS[@]:1:COMP_CWORD-1}}\"; do\n    case "
+      "${{command:+$command }}$word in\n      {}) command=${{command:+$command }}$word ;;\n      *) break "
+      ";;\n    esac\n  done\n  case $command:${{COMP_WORDS[COMP_CWORD-1]}} in\n{}  esac\n  [[ $current == -* "
+      "]] && words=$options\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\")\n}}\ncomplete "
+      "-o default -F _planguard planguard\n",
+      quoted_names(commands, "|"), cases);
 }
 
 std::string zsh_completion(const Commands& commands) {
@@ -135,42 +127,21 @@ std::string zsh_completion(const Commands& commands) {
   for (const Command& command : commands) {
     cases += zsh_case(command, commands);
   }
-  return concat(R"sh(#compdef planguard
-local command=''
-local -a members specs
-while (( CURRENT > 2 )); do
-  case ${command:+$command }$words[2] in
-    )sh",
-                quoted_names(commands, "|"), R"sh() command=${command:+$command }$words[2] ;;
-    *) break ;;
-  esac
-  shift words
-  (( CURRENT-- ))
-done
-case $command in
-)sh",
-                cases, R"sh(esac
-if (( CURRENT == 2 && $#members )) && [[ $PREFIX != -* ]]; then
-  _describe command members
-else
-  _arguments -S : $specs
-fi
-)sh");
+  return fmt::format(
+      "#compdef planguard\nlocal command=''\nlocal -a members specs\nwhile (( CURRENT > 2 )); do\n  case "
+      "${{command:+$command }}$words[2] in\n    {}) command=${{command:+$command }}$words[2] ;;\n    *) "
+      "break ;;\n  esac\n  shift words\n  (( CURRENT-- ))\ndone\ncase $command in\n{}esac\nif (( CURRENT == "
+      "2 && $#members )) && [[ $PREFIX != -* ]]; then\n  _describe command members\nelse\n  _arguments -S : "
+      "$specs\nfi\n",
+      quoted_names(commands, "|"), cases);
 }
 
 std::string fish_completion(const Commands& commands) {
-  std::string script = concat(R"sh(function __planguard_at
-    set -l command ''
-    for word in (commandline -opc)[2..]
-        set -l longer (string trim -- "$command $word")
-        contains -- "$longer" )sh",
-                              quoted_names(commands, " "), R"sh(; or break
-        set command $longer
-    end
-    test "$command" = "$argv[1]"
-end
-complete -c planguard -f
-)sh");
+  std::string script = fmt::format(
+      "function __planguard_at\n    set -l command ''\n    for word in (commandline -opc)[2..]\n        set "
+      "-l longer (string trim -- \"$command $word\")\n        contains -- \"$longer\" {}; or break\n        "
+      "set command $longer\n    end\n    test \"$command\" = \"$argv[1]\"\nend\ncomplete -c planguard -f\n",
+      quoted_names(commands, " "));
   for (const Command& command : commands) {
     script += fish_lines(command, commands);
   }

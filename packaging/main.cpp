@@ -1,9 +1,9 @@
 #include <cstdio>
 
-#include "guard/commands/commands.hpp"
+#include "guard/front/cli/commands.hpp"
 #include "packaging/reference.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/file.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/file.hpp"
 
 using namespace planguard;
 

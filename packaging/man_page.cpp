@@ -1,5 +1,5 @@
 #include "packaging/reference.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/text.hpp"
 
 namespace planguard {
 namespace {
@@ -64,46 +64,47 @@ std::string roff(std::string_view text) {
 }
 
 std::string paragraph(std::string_view text) {
-  return concat("\\&", roff(replace_all(text, "\n", " ")), text.ends_with('.') ? "\n" : ".\n");
+  return fmt::format("\\&{}{}", roff(replace_all(text, "\n", " ")), text.ends_with('.') ? "\n" : ".\n");
 }
 
 std::string term(const Parameter& parameter) {
   if (!is_option(parameter)) {
-    return concat("\\fI", roff(parameter.name), "\\fR", parameter.repeatable ? "..." : "");
+    return fmt::format("\\fI{}\\fR{}", roff(parameter.name), parameter.repeatable ? "..." : "");
   }
   const std::string value =
-      parameter.value_name.empty() ? "" : concat(" \\fI", roff(parameter.value_name), "\\fR");
-  return concat("\\fB", roff(parameter.name), "\\fR", value);
+      parameter.value_name.empty() ? "" : fmt::format(" \\fI{}\\fR", roff(parameter.value_name));
+  return fmt::format("\\fB{}\\fR{}", roff(parameter.name), value);
 }
 
 std::string section(const Command& command) {
-  std::string synopsis = concat("\\fBplanguard ", roff(command.name), "\\fR");
+  std::string synopsis = fmt::format("\\fBplanguard {}\\fR", roff(command.name));
   std::string details;
   for (const Parameter& parameter : command.parameters) {
     if (is_one_of(parameter.name, {"--help", "--json"})) {
       continue;
     }
-    synopsis += parameter.required ? concat(' ', term(parameter)) : concat(" [", term(parameter), ']');
-    details += concat(".TP\n", term(parameter), '\n', paragraph(parameter.help));
+    synopsis +=
+        parameter.required ? fmt::format(" {}", term(parameter)) : fmt::format(" [{}]", term(parameter));
+    details += fmt::format(".TP\n{}\n{}", term(parameter), paragraph(parameter.help));
     if (!parameter.choices.empty()) {
       details += paragraph("One of: " + join(parameter.choices, ", "));
     }
   }
-  return concat(".TP\n", synopsis, '\n', paragraph(command.summary),
-                details.empty() ? "" : ".RS\n" + details + ".RE\n");
+  return fmt::format(".TP\n{}\n{}{}", synopsis, paragraph(command.summary),
+                     details.empty() ? "" : ".RS\n" + details + ".RE\n");
 }
 
 }  // namespace
 
 std::string man_page(const Commands& commands) {
-  std::string page = concat(R"(.TH PLANGUARD 1 "" "planguard )", PLANGUARD_VERSION,
-                            "\" \"User Commands\"\n.ad l\n.nh\n", k_opening);
+  std::string page = fmt::format(".TH PLANGUARD 1 \"\" \"planguard {}\" \"User Commands\"\n.ad l\n.nh\n{}",
+                                 PLANGUARD_VERSION, k_opening);
   for (const Command& command : commands) {
     if (command.run != nullptr) {
       page += section(command);
     }
   }
-  return concat(page, k_closing);
+  return fmt::format("{}{}", page, k_closing);
 }
 
 }  // namespace planguard

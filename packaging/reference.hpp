@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "guard/cli/command.hpp"
+#include "guard/front/cli/command.hpp"
 
 // The man page and the completions, made from the table that the program itself parses by.
 namespace planguard {

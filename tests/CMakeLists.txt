@@ -1,19 +1,27 @@
 find_dependency_named(catch2 catch2/catch.hpp catch2)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+list(FILTER support EXCLUDE REGEX "/main\\.cpp$")
+unify(support ${support})
+add_library(test_main OBJECT support/main.cpp)
+target_compile_options(test_main PRIVATE -O0)
 add_library(test_support OBJECT ${support})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC watch deps::catch2)
-target_compile_definitions(test_support PRIVATE PLANGUARD_BINARY="${CMAKE_BINARY_DIR}/planguard"
+target_link_libraries(test_support PUBLIC all_parts deps::catch2)
+target_compile_definitions(test_support PUBLIC PLANGUARD_BINARY="${CMAKE_BINARY_DIR}/planguard"
                                                 PLANGUARD_SOURCE="${PROJECT_SOURCE_DIR}")
 
 # Optimising Catch2's macros takes far longer than running them.
 target_compile_options(test_support PUBLIC -O0)
 
+target_precompile_headers(test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common.hpp <catch2/catch.hpp>)
+
 foreach(suite unit cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${suite}/*.cpp)
+  unify(sources ${sources})
   add_executable(${suite}_tests ${sources})
-  target_link_libraries(${suite}_tests PRIVATE test_support guard)
+  target_link_libraries(${suite}_tests PRIVATE test_main test_support)
+  target_precompile_headers(${suite}_tests REUSE_FROM test_support)
   add_test(NAME ${suite} COMMAND ${suite}_tests)
 endforeach()
 add_dependencies(cli_tests planguard)

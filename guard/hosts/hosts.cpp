@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "policy/error.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/environment.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
 
 namespace planguard {
 
@@ -34,7 +34,7 @@ const Adapter& adapter_for(std::string_view host) {
     }
   }
   throw Error(ErrorCode::invalid_argument,
-              concat("there is no host \"", host, "\". Choose one of ", join(host_names(), ", ")));
+              fmt::format("there is no host \"{}\". Choose one of {}", host, join(host_names(), ", ")));
 }
 
 std::optional<std::string> stated_agent() {

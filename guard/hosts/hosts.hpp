@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "watch/json/json_fwd.hpp"
+#include "watch/json/json.hpp"
 
 namespace planguard {
 
@@ -16,7 +16,7 @@ struct HookReply {
   int status = 0;
 };
 
-/// Translates between one host's hook format and guard/hook/engine.hpp. It decides nothing.
+/// Translates between one host's hook format and guard/app/sessions/engine.hpp. It decides nothing.
 struct Adapter {
   std::string_view host;
   /// May throw; the host then gets `refuse`.

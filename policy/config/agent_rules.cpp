@@ -3,8 +3,8 @@
 #include <array>
 #include <set>
 
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
 
 namespace planguard {
 namespace {
@@ -41,8 +41,10 @@ Glob read_glob(const PolicyValue& item, Glob::List list) {
     const bool elsewhere = means_another_place(glob, around);
     glob.keep_within(around.root);
     if (elsewhere || glob.bases().empty()) {
-      item.fail(concat("a project's policy cannot allow \"", glob.text(),
-                       "\", which is outside the project. Move it to your user policy, or start it with ./"));
+      item.fail(
+          fmt::format("a project's policy cannot allow \"{}\", which is outside the project. Move it to your "
+                      "user policy, or start it with ./",
+                      glob.text()));
     }
   }
   return glob;
@@ -59,13 +61,13 @@ std::vector<PathRule> read_rules(const PolicyValue& value, Glob::List list) {
 AgentRules read_agent(const PolicyValue::Entry& agent) {
   AgentRules rules{.agent = lowercase(trim(agent.name))};
   if (rules.agent == "allow" || rules.agent == "deny") {
-    agent.key.fail(concat('`', rules.agent,
-                          "` needs an agent's name above it. For every agent write \"*\": {", rules.agent,
-                          ": [...]}"));
+    agent.key.fail(
+        fmt::format("`{}` needs an agent's name above it. For every agent write \"*\": {{{}: [...]}}",
+                    rules.agent, rules.agent));
   }
   if (rules.agent != "*" && (rules.agent.empty() || rules.agent.find_first_of("*,") != std::string::npos)) {
-    agent.key.fail(concat(
-        '"', agent.name, "\" is not an agent's name. Give each agent its own entry, or write \"*\" for all"));
+    agent.key.fail(fmt::format(
+        R"("{}" is not an agent's name. Give each agent its own entry, or write "*" for all)", agent.name));
   }
   for (const PolicyValue::Entry& entry : agent.value.entries()) {
     if (entry.name == "deny") {
@@ -111,8 +113,8 @@ void read_agent_rules(Policy& policy, const PolicyValue& agents) {
   for (const PolicyValue::Entry& agent : agents.entries()) {
     policy.agents.push_back(read_agent(agent));
     if (!seen.insert(policy.agents.back().agent).second) {
-      agent.key.fail(concat("the agent \"", agent.name,
-                            "\" is repeated, since names ignore case. Join the two entries"));
+      agent.key.fail(fmt::format(
+          "the agent \"{}\" is repeated, since names ignore case. Join the two entries", agent.name));
     }
   }
 }

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/spelling.hpp"
+#include "policy/base/text.hpp"
 #include "policy/config/settings.hpp"
 #include "policy/config/values.hpp"
-#include "policy/limits.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/spelling.hpp"
-#include "policy/text/text.hpp"
 
 namespace planguard {
 namespace {
@@ -59,11 +59,11 @@ std::optional<std::string> meant_key(const std::string& typed, const std::string
     entry.fail_unknown(keys_under(section));
   }
   const size_t dot = meant->find('.');
-  entry.key.fail(concat(
-      "unknown key `", entry.key.key(), "`. Did you mean `", *meant, "`?",
+  entry.key.fail(fmt::format(
+      "unknown key `{}`. Did you mean `{}`?{}", entry.key.key(), *meant,
       dot == std::string::npos
           ? ""
-          : concat(" Write `", meant->substr(dot + 1), ":` indented under `", meant->substr(0, dot), ":`")));
+          : fmt::format(" Write `{}:` indented under `{}:`", meant->substr(dot + 1), meant->substr(0, dot))));
 }
 
 void read_section(Policy& policy, const PolicyValue& map) {
@@ -84,9 +84,10 @@ void read_section(Policy& policy, const PolicyValue& map) {
       continue;
     }
     if (setting->user_only && !map.trusted()) {
-      entry.key.fail(concat('`', key,
-                            "` is for the user policy only, since a cloned project is not trusted. Move it "
-                            "to ~/.config/planguard/policy.yaml"));
+      entry.key.fail(
+          fmt::format("`{}` is for the user policy only, since a cloned project is not trusted. Move it to "
+                      "~/.config/planguard/policy.yaml",
+                      key));
     }
     setting->read(policy, entry.value);
     policy.origins[key] = entry.key.origin();

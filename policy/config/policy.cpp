@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "policy/text/text.hpp"
+#include "policy/base/text.hpp"
 
 namespace planguard {
 
 std::string describe(const Origin& origin) {
-  return origin.file.empty() ? "default" : concat(origin.file, ':', origin.line);
+  return origin.file.empty() ? "default" : fmt::format("{}:{}", origin.file, origin.line);
 }
 
 bool Policy::is_planning_agent(std::string_view agent) const {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "policy/rules/glob.hpp"
+#include "policy/glob/glob.hpp"
 
 namespace planguard {
 

@@ -2,11 +2,11 @@
 
 #include <array>
 
+#include "policy/base/path.hpp"
+#include "policy/base/spelling.hpp"
+#include "policy/base/text.hpp"
 #include "policy/config/agent_rules.hpp"
 #include "policy/config/values.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/spelling.hpp"
-#include "policy/text/text.hpp"
 
 namespace planguard {
 namespace {
@@ -22,11 +22,11 @@ void read_version(Policy& /*policy*/, const PolicyValue& value) {
   const std::string text = value.text();
   const auto version = parse_integer(trim(text.ends_with(".0") ? text.substr(0, text.size() - 2) : text));
   if (version && *version > 1) {
-    value.fail(concat("this policy has version ", *version,
-                      ", and this planguard reads version 1. Upgrade planguard"));
+    value.fail(fmt::format(
+        "this policy has version {}, and this planguard reads version 1. Upgrade planguard", *version));
   }
   if (version != 1) {
-    value.fail(concat("`version` must be 1, not \"", text, '"'));
+    value.fail(fmt::format("`version` must be 1, not \"{}\"", text));
   }
 }
 
@@ -38,8 +38,9 @@ void check_placeholders(const PolicyValue& value, std::string_view text,
     const auto nearest = nearest_spelling(found, known);
     const bool is_variable = at > 0 && text[at - 1] == '$';
     if (nearest != found && !is_variable) {
-      value.fail(concat('`', value.key(), "` has no placeholder ", found, ". ",
-                        nearest ? concat("Did you mean ", *nearest, '?') : "It takes " + join(known, ", ")));
+      value.fail(
+          fmt::format("`{}` has no placeholder {}. {}", value.key(), found,
+                      nearest ? fmt::format("Did you mean {}?", *nearest) : "It takes " + join(known, ", ")));
     }
   }
 }
@@ -50,7 +51,7 @@ bool is_sensitive_place(std::string_view folder, const Surroundings& around) {
   while (!is_within(folder, shared)) {
     shared = parent_of(shared);
   }
-  return is_within(around.home, folder) || contains(concat('/', path_below(folder, shared)), "/.");
+  return is_within(around.home, folder) || contains(fmt::format("/{}", path_below(folder, shared)), "/.");
 }
 
 void read_directory(Policy& policy, const PolicyValue& value) {
@@ -62,9 +63,10 @@ void read_directory(Policy& policy, const PolicyValue& value) {
   const std::string real = around.real_path(normal_path(named));
   if (!value.trusted() && !is_within(real, around.root) &&
       !is_within(real, around.real_path(policy.plans_directory)) && is_sensitive_place(real, around)) {
-    value.fail(concat("a project's policy cannot keep plans in ", real,
-                      ", which is your home folder or a hidden one outside the project. Choose a place such "
-                      "as docs/plans or ~/plans, or set it in your user policy"));
+    value.fail(fmt::format(
+        "a project's policy cannot keep plans in {}, which is your home folder or a hidden one outside the "
+        "project. Choose a place such as docs/plans or ~/plans, or set it in your user policy",
+        real));
   }
   policy.plans_directory = normal_path(named);
 }
@@ -116,7 +118,7 @@ void read_timeout(Policy& policy, const PolicyValue& value) {
   constexpr int k_day = 86400;
   const auto seconds = parse_integer(trim(value.text()));
   if (!seconds || *seconds < 1 || *seconds > k_day) {
-    value.fail(concat("`handoff.timeout` must be a whole number of seconds from 1 to ", k_day));
+    value.fail(fmt::format("`handoff.timeout` must be a whole number of seconds from 1 to {}", k_day));
   }
   policy.handoff_timeout_seconds = static_cast<int>(*seconds);
 }
@@ -131,8 +133,9 @@ void read_writable(Policy& policy, const PolicyValue& value) {
           "included");
     }
     if (!value.trusted() && !is_within(value.surroundings().real_path(path), value.surroundings().root)) {
-      item.fail(concat("a project's policy cannot open \"", item.text(),
-                       "\", which is outside the project. Move it to your user policy"));
+      item.fail(fmt::format(
+          "a project's policy cannot open \"{}\", which is outside the project. Move it to your user policy",
+          item.text()));
     }
     policy.shell_writable.push_back(path);
   }

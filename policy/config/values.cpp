@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "policy/limits.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/spelling.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/spelling.hpp"
+#include "policy/base/text.hpp"
 
 namespace planguard {
 
@@ -17,20 +17,21 @@ void PolicyValue::fail(std::string_view message) const {
 
 void PolicyValue::fail_type(std::string_view wanted) const {
   const std::string start =
-      concat(m_key.empty() ? "the policy" : concat('`', m_key, '`'), " must be ", wanted);
+      fmt::format("{} must be {}", m_key.empty() ? "the policy" : fmt::format("`{}`", m_key), wanted);
   switch (m_node->kind) {
     case Kind::null:
       fail(start + (m_node->text == "~"
                         ? ", but YAML reads a bare ~ as nothing. For your home folder write \"~\""
                         : ", but it is empty. Give it a value, in quotes if it starts with #"));
     case Kind::text:
-      fail(concat(start, ", not \"", m_node->text, '"',
-                  contains(m_node->text, ":") ? ". Put a space after each colon" : ""));
+      fail(fmt::format("{}, not \"{}\"{}", start, m_node->text,
+                       contains(m_node->text, ":") ? ". Put a space after each colon" : ""));
     case Kind::list:
       fail(start + ", not a list. Put text that starts with [ in quotes");
     case Kind::map:
       if (m_node->children.size() == 2 && m_node->children[1].kind == Kind::null) {
-        fail(concat(start, ". Put text that starts with { in quotes: \"{", m_node->children[0].text, "}\""));
+        fail(fmt::format("{}. Put text that starts with {{ in quotes: \"{{{}}}\"", start,
+                         m_node->children[0].text));
       }
   }
   fail(start + ", not a map. Check its indentation, and put text that holds \": \" in quotes");
@@ -41,7 +42,7 @@ std::string PolicyValue::text() const {
     fail_type("text");
   }
   if (m_node->text.find('\0') != std::string::npos) {
-    fail(concat('`', m_key, "` holds a NUL character. Remove it"));
+    fail(fmt::format("`{}` holds a NUL character. Remove it", m_key));
   }
   return m_node->text;
 }
@@ -62,7 +63,7 @@ size_t PolicyValue::choice(std::span<const std::string_view> names) const {
   const std::vector<std::string> valid(names.begin(), names.end());
   const auto nearest = m_node->kind == Kind::text ? nearest_spelling(m_node->text, valid) : std::nullopt;
   if (nearest) {
-    fail(concat('`', m_key, "` cannot be \"", m_node->text, "\". Did you mean \"", *nearest, "\"?"));
+    fail(fmt::format(R"(`{}` cannot be "{}". Did you mean "{}"?)", m_key, m_node->text, *nearest));
   }
   fail_type(join(valid, " or "));
 }
@@ -73,13 +74,13 @@ std::vector<PolicyValue> PolicyValue::items() const {
   }
   if (m_node->kind == Kind::text) {
     if (contains(m_node->text, "\n") && trim(m_node->text).find_first_of(" \n") != std::string_view::npos) {
-      fail(concat(
-          '`', m_key,
-          "` would be one item, since | and > join lines. Leave that out, and start each line with \"- \""));
+      fail(fmt::format(
+          "`{}` would be one item, since | and > join lines. Leave that out, and start each line with \"- \"",
+          m_key));
     }
     if (contains(m_node->text, ", ") || contains(m_node->text, " *") || m_node->text.starts_with('-')) {
-      fail(concat('`', m_key, "` would be the one item \"", m_node->text,
-                  "\". Write a list as [\"one\", \"two\"]"));
+      fail(fmt::format(R"(`{}` would be the one item "{}". Write a list as ["one", "two"])", m_key,
+                       m_node->text));
     }
     return {*this};
   }
@@ -106,7 +107,7 @@ std::vector<PolicyValue::Entry> PolicyValue::entries() const {
   std::vector<Entry> entries;
   for (size_t at = 0; at + 1 < m_node->children.size(); at += 2) {
     const YamlNode& name = m_node->children[at];
-    const std::string key = m_key.empty() ? name.text : concat(m_key, '.', name.text);
+    const std::string key = m_key.empty() ? name.text : fmt::format("{}.{}", m_key, name.text);
     entries.push_back({name.text,
                        {*m_file, *m_surroundings, name, key},
                        {*m_file, *m_surroundings, m_node->children[at + 1], key}});
@@ -117,25 +118,26 @@ std::vector<PolicyValue::Entry> PolicyValue::entries() const {
 std::string PolicyValue::expanded() const {
   const std::string whole = text();
   if (whole.starts_with("$HOME")) {
-    fail(concat("a variable needs braces. Write ${HOME}", whole.substr(5), ", or ~", whole.substr(5)));
+    fail(fmt::format("a variable needs braces. Write ${{HOME}}{}, or ~{}", whole.substr(5), whole.substr(5)));
   }
   std::string out;
   std::string_view rest = whole;
   for (size_t at = 0; (at = rest.find("${")) != std::string_view::npos;) {
     const size_t end = rest.find('}', at);
     if (end == std::string_view::npos) {
-      fail(concat('"', whole, "\" has a ${ that is never closed. Write ${NAME}"));
+      fail(fmt::format("\"{}\" has a ${{ that is never closed. Write ${{NAME}}", whole));
     }
     const std::string name(rest.substr(at + 2, end - at - 2));
     const auto value = m_surroundings->variable(name);
     if (!value) {
-      fail(concat("the variable ${", name, "} in `", m_key,
-                  "` is not set. Set it where the host starts, or write the path out"));
+      fail(fmt::format(
+          "the variable ${{{}}} in `{}` is not set. Set it where the host starts, or write the path out",
+          name, m_key));
     }
     out.append(rest.substr(0, at)).append(*value);
     rest.remove_prefix(end + 1);
     if (out.size() > k_max_path) {
-      fail(concat('`', m_key, "` expands to more than the limit of ", k_max_path, " bytes"));
+      fail(fmt::format("`{}` expands to more than the limit of {} bytes", m_key, k_max_path));
     }
   }
   return out.append(rest);
@@ -144,26 +146,26 @@ std::string PolicyValue::expanded() const {
 std::string PolicyValue::path_from(const std::string& text) const {
   const std::string_view path = trim(text);
   if (path.empty() || contains(path, "\n")) {
-    fail(concat('`', m_key, "` must be one path. Write \".\" for the project root"));
+    fail(fmt::format("`{}` must be one path. Write \".\" for the project root", m_key));
   }
   if (contains(path, "\\")) {
-    fail(concat('"', path, "\" has a backslash. Write ", replace_all(path, "\\", "/")));
+    fail(fmt::format("\"{}\" has a backslash. Write {}", path, replace_all(path, "\\", "/")));
   }
   if (path.starts_with('~') && path != "~" && !path.starts_with("~/")) {
-    fail(concat('"', path, "\" would be a folder whose name starts with ~. Write ~/", path.substr(1),
-                " or a full path"));
+    fail(fmt::format("\"{}\" would be a folder whose name starts with ~. Write ~/{} or a full path", path,
+                     path.substr(1)));
   }
   if (path.starts_with('$') || path.starts_with('%')) {
-    fail(concat('"', path, "\" is not expanded. Write a variable as ${NAME}"));
+    fail(fmt::format("\"{}\" is not expanded. Write a variable as ${{NAME}}", path));
   }
   return normal_path(join_path(m_surroundings->root, expand_home(path, m_surroundings->home)));
 }
 
 void PolicyValue::Entry::fail_unknown(const std::vector<std::string>& valid) const {
   const auto nearest = nearest_spelling(name, valid);
-  key.fail(
-      concat("unknown key `", key.key(), "`. ",
-             nearest ? concat("Did you mean `", *nearest, "`?") : "The keys here are " + join(valid, ", ")));
+  key.fail(fmt::format(
+      "unknown key `{}`. {}", key.key(),
+      nearest ? fmt::format("Did you mean `{}`?", *nearest) : "The keys here are " + join(valid, ", ")));
 }
 
 }  // namespace planguard

@@ -8,10 +8,10 @@
 #include <map>
 #include <sstream>
 
+#include "policy/base/limits.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "policy/config/yaml_slips.hpp"
-#include "policy/limits.hpp"
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
 
 namespace planguard {
 namespace {
@@ -100,14 +100,14 @@ class TreeBuilder : public YAML::EventHandler {
   void grow(const YamlNode& node, size_t bytes) {
     m_size += bytes;
     if (m_size > k_max_policy_size) {
-      fail(node, concat("with its aliases expanded, the policy is larger than the limit of ",
-                        size_in_words(k_max_policy_size)));
+      fail(node, fmt::format("with its aliases expanded, the policy is larger than the limit of {}",
+                             size_in_words(k_max_policy_size)));
     }
   }
 
   void check_depth(const YamlNode& node, size_t height) const {
     if (m_open.size() + height > k_max_nesting) {
-      fail(node, concat("values nest deeper than the limit of ", k_max_nesting));
+      fail(node, fmt::format("values nest deeper than the limit of {}", k_max_nesting));
     }
   }
 
@@ -115,7 +115,7 @@ class TreeBuilder : public YAML::EventHandler {
     Value value{{.kind = kind, .line = mark.line + 1, .column = mark.column + 1}, anchor, m_size};
     if (tag.size() > 1 && !tag.starts_with("tag:yaml.org")) {
       fail(value.node,
-           concat("YAML reads ", tag, " as a tag.", yaml_advice(line_of(m_text, value.node.line))));
+           fmt::format("YAML reads {} as a tag.{}", tag, yaml_advice(line_of(m_text, value.node.line))));
     }
     grow(value.node, 1);
     check_depth(value.node, 1);
@@ -159,7 +159,7 @@ class TreeBuilder : public YAML::EventHandler {
       }
       if (const auto [first, is_new] = lines.emplace(key.text, key.line); !is_new) {
         fail(key,
-             concat("the key \"", key.text, "\" is repeated from line ", first->second, ". Join the two"));
+             fmt::format("the key \"{}\" is repeated from line {}. Join the two", key.text, first->second));
       }
       // An empty value has no place of its own: yaml-cpp gives it that of the next token.
       if (YamlNode& value = map.children[at + 1]; value.kind == Kind::null && value.text.empty()) {
@@ -209,7 +209,7 @@ std::string without_comment_lines(std::string_view text) {
 Error policy_error(std::string_view file, int line, int column, std::string_view message) {
   constexpr size_t k_longest_message = 600;
   return {ErrorCode::invalid_policy,
-          concat(file, ':', line, ':', column, ": ", shorten(message, k_longest_message))};
+          fmt::format("{}:{}:{}: {}", file, line, column, shorten(message, k_longest_message))};
 }
 
 YamlNode read_yaml(std::string_view file, std::string_view bytes) {
@@ -235,8 +235,9 @@ YamlNode read_yaml(std::string_view file, std::string_view bytes) {
     const std::string advice = yaml_advice(line_of(text, line));
     throw policy_error(
         file, line, std::max(error.mark.column + 1, 1),
-        concat("this is not valid YAML (", error.msg, ").",
-               advice.empty() ? " Check the indentation, quotes and brackets here and just above" : advice));
+        fmt::format(
+            "this is not valid YAML ({}).{}", error.msg,
+            advice.empty() ? " Check the indentation, quotes and brackets here and just above" : advice));
   }
   return std::move(builder.root);
 }

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "policy/error.hpp"
+#include "policy/base/error.hpp"
 
 namespace planguard {
 

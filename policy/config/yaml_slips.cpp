@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "policy/base/limits.hpp"
+#include "policy/base/text.hpp"
 #include "policy/config/yaml.hpp"
-#include "policy/limits.hpp"
-#include "policy/text/text.hpp"
 
 namespace planguard {
 namespace {
@@ -57,7 +57,7 @@ void check_yaml_layout(std::string_view file, std::string_view text) {
       depth += whole_line[at] == '[' || whole_line[at] == '{' ? 1 : 0;
       depth -= (whole_line[at] == ']' || whole_line[at] == '}') && depth > 0 ? 1 : 0;
       if (depth > k_max_nesting) {
-        fail(at, concat("brackets nest deeper than the limit of ", k_max_nesting));
+        fail(at, fmt::format("brackets nest deeper than the limit of {}", k_max_nesting));
       }
     }
   }
@@ -68,15 +68,15 @@ std::string yaml_advice(std::string_view line) {
   const size_t colon = line.find(": ");
   const std::string_view value = colon == k_none ? "" : trim(line.substr(colon + 2));
   if (value.starts_with('{') && !contains(value, ":")) {
-    return concat(" A value that starts with { needs quotes: ", trim(line.substr(0, colon)), ": \"", value,
-                  '"');
+    return fmt::format(" A value that starts with {{ needs quotes: {}: \"{}\"", trim(line.substr(0, colon)),
+                       value);
   }
   for (size_t at = 0; (at = line.find_first_of("*!", at)) != k_none; ++at) {
     const std::string_view before = trim(line.substr(0, at));
     if (before.empty() || contains("[{,-:", before.substr(before.size() - 1))) {
       const std::string_view word = line.substr(at, line.find_first_of(",]}: ", at) - at);
       return line[at] == '*'
-                 ? concat(" YAML reads a leading * as an alias, so put it in quotes: \"", word, '"')
+                 ? fmt::format(" YAML reads a leading * as an alias, so put it in quotes: \"{}\"", word)
                  : " A pattern cannot start with \"!\", because order never matters. Put exceptions under "
                    "`deny`";
     }
@@ -92,8 +92,8 @@ std::string yaml_advice(std::string_view line) {
 
 std::string scalar_slip(std::string_view value, std::string_view source, bool plain) {
   if (plain && starts_with_any(value, {"“", "”", "„", "‘", "’", "«"})) {
-    return concat(value,
-                  " is in typographic quotes, which YAML takes as part of the text. Use straight ones: \"");
+    return fmt::format(
+        "{} is in typographic quotes, which YAML takes as part of the text. Use straight ones: \"", value);
   }
   if (plain && !source.starts_with(value) && !starts_with_any(source, {"&", "!"})) {
     return "this value runs on into the next line. Indent the lines of one list alike, each starting with "

@@ -6,8 +6,8 @@
 #include <array>
 #include <cctype>
 
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 
 namespace planguard {
 namespace {
@@ -67,9 +67,9 @@ std::string plan_file_name(std::string_view pattern, const PlanNaming& naming, i
   stem = replace_all(stem, "{slug}", chosen_slug(naming)).substr(0, k_longest_stem);
   if (attempt > k_counted_attempts) {
     // Counting on would try every earlier session's name first.
-    stem += '-' + fingerprint(concat(attempt, naming.session)).substr(0, 8);
+    stem += '-' + fingerprint(fmt::format("{}{}", attempt, naming.session)).substr(0, 8);
   } else if (attempt > 1) {
-    stem += concat('-', attempt);
+    stem += fmt::format("-{}", attempt);
   }
   return stem + ".md";
 }

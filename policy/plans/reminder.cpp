@@ -1,8 +1,8 @@
 #include "policy/plans/reminder.hpp"
 
-#include "policy/text/escape.hpp"
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
+#include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 
 namespace planguard {
 namespace {
@@ -11,21 +11,23 @@ constexpr std::string_view k_limits_ended =
     "Plan mode has ended, and so have its limits on files and the shell.\n";
 
 std::string tagged(const std::string& text) {
-  return concat("<planguard>\n", text, "</planguard>");
+  return fmt::format("<planguard>\n{}</planguard>", text);
 }
 
 std::string plan_file_lines(const Policy& policy, const Writer& writer) {
   const std::string others = inert(other_writable_places(policy, writer));
   if (writer.plan_file.empty()) {
-    return concat(
-        "You work for a planning session, and cannot write its plan. Report your findings in your reply.\n",
-        others.empty() ? "You may write no file.\n" : concat("You may write only ", others, ".\n"));
+    return fmt::format(
+        "You work for a planning session, and cannot write its plan. Report your findings in your reply.\n{}",
+        others.empty() ? "You may write no file.\n" : fmt::format("You may write only {}.\n", others));
   }
-  std::string text = concat("Your plan file is ", inert(writer.plan_file), "\n");
+  std::string text = fmt::format("Your plan file is {}\n", inert(writer.plan_file));
   text += others.empty() ? "It is the one file that you may write, and the only exception to any rule "
                            "against writing files.\n"
-                         : concat("You may write it and ", others,
-                                  ", whatever other rules say against writing files, and nothing else.\n");
+                         : fmt::format(
+                               "You may write it and {}, whatever other rules say against writing files, and "
+                               "nothing else.\n",
+                               others);
   text += policy.plan_creation == PlanCreation::always
               ? "Always write your plan there before you end your turn, and keep it current.\n"
               : "Write it only when the user asks for that; until then, plan in the conversation.\n";
@@ -45,8 +47,8 @@ std::string plan_file_lines(const Policy& policy, const Writer& writer) {
 }  // namespace
 
 std::string planning_reminder(const Policy& policy, const Writer& writer) {
-  return tagged(concat(
-      "Plan mode is active: investigate and design, and change nothing in the project.\n",
+  return tagged(fmt::format(
+      "Plan mode is active: investigate and design, and change nothing in the project.\n{}{}",
       plan_file_lines(policy, writer),
       policy.shell_confine == ShellConfinement::off
           ? "Treat your shell as read-only.\n"
@@ -54,7 +56,8 @@ std::string planning_reminder(const Policy& policy, const Writer& writer) {
 }
 
 std::string handoff_reminder(const HandoffNews& news) {
-  std::string text = concat(k_limits_ended, "The plan for this session is ", inert(news.plan_file), "\n");
+  std::string text =
+      fmt::format("{}The plan for this session is {}\n", k_limits_ended, inert(news.plan_file));
   text += "Read it before you build, follow it, and tick its task boxes as you finish them.\n";
   if (news.approved) {
     text += "The user approved this text.\n";
@@ -66,8 +69,10 @@ std::string handoff_reminder(const HandoffNews& news) {
     text += "It is a draft again. Ask the user before you build what changed.\n";
   }
   if (news.foreign_version > 0) {
-    text += concat("Someone else edited the plan while you were working: it changed to version ",
-                   news.foreign_version, " outside your file tools. Read it again if you have not since.\n");
+    text += fmt::format(
+        "Someone else edited the plan while you were working: it changed to version {} outside your file "
+        "tools. Read it again if you have not since.\n",
+        news.foreign_version);
   }
   return tagged(text);
 }
@@ -77,15 +82,15 @@ std::string limits_ended_reminder() {
 }
 
 std::string problem_reminder(std::string_view problem) {
-  return tagged(concat("planguard refuses writes until this is fixed, so tell the user: ",
-                       shorten(inert(problem), 2000), "\n"));
+  return tagged(fmt::format("planguard refuses writes until this is fixed, so tell the user: {}\n",
+                            shorten(inert(problem), 2000)));
 }
 
 std::string compaction_note(const std::string& plan_file, bool planning) {
-  return tagged(concat("Keep in the summary, exactly, that ",
-                       planning ? "this session is planning and that its plan file is "
-                                : "this session is carrying out the plan in ",
-                       inert(plan_file), "\n"));
+  return tagged(fmt::format("Keep in the summary, exactly, that {}{}\n",
+                            planning ? "this session is planning and that its plan file is "
+                                     : "this session is carrying out the plan in ",
+                            inert(plan_file)));
 }
 
 }  // namespace planguard

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 
 namespace planguard {
 namespace {
@@ -45,14 +45,14 @@ bool in_open_plans_directory(const Policy& policy, std::string_view path) {
          is_within(path, policy.plans_directory);
 }
 
-Verdict denial(std::string rule, std::string reason, Origin origin = {}) {
-  return {false, std::move(rule), std::move(reason), std::move(origin)};
+Verdict denial(Rule rule, std::string reason, Origin origin = {}) {
+  return {false, rule, std::move(reason), std::move(origin)};
 }
 
 /// Names the file, and how the path got there if a link took it elsewhere.
 std::string named(const WriteTarget& target) {
   return target.aliases.empty() ? target.real
-                                : concat(target.aliases.front(), " (which leads to ", target.real, ')');
+                                : fmt::format("{} (which leads to {})", target.aliases.front(), target.real);
 }
 
 /// The part of `name` that is a plan's hidden folder; else "/". A team that denies ".claude/" means the
@@ -64,8 +64,8 @@ std::string_view hidden_plans_folder_in(std::string_view name, const Policy& pol
   if (!is_own && !in_open_plans_directory(policy, target.real)) {
     return "/";
   }
-  const std::string below =
-      concat('/', is_own ? file_name_of(target.real) : path_below(target.real, policy.plans_directory));
+  const std::string below = fmt::format(
+      "/{}", is_own ? file_name_of(target.real) : path_below(target.real, policy.plans_directory));
   const std::string_view folder = name.ends_with(below) ? name.substr(0, name.size() - below.size()) : "";
   return contains(folder, "/.") ? folder : "/";
 }
@@ -73,7 +73,7 @@ std::string_view hidden_plans_folder_in(std::string_view name, const Policy& pol
 std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& writer,
                                             const WriteTarget& target) {
   if (policy.self_protect && target.is_guard_file) {
-    return denial("self-protect",
+    return denial(Rule::self_protect,
                   named(target) +
                       " is part of the guard, so no agent may change it. The user can edit it: tell them "
                       "what to change.",
@@ -91,12 +91,11 @@ std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& 
       rule = denied(*alias);
     }
     if (rule != nullptr) {
-      return denial(
-          "deny-list",
-          concat(named(target), " matches \"", rule->glob.text(), "\", which ", describe(rule->origin),
-                 " denies to ", rules.agent == "*" ? "every agent" : rules.agent,
-                 ". If it must change, ask the user."),
-          rule->origin);
+      return denial(Rule::deny_list,
+                    fmt::format("{} matches \"{}\", which {} denies to {}. If it must change, ask the user.",
+                                named(target), rule->glob.text(), describe(rule->origin),
+                                rules.agent == "*" ? "every agent" : rules.agent),
+                    rule->origin);
     }
   }
   return std::nullopt;
@@ -115,10 +114,10 @@ std::optional<Verdict> judge_by_allow_lists(const Policy& policy, const Writer& 
       return first_match(*rules.allow, link) != nullptr;
     };
     if (match == nullptr || !std::all_of(target.file_links.begin(), target.file_links.end(), is_listed)) {
-      return denial("not-listed",
-                    concat(named(target), " is not on the allow list of ", writer.agent, " (",
-                           describe(rules.allow_origin), "), which holds ",
-                           rules.allow->empty() ? "nothing" : "only " + listed(*rules.allow), '.'),
+      return denial(Rule::not_listed,
+                    fmt::format("{} is not on the allow list of {} ({}), which holds {}.", named(target),
+                                writer.agent, describe(rules.allow_origin),
+                                rules.allow->empty() ? "nothing" : "only " + listed(*rules.allow)),
                     rules.allow_origin);
     }
   }
@@ -126,13 +125,14 @@ std::optional<Verdict> judge_by_allow_lists(const Policy& policy, const Writer& 
     return std::nullopt;
   }
   if (target.hard_linked) {
-    return denial("link", target.real +
-                              " has a second hard link, which may lie outside the allow list. Ask the user "
-                              "to replace it with a copy.");
+    return denial(Rule::link,
+                  target.real +
+                      " has a second hard link, which may lie outside the allow list. Ask the user "
+                      "to replace it with a copy.");
   }
-  return Verdict{true, "allow-list",
-                 concat(target.real, " matches \"", match->glob.text(), "\", which ", describe(match->origin),
-                        " allows."),
+  return Verdict{true, Rule::allow_list,
+                 fmt::format("{} matches \"{}\", which {} allows.", target.real, match->glob.text(),
+                             describe(match->origin)),
                  match->origin};
 }
 
@@ -140,22 +140,23 @@ Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTar
   const std::string& entry = target.file_links.empty() ? target.real : target.file_links.front();
   const bool is_own = entry == writer.plan_file;
   if (target.owner == WriteTarget::Owner::ancestor) {
-    return denial("subagent", named(target) + " is the plan of the session that started this subagent.");
+    return denial(Rule::subagent, named(target) + " is the plan of the session that started this subagent.");
   }
   if (is_own || in_open_plans_directory(policy, entry)) {
     if (!target.file_links.empty() || target.hard_linked) {
       return denial(
-          "link",
-          concat(entry, target.hard_linked ? " has a second hard link" : " is a link to " + target.real,
-                 ", so writing it would change another file. Ask the user to remove it."));
+          Rule::link,
+          fmt::format("{}{}, so writing it would change another file. Ask the user to remove it.", entry,
+                      target.hard_linked ? " has a second hard link" : " is a link to " + target.real));
     }
-    return is_own ? Verdict{true, "plan-file", entry + " is this session's plan file.",
-                            policy.origin_of("plans.directory")}
-                  : Verdict{true, "plans-directory", entry + " is a Markdown file in the plans directory.",
-                            policy.origin_of("plans.access")};
+    return is_own
+               ? Verdict{true, Rule::plan_file, entry + " is this session's plan file.",
+                         policy.origin_of("plans.directory")}
+               : Verdict{true, Rule::plans_directory, entry + " is a Markdown file in the plans directory.",
+                         policy.origin_of("plans.access")};
   }
   if (target.owner == WriteTarget::Owner::other_session) {
-    return denial("other-plan", named(target) + " is another session's plan.");
+    return denial(Rule::other_plan, named(target) + " is another session's plan.");
   }
   if (const AgentRules* grant = grant_for(policy, writer);
       grant != nullptr && first_match(*grant->allow, target.real) != nullptr) {
@@ -163,7 +164,7 @@ Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTar
       return *verdict;
     }
   }
-  return denial("plan-mode", concat("Plan mode cannot change ", named(target), '.'),
+  return denial(Rule::plan_mode, fmt::format("Plan mode cannot change {}.", named(target)),
                 policy.origin_of("plans.agents"));
 }
 
@@ -176,9 +177,9 @@ Verdict judge_write(const Policy& policy, const Writer& writer, const WriteTarge
                               : judge_by_allow_lists(policy, writer, target);
   }
   if (!verdict) {
-    return {true, "unrestricted", concat("No rule keeps ", writer.agent, " from ", target.real, '.')};
+    return {true, Rule::unrestricted, fmt::format("No rule keeps {} from {}.", writer.agent, target.real)};
   }
-  const bool plan_is_denied = verdict->rule == "deny-list" && target.real == writer.plan_file;
+  const bool plan_is_denied = verdict->rule == Rule::deny_list && target.real == writer.plan_file;
   if (!verdict->allowed && writer.planning && !plan_is_denied) {
     verdict->reason += ' ' + what_planner_may_write(policy, writer);
   }
@@ -195,7 +196,7 @@ std::string other_writable_places(const Policy& policy, const Writer& writer) {
     for (const AgentRules& other : policy.agents) {
       if (&other != grant && applies(other, writer) && other.allow) {
         place +=
-            concat(" (and is also among: ", other.allow->empty() ? "nothing" : listed(*other.allow), ')');
+            fmt::format(" (and is also among: {})", other.allow->empty() ? "nothing" : listed(*other.allow));
       }
     }
   }
@@ -205,11 +206,12 @@ std::string other_writable_places(const Policy& policy, const Writer& writer) {
 std::string what_planner_may_write(const Policy& policy, const Writer& writer) {
   const std::string others = other_writable_places(policy, writer);
   if (writer.plan_file.empty()) {
-    return concat("A subagent of a planning session may write ",
-                  others.empty() ? "nothing" : "only " + others, "; report your findings in your reply.");
+    return fmt::format("A subagent of a planning session may write {}; report your findings in your reply.",
+                       others.empty() ? "nothing" : "only " + others);
   }
-  return others.empty() ? "The one file that you may write is " + writer.plan_file
-                        : concat("You may write only ", others, ", and your plan file ", writer.plan_file);
+  return others.empty()
+             ? "The one file that you may write is " + writer.plan_file
+             : fmt::format("You may write only {}, and your plan file {}", others, writer.plan_file);
 }
 
 std::vector<std::string> writable_patterns(const Policy& policy, const Writer& writer) {

@@ -4,10 +4,10 @@
 #include <array>
 #include <span>
 
+#include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "policy/shell/words.hpp"
-#include "policy/text/escape.hpp"
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
 
 namespace planguard {
 namespace {
@@ -19,7 +19,7 @@ using Objection = std::optional<std::string>;
 constexpr size_t k_longest_script = size_t{128} << 10;
 
 std::string shown(std::string_view word) {
-  return concat('`', inert(shorten(word, 60)), '`');
+  return fmt::format("`{}`", inert(shorten(word, 60)));
 }
 
 Objection only_prints_lines(Words arguments) {
@@ -48,7 +48,7 @@ Objection only_lists(Words arguments) {
   for (const ShellWord& word : arguments) {
     if (!is_one_of(word.text, {"-a", "-r", "-v", "-vv", "-l", "--all", "--remotes", "--verbose", "--list",
                                "--show-current", "--merged", "--no-merged"})) {
-      return concat("with ", shown(word.text), " it may do more than list");
+      return fmt::format("with {} it may do more than list", shown(word.text));
     }
   }
   return std::nullopt;
@@ -135,11 +135,12 @@ Objection objection_to_arguments(const Listed& command, Words arguments) {
   const auto barred = split(command.barred, ' ');
   for (const ShellWord& word : arguments) {
     if (may_become_an_option(word)) {
-      return concat(shown(word.text), " could expand to an option; quote it, or start it with ./");
+      return fmt::format("{} could expand to an option; quote it, or start it with ./", shown(word.text));
     }
     if (std::ranges::any_of(barred,
                             [&](auto option) { return !option.empty() && spells(word.text, option); })) {
-      return concat(shown(concat(command.name, ' ', word.text)), " can write or run something");
+      return fmt::format("{} can write or run something",
+                         shown(fmt::format("{} {}", command.name, word.text)));
     }
   }
   return command.check != nullptr ? command.check(arguments) : std::nullopt;

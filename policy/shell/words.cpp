@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "policy/text/text.hpp"
+#include "policy/base/text.hpp"
 
 namespace planguard {
 namespace {

@@ -3,7 +3,7 @@
 add_executable(bench_cases EXCLUDE_FROM_ALL main.cpp timer.cpp scratch.cpp hook_cases.cpp growth_cases.cpp
                                             tool_cases.cpp)
 target_include_directories(bench_cases PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/..)
-target_link_libraries(bench_cases PRIVATE watch)
+target_link_libraries(bench_cases PRIVATE all_parts)
 target_compile_definitions(bench_cases PRIVATE BENCH_TOOLS="${CMAKE_CURRENT_BINARY_DIR}"
                                                PLANGUARD_SOURCE="${PROJECT_SOURCE_DIR}")
 add_custom_target(bench DEPENDS planguard bench_cases)

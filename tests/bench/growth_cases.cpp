@@ -4,7 +4,7 @@
 
 #include "bench/cases.hpp"
 #include "bench/scratch.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
 
 namespace planguard::bench {
@@ -25,15 +25,15 @@ Job codex_patch(Scratch& scratch, int turns) {
   const std::string item = json_text({{"type", "response_item"}, {"payload", output}}) + '\n';
   std::string transcript;
   for (int turn = 1; turn <= turns; ++turn) {
-    transcript += turn_start(concat("turn-", turn));
+    transcript += turn_start(fmt::format("turn-{}", turn));
     for (int count = 0; count < 25; ++count) {
       transcript += item;
     }
   }
   const Json payload = {
-      {"session_id", concat("session-", turns)},
-      {"turn_id", concat("turn-", turns)},
-      {"transcript_path", scratch.write(concat("rollout-", turns, ".jsonl"), transcript)},
+      {"session_id", fmt::format("session-{}", turns)},
+      {"turn_id", fmt::format("turn-{}", turns)},
+      {"transcript_path", scratch.write(fmt::format("rollout-{}.jsonl", turns), transcript)},
       {"cwd", scratch.project},
       {"hook_event_name", "PreToolUse"},
       {"tool_name", "apply_patch"},
@@ -46,14 +46,14 @@ Job codex_patch(Scratch& scratch, int turns) {
 Job patch_of(Scratch& scratch, int paths) {
   std::string patch = "*** Begin Patch\n";
   for (int number = 0; number < paths; ++number) {
-    patch += concat("*** Add File: src/part", number % 50, "/file", number, ".c\n+text\n");
+    patch += fmt::format("*** Add File: src/part{}/file{}.c\n+text\n", number % 50, number);
   }
   return scratch.tool_call("build", "patch", {{"patchText", patch + "*** End Patch"}}, true);
 }
 
 void report_growth(const std::string& what, const Job& small, const Job& large, Effort effort) {
   const auto times = race({small, large}, effort.rounds(40));
-  report(concat("input: ten times the ", what), times[1], times[0], Goal::at_most, k_linear);
+  report(fmt::format("input: ten times the {}", what), times[1], times[0], Goal::at_most, k_linear);
   const double allowance =
       3.0 * static_cast<double>(std::filesystem::file_size(large.input_file)) + 8 * k_megabyte;
   report("       its peak memory / (3 times the payload + 8 MB)", peak_memory_bytes(large) / k_megabyte,
@@ -75,9 +75,9 @@ void longer_history(Effort effort) {
     jobs.push_back(each.write_call("plan", each.plan_file(), 4096, true));
   }
   const auto times = race(jobs, effort.rounds(1000));
-  report(concat("history: ", 10 * sessions, " sessions / ", sessions), times[1], times[0], Goal::at_most,
+  report(fmt::format("history: {} sessions / {}", 10 * sessions, sessions), times[1], times[0], Goal::at_most,
          k_unchanged);
-  report(concat("history: ", 10 * verdicts, " verdicts / ", verdicts), times[2], times[0], Goal::at_most,
+  report(fmt::format("history: {} verdicts / {}", 10 * verdicts, verdicts), times[2], times[0], Goal::at_most,
          k_unchanged);
 }
 
@@ -86,24 +86,25 @@ void longer_transcript(Effort effort) {
   Scratch scratch;
   const auto times =
       race({codex_patch(scratch, turns), codex_patch(scratch, 10 * turns)}, effort.rounds(1000));
-  report(concat("transcript: ", 10 * turns, " Codex turns of 100 KB / ", turns), times[1], times[0],
+  report(fmt::format("transcript: {} Codex turns of 100 KB / {}", 10 * turns, turns), times[1], times[0],
          Goal::at_most, k_unchanged);
 }
 
 void larger_input(Effort effort) {
   Scratch scratch;
   const int bytes = effort.size(2'000'000);
-  report_growth(concat("payload (", bytes / 100, " KB)"), scratch.write_call("build", "src/a.c", bytes, true),
+  report_growth(fmt::format("payload ({} KB)", bytes / 100),
+                scratch.write_call("build", "src/a.c", bytes, true),
                 scratch.write_call("build", "src/a.c", 10 * bytes, true), effort);
   const int paths = effort.size(1000);
-  report_growth(concat("patch paths (", 10 * paths, ')'), patch_of(scratch, paths),
+  report_growth(fmt::format("patch paths ({})", 10 * paths), patch_of(scratch, paths),
                 patch_of(scratch, 10 * paths), effort);
 
   const int rules = effort.size(200);
   Scratch strict;
   scratch.write("project/.planguard.yaml", policy_denying(sample_patterns(rules)));
   strict.write("project/.planguard.yaml", policy_denying(sample_patterns(10 * rules)));
-  report_growth(concat("rules (", 10 * rules, ')'), scratch.write_call("build", "src/a.c", 4096, true),
+  report_growth(fmt::format("rules ({})", 10 * rules), scratch.write_call("build", "src/a.c", 4096, true),
                 strict.write_call("build", "src/a.c", 4096, true), effort);
 }
 

@@ -1,8 +1,8 @@
 // What one hook call costs.
 #include "bench/cases.hpp"
 #include "bench/scratch.hpp"
-#include "watch/disk/file.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/file.hpp"
 
 namespace planguard::bench {
 

@@ -6,12 +6,12 @@
 #include <filesystem>
 #include <thread>
 
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/clock.hpp"
-#include "watch/disk/environment.hpp"
-#include "watch/disk/file.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
 #include "watch/store/sessions.hpp"
 #include "watch/store/store.hpp"
 #include "watch/store/verdict_log.hpp"
@@ -72,7 +72,7 @@ void Scratch::age(int sessions, int verdicts) const {
                          .root = project,
                          .agent = "plan",
                          .phase = Phase::planning,
-                         .plan_path = concat(project, "/docs/plans/", number, "-an-old-task.md"),
+                         .plan_path = fmt::format("{}/docs/plans/{}-an-old-task.md", project, number),
                          .updated = now_ms()});
   }
   transaction.commit();
@@ -86,13 +86,13 @@ void Scratch::age(int sessions, int verdicts) const {
                  .allowed = true,
                  .rule = "default",
                  .reason = "No rule restricts this path",
-                 .paths = {concat(project, "/src/", number, ".c")}});
+                 .paths = {fmt::format("{}/src/{}.c", project, number)}});
   }
 }
 
 Job Scratch::planguard(std::vector<std::string> arguments, const std::string& input, int status) {
   arguments.insert(arguments.begin(), home + "/planguard");
-  return {arguments, home, write(concat("input-", ++m_inputs), input), status};
+  return {arguments, home, write(fmt::format("input-{}", ++m_inputs), input), status};
 }
 
 Job Scratch::tool_call(const std::string& agent, const std::string& tool, const Json& input, bool allowed) {
@@ -147,7 +147,7 @@ std::vector<std::string> sample_patterns(int count) {
 }
 
 std::string policy_denying(const std::vector<std::string>& patterns) {
-  return concat("agents:\n  \"*\":\n    deny:\n      - \"", join(patterns, "\"\n      - \""), "\"\n");
+  return fmt::format("agents:\n  \"*\":\n    deny:\n      - \"{}\"\n", join(patterns, "\"\n      - \""));
 }
 
 }  // namespace planguard::bench

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bench/timer.hpp"
-#include "watch/json/json_fwd.hpp"
+#include "watch/json/json.hpp"
 
 namespace planguard::bench {
 

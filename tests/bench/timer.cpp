@@ -10,12 +10,12 @@
 #include <numeric>
 #include <random>
 
-#include "policy/limits.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/argv.hpp"
-#include "watch/disk/environment.hpp"
-#include "watch/disk/file.hpp"
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/argv.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
 
 namespace planguard::bench {
 namespace {
@@ -42,8 +42,8 @@ double run(const Job& job, const std::string& output_file) {
   const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
   posix_spawn_file_actions_destroy(&actions);
   if (!WIFEXITED(status) || WEXITSTATUS(status) != job.status) {
-    throw Error(ErrorCode::internal, concat('`', join(job.argv, " "), " < ", job.input_file, "` ended with ",
-                                            WEXITSTATUS(status), ", not ", job.status));
+    throw Error(ErrorCode::internal, fmt::format("`{} < {}` ended with {}, not {}", join(job.argv, " "),
+                                                 job.input_file, WEXITSTATUS(status), job.status));
   }
   return taken.count();
 }
@@ -55,8 +55,8 @@ std::string output_of(const Job& job) {
   run(job, file);
   std::string output = read_file(file, 4 * k_max_hook_input).value_or("");
   if (!contains(output, job.prints)) {
-    throw Error(ErrorCode::internal, concat('`', join(job.argv, " "), "` did not print ", job.prints, " but ",
-                                            output.substr(0, 400)));
+    throw Error(ErrorCode::internal, fmt::format("`{}` did not print {} but {}", join(job.argv, " "),
+                                                 job.prints, output.substr(0, 400)));
   }
   return output;
 }

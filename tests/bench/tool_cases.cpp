@@ -4,8 +4,8 @@
 
 #include "bench/cases.hpp"
 #include "bench/scratch.hpp"
-#include "policy/error.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
 
 namespace planguard::bench {
@@ -16,8 +16,8 @@ std::string sample_paths(int count) {
   constexpr std::array k_endings = {".c", ".h", ".md", ".gen.c"};
   std::string paths;
   for (int number = 0; number < count; ++number) {
-    paths += concat("src/module", number / 1000, "/part", number / 50 % 20, "/file", number,
-                    number % 20 == 0 ? ".x5" : k_endings.at(number % k_endings.size()), '\n');
+    paths += fmt::format("src/module{}/part{}/file{}{}\n", number / 1000, number / 50 % 20, number,
+                         number % 20 == 0 ? ".x5" : k_endings.at(number % k_endings.size()));
   }
   return paths;
 }
@@ -45,8 +45,8 @@ void check_against_git(Effort effort) {
     throw Error(ErrorCode::internal, "planguard and git do not select the same number of paths");
   }
   const auto times = race({ours, git}, effort.rounds(11));
-  report(concat("check: ", count, " paths, 200 rules / git check-ignore"), times[0], times[1], Goal::at_most,
-         1);
+  report(fmt::format("check: {} paths, 200 rules / git check-ignore", count), times[0], times[1],
+         Goal::at_most, 1);
 }
 
 void exec_against_bubblewrap(Effort effort) {

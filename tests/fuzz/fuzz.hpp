@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "policy/error.hpp"
+#include "policy/base/error.hpp"
 
 namespace planguard::fuzz {
 

@@ -1,12 +1,12 @@
 // The input is a pattern, a line break and a path.
-#include "policy/rules/glob.hpp"
+#include "policy/glob/glob.hpp"
 
 #include <fnmatch.h>
 
 #include "fuzz/fuzz.hpp"
-#include "policy/rules/wildcard.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "policy/glob/wildcard.hpp"
 
 namespace planguard::fuzz {
 namespace {

@@ -1,11 +1,11 @@
 // Every importer reads every input. What it makes of one must survive an export and a second import.
 #include "fuzz/fuzz.hpp"
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
-#include "watch/memory/checkpoint_files.hpp"
-#include "watch/memory/entry_file.hpp"
-#include "watch/memory/handoff_document.hpp"
-#include "watch/memory/todo_file.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "watch/exchange/checkpoint_files.hpp"
+#include "watch/exchange/entry_file.hpp"
+#include "watch/exchange/handoff_document.hpp"
+#include "watch/exchange/todo_file.hpp"
 
 namespace planguard::fuzz {
 namespace {

@@ -1,7 +1,7 @@
-#include "guard/paths/patch.hpp"
+#include "policy/rules/patch.hpp"
 
 #include "fuzz/fuzz.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/text.hpp"
 
 namespace planguard::fuzz {
 namespace {
@@ -14,7 +14,7 @@ void examine_in(PatchDialect dialect, std::string_view input) {
   }
 
   const auto read_with = [&](std::string_view last) {
-    return read_patch(concat("*** Begin Patch\n", input, '\n', last, "\n*** End Patch"), dialect);
+    return read_patch(fmt::format("*** Begin Patch\n{}\n{}\n*** End Patch", input, last), dialect);
   };
   // OpenCode v1 stops at the first End.
   if (const PatchReading longer = read_with("*** Delete File: last");

@@ -1,8 +1,8 @@
 // The input is the policy of a cloned project.
 #include "fuzz/fuzz.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
 #include "policy/config/parse.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
 
 namespace planguard::fuzz {
 namespace {

@@ -1,9 +1,11 @@
+#include <nlohmann/json.hpp>
+
 // The input is a JSON object of edits, a line break and a host's settings file. An edit to null removes the
 // key.
 #include "fuzz/fuzz.hpp"
-#include "guard/install/json_rewrite.hpp"
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
+#include "guard/hosts/wiring/json_rewrite.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
 
 namespace planguard::fuzz {
@@ -11,7 +13,7 @@ namespace {
 
 /// Without regard to the order of keys.
 bool same(const Json& first, const Json& second) {
-  return nlohmann::json(first) == nlohmann::json(second);
+  return nlohmann::json::parse(json_text(first)) == nlohmann::json::parse(json_text(second));
 }
 
 }  // namespace
@@ -43,7 +45,7 @@ void examine(std::string_view input) {
   if (edits.is_object() &&
       unless_refused([&] { return parse_json(json_text(edits), "the edits"); }) == edits) {
     Json wanted = *settings;
-    wanted.merge_patch(edits);
+    merge_patch(wanted, edits);
     expect(same(parse_settings(rewrite_settings(input, wanted, "the file"), "the result"), wanted),
            "an edit has its effect");
   }

@@ -1,9 +1,9 @@
 #include <wordexp.h>
 
 #include "fuzz/fuzz.hpp"
+#include "policy/base/text.hpp"
 #include "policy/shell/read_only_commands.hpp"
 #include "policy/shell/words.hpp"
-#include "policy/text/text.hpp"
 
 namespace planguard::fuzz {
 namespace {

@@ -10,13 +10,13 @@
 #include <fstream>
 #include <thread>
 
-#include "policy/limits.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/argv.hpp"
-#include "watch/disk/environment.hpp"
-#include "watch/disk/file.hpp"
-#include "watch/disk/links.hpp"
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/argv.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
 
 namespace planguard::test {
 namespace {
@@ -125,12 +125,12 @@ void Sandbox::enter() const {
 
 Process Sandbox::spawn(const std::vector<std::string>& argv, const std::string& input) const {
   static int started = 0;
-  const std::string stem = concat(base, "/output/", ++started);
+  const std::string stem = fmt::format("{}/output/{}", base, ++started);
   write(stem + ".in", input);
   std::vector<std::string> variables;
   variables.reserve(env.size());
   for (const auto& [name, value] : env) {
-    variables.push_back(concat(name, '=', value));
+    variables.push_back(fmt::format("{}={}", name, value));
   }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -175,7 +175,7 @@ Json Sandbox::request(const std::string& event, const std::string& session, cons
                   {"session", {{"id", session}, {"created", 1700000000000}, {"slug", session}}},
                   {"agent", agent},
                   {"cwd", cwd}};
-  request.update(more, true);
+  merge_patch(request, more);
   return request;
 }
 
@@ -209,6 +209,19 @@ std::vector<Json> Sandbox::events(const std::string& type) const {
   return events;
 }
 
+void merge_patch(Json& document, const Json& patch) {
+  if (!patch.is_object()) {
+    document = patch;
+    return;
+  }
+  if (!document.is_object()) {
+    document = Json::object();
+  }
+  for (const auto& [key, value] : patch.items()) {
+    value.is_null() ? document.erase(key) : merge_patch(document[key], value);
+  }
+}
+
 std::string binary_path() {
   return environment_variable("PLANGUARD").value_or(PLANGUARD_BINARY);
 }
@@ -229,3 +242,7 @@ bool eventually(const std::function<bool()>& condition) {
 }
 
 }  // namespace planguard::test
+
+std::ostream& planguard::operator<<(std::ostream& out, const Json& value) {
+  return out << json_text(value);
+}

@@ -3,13 +3,24 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <iosfwd>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "watch/json/json.hpp"
 
+namespace planguard {
+
+/// For Catch2's reports.
+std::ostream& operator<<(std::ostream& out, const Json& value);
+
+}  // namespace planguard
+
 namespace planguard::test {
+
+/// As RFC 7386: objects merge, and a null removes its key.
+void merge_patch(Json& document, const Json& patch);
 
 struct Outcome {
   /// The exit status, or 128 plus the signal.

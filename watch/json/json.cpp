@@ -1,169 +1,211 @@
 #include "watch/json/json.hpp"
 
-#include <rapidjson/error/en.h>
-#include <rapidjson/reader.h>
-
 #include <algorithm>
-#include <charconv>
 
-#include "policy/error.hpp"
-#include "policy/limits.hpp"
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
+#include "policy/base/error.hpp"
 
-// RapidJSON does the reading: nlohmann's own parser holds three copies of a long string, and is five times
-// slower.
 namespace planguard {
 namespace {
 
-/// Each value takes many times its two bytes of text, so their number is bounded too.
-constexpr size_t k_most_values = 1000000;
-
-/// Rewrites in place each \uXXXX that is half a surrogate pair, as Node does when it writes such text.
-void replace_lone_surrogates(std::string& text) {
-  const auto half_at = [&](size_t at) {
-    unsigned unit = 0;
-    const bool is_escape = at + 6 <= text.size() && text[at] == '\\' && text[at + 1] == 'u';
-    return is_escape && std::from_chars(&text[at + 2], &text[at + 6], unit, 16).ptr == &text[at + 6]
-               ? unit & 0xFC00
-               : 0;
-  };
-  for (size_t at = 0; (at = text.find('\\', at)) != std::string::npos; at += 2) {
-    const unsigned half = half_at(at);
-    if (half == 0xD800 && half_at(at + 6) == 0xDC00) {
-      at += 6;
-    } else if (half == 0xD800 || half == 0xDC00) {
-      text.replace(at + 2, 4, "fffd");
-    }
-  }
+template <typename Held>
+const Held& held_or_empty(const Json::Value& value) {
+  static const Held k_empty{};
+  const Held* held = std::get_if<Held>(&value);
+  return held != nullptr ? *held : k_empty;
 }
 
-class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
- public:
-  explicit TreeBuilder(Json& root) : m_root(root) {}
-
-  std::string limit_passed;
-
-  bool Null() { return add(nullptr); }
-  bool Bool(bool value) { return add(value); }
-  bool Int(int value) { return add(value); }
-  bool Uint(unsigned value) { return add(value); }
-  bool Int64(int64_t value) { return add(value); }
-  bool Uint64(uint64_t value) { return add(value); }
-  bool Double(double value) { return add(value); }
-  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    return add(std::string(text, size));
+template <typename Container>
+Container& as_container(Json::Value& value) {
+  if (std::holds_alternative<std::nullptr_t>(value)) {
+    value.emplace<Container>();
   }
-  bool StartObject() { return open(); }
-  bool StartArray() { return open(); }
-  bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) { return add(std::string(text, size)); }
+  auto* container = std::get_if<Container>(&value);
+  return container != nullptr ? *container
+                              : throw Error(ErrorCode::invalid_argument, "a JSON value has the wrong type");
+}
 
-  bool EndArray(rapidjson::SizeType /*count*/) { return add(close()); }
-
-  // The object is filled in one go, since an ordered one searches and copies its members at each insertion.
-  bool EndObject(rapidjson::SizeType count) {
-    Json::array_t parts = close();
-    std::map<std::string_view, Json*> values;
-    Json::object_t object;
-    object.reserve(count);
-    for (size_t at = 0; at + 1 < parts.size(); at += 2) {
-      const auto& key = parts[at].get_ref<const std::string&>();
-      Json*& value = values[key];
-      if (value == nullptr) {
-        value = &object.emplace_back(key, nullptr).second;
-      }
-      *value = std::move(parts[at + 1]);
-    }
-    return add(std::move(object));
-  }
-
- private:
-  bool add(Json value) {
-    if (m_open.empty()) {
-      m_root = std::move(value);
-    } else {
-      m_open.back().push_back(std::move(value));
-    }
-    if (++m_count > k_most_values) {
-      limit_passed = concat("holds more than the limit of ", k_most_values, " values");
-    }
-    return limit_passed.empty();
-  }
-
-  bool open() {
-    m_open.emplace_back();
-    if (m_open.size() > k_max_nesting) {
-      limit_passed = concat("nests deeper than the limit of ", k_max_nesting);
-    }
-    return limit_passed.empty();
-  }
-
-  Json::array_t close() {
-    Json::array_t parts = std::move(m_open.back());
-    m_open.pop_back();
-    return parts;
-  }
-
-  Json& m_root;
-  std::vector<Json::array_t> m_open;
-  size_t m_count = 0;
-};
-
-/// Where each line starts. Reading in place turns "\n" escapes into line breaks, so this is found beforehand.
-std::vector<size_t> line_starts(std::string_view text) {
-  constexpr size_t k_most_lines = 100000;
-  std::vector<size_t> starts{0};
-  for (size_t at = 0; starts.size() < k_most_lines && (at = text.find('\n', at)) != std::string_view::npos;) {
-    starts.push_back(++at);
-  }
-  return starts;
+const Json& null_json() {
+  static const Json k_null;
+  return k_null;
 }
 
 }  // namespace
 
-Json parse_json(std::string text, std::string_view what, JsonSyntax syntax) {
-  constexpr unsigned k_strict = rapidjson::kParseInsituFlag;
-  constexpr unsigned k_loose = k_strict | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
-  replace_lone_surrogates(text);
-  const std::vector<size_t> lines = line_starts(text);
-  const size_t start = text.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0;
+Json::Json() = default;
+Json::Json(std::nullptr_t /*nothing*/) {}
+Json::Json(bool flag) : m_value(flag) {}
+Json::Json(int64_t number) : m_value(number) {}
+Json::Json(double number) : m_value(number) {}
+Json::Json(std::string text) : m_value(std::move(text)) {}
+Json::Json(std::string_view text) : Json(std::string(text)) {}
+Json::Json(const char* text) : Json(std::string(text)) {}
+Json::Json(Array items) : m_value(std::move(items)) {}
+Json::Json(Object members) : m_value(std::move(members)) {}
+Json::Json(const std::vector<std::string>& texts) : Json(Array(texts.begin(), texts.end())) {}
+Json::Json(const Json& other) = default;
+Json::Json(Json&& other) noexcept = default;
+Json::~Json() = default;
 
-  Json root;
-  TreeBuilder builder(root);
-  rapidjson::InsituStringStream stream(text.data() + start);
-  rapidjson::Reader reader;
-  rapidjson::ParseResult result = syntax == JsonSyntax::loose ? reader.Parse<k_loose>(stream, builder)
-                                                              : reader.Parse<k_strict>(stream, builder);
-  if (!builder.limit_passed.empty()) {
-    throw Error(ErrorCode::limit, concat(what, ' ', builder.limit_passed, ". Send a simpler document"));
+Json::Json(std::initializer_list<Json> parts) {
+  const auto is_pair = [](const Json& part) {
+    return part.is_array() && part.size() == 2 && part[0].is_string();
+  };
+  if (!std::all_of(parts.begin(), parts.end(), is_pair)) {
+    m_value.emplace<Array>(parts);
+    return;
   }
-  if (result && start + stream.Tell() < text.size()) {  // It stopped at a NUL byte.
-    result.Set(rapidjson::kParseErrorDocumentRootNotSingular, stream.Tell());
+  members().reserve(parts.size());
+  for (const Json& part : parts) {
+    (*this)[part[0].text()] = part[1];
   }
-  if (!result) {
-    const auto line = std::upper_bound(lines.begin(), lines.end(), result.Offset() + start);
-    throw Error(ErrorCode::invalid_argument,
-                concat(what, " is not valid JSON at line ", line - lines.begin(), ", column ",
-                       result.Offset() + start - line[-1] + 1, ": ",
-                       rapidjson::GetParseError_En(result.Code()), " It must be one whole JSON document"));
-  }
-  return root;
 }
 
-std::string json_text(const Json& value, int indent) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+Json& Json::operator=(Json other) noexcept {
+  m_value = std::move(other.m_value);
+  return *this;
+}
+
+Json Json::array(std::initializer_list<Json> items) {
+  return Array(items);
+}
+
+Json Json::object() {
+  return Object();
+}
+
+bool Json::is_null() const {
+  return std::holds_alternative<std::nullptr_t>(m_value);
+}
+
+bool Json::is_boolean() const {
+  return std::holds_alternative<bool>(m_value);
+}
+
+bool Json::is_integer() const {
+  return std::holds_alternative<int64_t>(m_value);
+}
+
+bool Json::is_number() const {
+  return is_integer() || std::holds_alternative<double>(m_value);
+}
+
+bool Json::is_string() const {
+  return std::holds_alternative<std::string>(m_value);
+}
+
+bool Json::is_array() const {
+  return std::holds_alternative<Array>(m_value);
+}
+
+bool Json::is_object() const {
+  return std::holds_alternative<Object>(m_value);
+}
+
+const std::string& Json::text() const {
+  return held_or_empty<std::string>(m_value);
+}
+
+int64_t Json::integer() const {
+  constexpr double k_largest = 9e18;
+  const double* fraction = std::get_if<double>(&m_value);
+  return fraction != nullptr ? static_cast<int64_t>(std::clamp(*fraction, -k_largest, k_largest))
+                             : held_or_empty<int64_t>(m_value);
+}
+
+std::vector<std::string> Json::texts() const {
+  std::vector<std::string> texts;
+  for (const Json& item : *this) {
+    if (item.is_string()) {
+      texts.push_back(item.text());
+    }
+  }
+  return texts;
+}
+
+const Json::Object& Json::items() const {
+  return held_or_empty<Object>(m_value);
+}
+
+const Json* Json::begin() const {
+  return held_or_empty<Array>(m_value).data();
+}
+
+const Json* Json::end() const {
+  return begin() + held_or_empty<Array>(m_value).size();
+}
+
+size_t Json::size() const {
+  return is_object() ? items().size() : held_or_empty<Array>(m_value).size();
+}
+
+bool Json::contains(std::string_view key) const {
+  return &(*this)[key] != &null_json();
+}
+
+const Json& Json::operator[](std::string_view key) const {
+  for (const Member& item : items()) {
+    if (item.key == key) {
+      return item.value;
+    }
+  }
+  return null_json();
+}
+
+const Json& Json::operator[](size_t index) const {
+  return is_array() && index < size() ? begin()[index] : null_json();
+}
+
+Json& Json::operator[](std::string_view key) {
+  for (Member& item : members()) {
+    if (item.key == key) {
+      return item.value;
+    }
+  }
+  members().push_back({std::string(key), Json()});
+  return members().back().value;
+}
+
+Json& Json::operator[](size_t index) {
+  elements().resize(std::max(size(), index + 1));
+  return elements()[index];
+}
+
+Json::Array& Json::elements() {
+  return as_container<Array>(m_value);
+}
+
+Json::Object& Json::members() {
+  return as_container<Object>(m_value);
+}
+
+void Json::push_back(Json item) {
+  elements().push_back(std::move(item));
+}
+
+void Json::update(const Json& other) {
+  for (const auto& [key, value] : other.items()) {
+    (*this)[key] = value;
+  }
+}
+
+void Json::erase(std::string_view key) {
+  std::erase_if(members(), [&](const Member& item) { return item.key == key; });
+}
+
+void Json::erase(size_t index) {
+  elements().erase(elements().begin() + static_cast<ptrdiff_t>(index));
+}
+
+bool Json::operator==(const Json& other) const {
+  return m_value == other.m_value;
 }
 
 const Json& member(const Json& object, std::string_view key) {
-  static const Json k_null;
-  const auto found = object.find(key);
-  return found == object.end() ? k_null : *found;
+  return object[key];
 }
 
 const std::string& text_member(const Json& object, std::string_view key) {
-  static const std::string k_empty;
-  const Json& value = member(object, key);
-  return value.is_string() ? value.get_ref<const std::string&>() : k_empty;
+  return object[key].text();
 }
 
 Json text_or_null(const std::string& text) {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "policy/text/escape.hpp"
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
+#include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "policy/plans/markdown.hpp"
 #include "watch/memory/checkpoint_store.hpp"
 #include "watch/memory/worklog.hpp"
-#include "watch/plans/markdown.hpp"
 
 namespace planguard {
 namespace {
@@ -57,11 +57,12 @@ std::vector<std::string> open_entries(const Worklog& worklog, EntryKind kind) {
   std::vector<std::string> items;
   for (const Entry& entry : worklog.ranked(kind, Worklog::Selection::open)) {
     const std::string label = kind == EntryKind::todo ? entry.priority : entry.status;
-    std::string item = concat(
-        entry.id.text(), is_one_of(label, {"open", "accepted"}) ? "" : " [" + label + "]", " ", entry.title);
+    std::string item =
+        fmt::format("{}{} {}", entry.id.text(),
+                    is_one_of(label, {"open", "accepted"}) ? "" : " [" + label + "]", entry.title);
     for (const char* key : {"needs", "decision", "notes"}) {
       if (entry.details.contains(key)) {
-        item += concat(" (", key, ": ", entry.detail(key), ")");
+        item += fmt::format(" ({}: {})", key, entry.detail(key));
       }
     }
     items.push_back(std::move(item));
@@ -72,7 +73,7 @@ std::vector<std::string> open_entries(const Worklog& worklog, EntryKind kind) {
 std::vector<Section> gather(Database& store, const Session& session, const std::string& plan_text) {
   const std::optional<Checkpoint> stored = current_checkpoint(store, session.id);
   const Checkpoint saved = stored.value_or(Checkpoint{});
-  const std::string headline = stored ? concat("[", saved.status, "] ", saved.title) : "";
+  const std::string headline = stored ? fmt::format("[{}] {}", saved.status, saved.title) : "";
   const Worklog worklog(store, session.root);
   std::vector<Section> sections = {
       {"This session's checkpoint", "checkpoint title", unless_empty(headline)},
@@ -98,16 +99,18 @@ std::string account_of_omissions(const std::vector<Section>& sections, bool shor
   std::vector<std::string> parts;
   for (const Section& section : sections) {
     if (section.lines.size() < section.items.size()) {
-      parts.push_back(concat(section.items.size() - section.lines.size(), " of ", section.items.size(), " ",
-                             section.noun));
+      parts.push_back(fmt::format("{} of {} {}", section.items.size() - section.lines.size(),
+                                  section.items.size(), section.noun));
     }
   }
   if (shortened) {
     parts.emplace_back("the ends of texts that stop at \"...\"");
   }
-  return parts.empty() ? ""
-                       : concat("Left out: ", join(parts, ", "),
-                                ". The tools checkpoint_load, plan_read and worklog_list give the rest.\n");
+  return parts.empty()
+             ? ""
+             : fmt::format(
+                   "Left out: {}. The tools checkpoint_load, plan_read and worklog_list give the rest.\n",
+                   join(parts, ", "));
 }
 
 /// Fills the sections in turns, the first of one item each, so that a long list cannot crowd out the others.
@@ -118,8 +121,8 @@ std::optional<std::string> lay_out(std::vector<Section> sections, size_t budget,
   const auto add_next = [&](Section& section) {
     const size_t width = may_shorten ? section.width : budget;
     const std::string text = inert(shorten(section.items[section.lines.size()], width + 1));
-    const std::string line =
-        concat(section.lines.empty() ? concat(section.heading, ":\n") : "", "- ", shorten(text, width), "\n");
+    const std::string line = fmt::format(
+        "{}- {}\n", section.lines.empty() ? fmt::format("{}:\n", section.heading) : "", shorten(text, width));
     if (used + line.size() > budget) {
       return false;
     }
@@ -145,7 +148,7 @@ std::optional<std::string> lay_out(std::vector<Section> sections, size_t budget,
   for (const Section& section : sections) {
     text += join(section.lines, "");
   }
-  text += concat(account_of_omissions(sections, shortened), k_closing);
+  text += fmt::format("{}{}", account_of_omissions(sections, shortened), k_closing);
   return text.size() <= budget ? std::optional(text) : std::nullopt;
 }
 

@@ -2,10 +2,9 @@
 
 #include <utility>
 
-#include "policy/text/text.hpp"
-#include "watch/disk/clock.hpp"
+#include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
-#include "watch/memory/reading.hpp"
+#include "watch/os/clock.hpp"
 
 namespace planguard {
 namespace {
@@ -31,7 +30,8 @@ void settle_status(Checkpoint& checkpoint, std::string_view where, std::vector<s
     }
   }
   if (!trim(written).empty() && word != "unknown") {
-    warnings.push_back(concat(where, ": took the unknown status \"", written, "\" as ", checkpoint.status));
+    warnings.push_back(
+        fmt::format("{}: took the unknown status \"{}\" as {}", where, written, checkpoint.status));
   }
 }
 
@@ -49,8 +49,8 @@ void set_fields(Checkpoint& checkpoint, const Json& fields) {
     std::vector<std::string>& list = checkpoint.*field.member;
     list.clear();
     for (const Json& item : items) {
-      if (item.is_string() && !trim(item.get_ref<const std::string&>()).empty()) {
-        list.push_back(item.get<std::string>());
+      if (item.is_string() && !trim(item.text()).empty()) {
+        list.push_back(item.text());
       }
     }
   }

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "policy/limits.hpp"
-#include "watch/json/json_fwd.hpp"
+#include "policy/base/limits.hpp"
+#include "watch/json/json.hpp"
 
 namespace planguard {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "policy/error.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/clock.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
 #include "watch/memory/touched_files.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/store/sessions.hpp"
 
 namespace planguard {
@@ -29,9 +29,9 @@ Checkpoint decoded(std::string state, int64_t time) {
 
 void check_size(const Checkpoint& checkpoint) {
   if (encoded(checkpoint).size() > k_max_checkpoint_size) {
-    throw Error(ErrorCode::limit,
-                concat("the checkpoint is larger than the limit of ", size_in_words(k_max_checkpoint_size),
-                       ", so nothing was saved. Put long text in a file and name the file"));
+    throw Error(ErrorCode::limit, fmt::format("the checkpoint is larger than the limit of {}, so nothing was "
+                                              "saved. Put long text in a file and name the file",
+                                              size_in_words(k_max_checkpoint_size)));
   }
 }
 
@@ -62,7 +62,7 @@ std::string keep_for_undo(Database& store, const std::string& session, std::stri
   if (!checkpoint) {
     return "";
   }
-  std::string name = concat("pre-", action, "-", next_number(store, session));
+  std::string name = fmt::format("pre-{}-{}", action, next_number(store, session));
   checkpoint->updated = now_ms();
   add_snapshot(store, session, SnapshotKind::undo, name, *checkpoint);
   return name;
@@ -138,7 +138,7 @@ void take_automatic_snapshot(Database& store, const std::string& session) {
   if (store.number(
           "SELECT state = ? FROM checkpoints WHERE session = ? AND kind = ? ORDER BY number DESC LIMIT 1",
           encoded(checkpoint), session, automatic) == 0) {
-    add_snapshot(store, session, SnapshotKind::automatic, concat("auto-", next_number(store, session)),
+    add_snapshot(store, session, SnapshotKind::automatic, fmt::format("auto-{}", next_number(store, session)),
                  checkpoint);
     store.run(
         "DELETE FROM checkpoints WHERE session = ?1 AND number IN (SELECT number FROM checkpoints"
@@ -175,9 +175,9 @@ Snapshot require_snapshot(Database& store, const std::string& session, const std
   for (const Snapshot& snapshot : snapshots) {
     names.push_back(snapshot.name);
   }
-  throw Error(ErrorCode::not_found, concat("session ", session, " has no snapshot \"", name, "\". ",
-                                           names.empty() ? "It has none yet: name one when you save"
-                                                         : "It has: " + join(names, ", ")));
+  throw Error(ErrorCode::not_found, fmt::format("session {} has no snapshot \"{}\". {}", session, name,
+                                                names.empty() ? "It has none yet: name one when you save"
+                                                              : "It has: " + join(names, ", ")));
 }
 
 std::string restore_snapshot(Database& store, const std::string& session, const std::string& name) {
@@ -208,7 +208,8 @@ CheckpointsAdded add_imported(Database& store, const std::string& session,
   Transaction transaction(store);
   CheckpointsAdded added;
   const auto identity = [](const Snapshot& snapshot) {
-    return fingerprint(concat(snapshot.checkpoint.updated, encoded(snapshot.checkpoint), snapshot.name));
+    return fingerprint(
+        fmt::format("{}{}{}", snapshot.checkpoint.updated, encoded(snapshot.checkpoint), snapshot.name));
   };
   std::set<std::string> known;
   for (const Snapshot& snapshot : snapshots_of(store, session)) {

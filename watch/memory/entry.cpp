@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
-#include "watch/memory/reading.hpp"
 
 namespace planguard {
 
@@ -14,7 +13,7 @@ std::string_view name_of(EntryKind kind) {
 }
 
 std::string plural_of(EntryKind kind) {
-  return concat(name_of(kind), 's');
+  return fmt::format("{}s", name_of(kind));
 }
 
 std::string_view id_prefix(EntryKind kind) {
@@ -41,7 +40,7 @@ std::vector<std::string> priorities() {
 }
 
 std::string EntryId::text() const {
-  return concat(id_prefix(kind), number < 10 ? "00" : number < 100 ? "0" : "", number);
+  return fmt::format("{}{}{}", id_prefix(kind), number < 10 ? "00" : number < 100 ? "0" : "", number);
 }
 
 std::optional<EntryId> parse_entry_id(std::string_view text, EntryKind bare) {
@@ -56,7 +55,7 @@ std::optional<EntryId> parse_entry_id(std::string_view text, EntryKind bare) {
     return EntryId{bare, *number};
   }
   for (const EntryKind kind : k_entry_kinds) {
-    if (prefix == lowercase(id_prefix(kind)) || prefix == concat(name_of(kind), '-')) {
+    if (prefix == lowercase(id_prefix(kind)) || prefix == fmt::format("{}-", name_of(kind))) {
       return EntryId{kind, *number};
     }
   }
@@ -163,7 +162,7 @@ Entry entry_from_json(EntryKind kind, const Json& document) {
   }
   const Json& extra = member(document, "extra");
   for (const auto& field : extra.items()) {
-    entry.add_detail(field.key(), text_member(extra, field.key()));
+    entry.add_detail(field.key, text_member(extra, field.key));
   }
   return entry;
 }

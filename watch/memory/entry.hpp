@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "watch/json/json_fwd.hpp"
+#include "watch/json/json.hpp"
 
 namespace planguard {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "policy/text/path.hpp"
-#include "watch/disk/links.hpp"
+#include "policy/base/path.hpp"
+#include "watch/os/links.hpp"
 #include "watch/store/sessions.hpp"
 #include "watch/store/verdict_log.hpp"
 

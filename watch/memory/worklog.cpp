@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "policy/error.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/clock.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/clock.hpp"
 
 namespace planguard {
 namespace {
@@ -19,14 +19,15 @@ Entry decoded(EntryKind kind, std::string text) {
 }
 
 std::string described(EntryId id) {
-  return concat(name_of(id.kind), ' ', id.text());
+  return fmt::format("{} {}", name_of(id.kind), id.text());
 }
 
 void set_status(Entry& entry, const std::string& wanted) {
   const EntryKind kind = entry.id.kind;
   if (kind == EntryKind::decision) {
-    throw Error(ErrorCode::invalid_argument, concat(described(entry.id), " cannot be made ", wanted,
-                                                    ". Add a decision that supersedes it"));
+    throw Error(
+        ErrorCode::invalid_argument,
+        fmt::format("{} cannot be made {}. Add a decision that supersedes it", described(entry.id), wanted));
   }
   const bool is_todo = kind == EntryKind::todo;
   std::string status = wanted;
@@ -70,8 +71,8 @@ Entry Worklog::get(EntryId id) const {
                             name_of(id.kind), id.number);
   if (!rows.next()) {
     throw Error(ErrorCode::not_found,
-                concat("there is no ", described(id), " in ", m_root, ". `planguard worklog ",
-                       name_of(id.kind), " list --all` shows the ids"));
+                fmt::format("there is no {} in {}. `planguard worklog {} list --all` shows the ids",
+                            described(id), m_root, name_of(id.kind)));
   }
   return decoded(id.kind, rows.text(0));
 }
@@ -82,7 +83,7 @@ Entry Worklog::add(Entry draft) {
   draft.title = kind == EntryKind::decision ? on_one_line(tidy(draft.title)) : tidy(draft.title);
   if (draft.title.empty()) {
     throw Error(ErrorCode::invalid_argument,
-                concat("a ", name_of(kind), " needs a title. Say what it is about"));
+                fmt::format("a {} needs a title. Say what it is about", name_of(kind)));
   }
   if (draft.status.empty()) {
     draft.status = kind == EntryKind::decision ? "accepted" : "open";
@@ -117,16 +118,16 @@ Entry Worklog::change(EntryId id, const EntryChange& change) {
 Entry Worklog::supersede(EntryId old, EntryId successor) {
   if (old.kind != EntryKind::decision || successor.kind != EntryKind::decision || old == successor) {
     throw Error(ErrorCode::invalid_argument,
-                concat(described(successor), " cannot supersede ", described(old),
-                       ". A decision supersedes another decision"));
+                fmt::format("{} cannot supersede {}. A decision supersedes another decision",
+                            described(successor), described(old)));
   }
   Transaction transaction(m_store);
   Entry entry = get(old);
   for (const Entry& party : {entry, get(successor)}) {
     if (party.superseded_by != 0 && party.superseded_by != successor.number) {
       throw Error(ErrorCode::invalid_argument,
-                  concat(party.id.text(), " is already superseded by ",
-                         EntryId{old.kind, party.superseded_by}.text(), ". Name that one instead"));
+                  fmt::format("{} is already superseded by {}. Name that one instead", party.id.text(),
+                              EntryId{old.kind, party.superseded_by}.text()));
     }
   }
   entry.status = "superseded";
@@ -162,10 +163,9 @@ void Worklog::put(const Entry& entry) {
 
 void Worklog::put_within_limit(const Entry& entry) {
   if (json_text(entry_json(entry)).size() > k_max_entry_size) {
-    throw Error(ErrorCode::limit,
-                concat("the ", name_of(entry.id.kind), " is larger than the limit of ",
-                       size_in_words(k_max_entry_size),
-                       ", so nothing was saved. Put long text in a file and name the file"));
+    throw Error(ErrorCode::limit, fmt::format("the {} is larger than the limit of {}, so nothing was saved. "
+                                              "Put long text in a file and name the file",
+                                              name_of(entry.id.kind), size_in_words(k_max_entry_size)));
   }
   put(entry);
 }
@@ -182,7 +182,7 @@ std::optional<Entry> Worklog::shared_form(EntryId id, const std::string& folder)
   if (forms.empty()) {
     return std::nullopt;
   }
-  return entry_from_json(id.kind, forms.contains(folder) ? forms.at(folder) : forms.front());
+  return entry_from_json(id.kind, forms.contains(folder) ? forms[folder] : forms.items().front().value);
 }
 
 void Worklog::set_shared_form(const Entry& entry, const std::string& folder) {
@@ -201,7 +201,7 @@ EntryId require_entry_id(std::string_view text, EntryKind bare) {
   if (!id) {
     throw Error(
         ErrorCode::invalid_argument,
-        concat('"', text, "\" is not a worklog id. Ids look like 007 (a todo), BLOCKER-007 and ADR-007"));
+        fmt::format("\"{}\" is not a worklog id. Ids look like 007 (a todo), BLOCKER-007 and ADR-007", text));
   }
   return *id;
 }

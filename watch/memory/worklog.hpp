@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "policy/limits.hpp"
-#include "watch/json/json_fwd.hpp"
+#include "policy/base/limits.hpp"
+#include "watch/json/json.hpp"
 #include "watch/memory/entry.hpp"
 #include "watch/store/database.hpp"
 

@@ -4,13 +4,13 @@
 #include <functional>
 #include <map>
 
-#include "policy/error.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/spelling.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/environment.hpp"
-#include "watch/disk/file.hpp"
-#include "watch/disk/links.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/spelling.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
 #include "watch/plans/record.hpp"
 #include "watch/plans/session_plan.hpp"
 #include "watch/store/projects.hpp"
@@ -60,7 +60,7 @@ std::string only_plan(std::vector<std::string> namesakes, const Project& project
     path = unique_plan_name(project, path);
   }
   throw Error(ErrorCode::invalid_argument,
-              concat("several plans are named \"", name, "\". Say which: ", join(namesakes, ", ")));
+              fmt::format("several plans are named \"{}\". Say which: {}", name, join(namesakes, ", ")));
 }
 
 }  // namespace
@@ -153,9 +153,9 @@ std::string find_plan_path(Database& store, const Project& project, const std::s
     }
   }
   const auto nearest = nearest_spelling(name, names);
-  throw Error(ErrorCode::not_found, concat("there is no plan named \"", name, "\". ",
-                                           nearest ? concat("Did you mean \"", *nearest, "\"?")
-                                                   : "`planguard plans list` shows this project's"));
+  throw Error(ErrorCode::not_found, fmt::format("there is no plan named \"{}\". {}", name,
+                                                nearest ? fmt::format("Did you mean \"{}\"?", *nearest)
+                                                        : "`planguard plans list` shows this project's"));
 }
 
 }  // namespace planguard

@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include "policy/limits.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/clock.hpp"
-#include "watch/disk/file.hpp"
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/os/file.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/record.hpp"
 #include "watch/plans/session_plan.hpp"
@@ -18,12 +18,12 @@ namespace {
 
 std::string conflict_message(const Plan& plan, int64_t expected) {
   if (expected == 0) {
-    return concat("the plan ", plan.name(), " exists already",
-                  plan.root.empty() ? "" : " in the project " + plan.root, ", at version ", plan.version,
-                  ". Update it, or choose another name");
+    return fmt::format("the plan {} exists already{}, at version {}. Update it, or choose another name",
+                       plan.name(), plan.root.empty() ? "" : " in the project " + plan.root, plan.version);
   }
-  return concat("the plan ", plan.name(), plan.present ? " is at version " : " was deleted at version ",
-                plan.version, ", and version ", expected, " was expected. Read it again and redo the change");
+  return fmt::format("the plan {}{}{}, and version {} was expected. Read it again and redo the change",
+                     plan.name(), plan.present ? " is at version " : " was deleted at version ", plan.version,
+                     expected);
 }
 
 void check_version(const Plan& plan, std::optional<int64_t> expected) {
@@ -43,8 +43,8 @@ void check_content(std::string_view content) {
     throw Error(ErrorCode::invalid_argument, "the plan's text is empty. Give it some, or delete the plan");
   }
   if (content.size() > k_max_plan_size) {
-    throw Error(ErrorCode::limit, concat("the plan is larger than the limit of ",
-                                         size_in_words(k_max_plan_size), ". Split it"));
+    throw Error(ErrorCode::limit, fmt::format("the plan is larger than the limit of {}. Split it",
+                                              size_in_words(k_max_plan_size)));
   }
 }
 
@@ -60,9 +60,9 @@ std::string shared_plan_path(const Project& project, const std::string& name) {
   if (name.empty() || name.size() > k_longest_name || name[0] == '-' || name[0] == '_' ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
     throw Error(ErrorCode::invalid_argument,
-                concat('"', name,
-                       "\" cannot name a plan. Use lower-case letters, digits, - and _, starting with a "
-                       "letter or digit and without .md, like \"add-cache\""));
+                fmt::format("\"{}\" cannot name a plan. Use lower-case letters, digits, - and _, starting "
+                            "with a letter or digit and without .md, like \"add-cache\"",
+                            name));
   }
   return join_path(project.policy.plans_directory, name + ".md");
 }
@@ -98,8 +98,8 @@ Plan write_plan(Database& store, const Project& project, const std::string& path
     plan = require_plan(store, path);
     transaction.commit();
   } catch (const Error& error) {
-    throw Error(error.code(),
-                concat(path, " was written, but its new version is not recorded yet: ", error.what()));
+    throw Error(error.code(), fmt::format("{} was written, but its new version is not recorded yet: {}", path,
+                                          error.what()));
   }
   return plan;
 }
@@ -117,7 +117,8 @@ Plan mark_plan(Database& store, const std::string& path, PlanStatus mark,
   Plan plan = require_plan(store, path);
   check_version(plan, expected_version);
   if (plan.blank && mark != PlanStatus::draft) {
-    throw Error(ErrorCode::invalid_argument, concat("the plan ", plan.name(), " is blank. Write it first"));
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("the plan {} is blank. Write it first", plan.name()));
   }
   const PlanStatus before = plan.status;
   plan.announced =
@@ -156,8 +157,8 @@ Plan adopt_plan(Database& store, const Project& project, const std::string& path
   Session session = find_session(store, session_id).value_or(Session{.id = session_id, .root = project.root});
   if (!session.parent.empty()) {
     throw Error(ErrorCode::invalid_argument,
-                concat(session_id, " is a subagent, which has no plan of its own. Give the plan to ",
-                       session.parent));
+                fmt::format("{} is a subagent, which has no plan of its own. Give the plan to {}", session_id,
+                            session.parent));
   }
   if (session.plan_path != path && session.phase != Phase::planning) {
     session.phase = Phase::switched;  // So that Build hears of the plan.

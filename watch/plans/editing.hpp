@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "policy/error.hpp"
+#include "policy/base/error.hpp"
 #include "watch/plans/plans.hpp"
 
 // Changes to plans. Each holds the store's write lock from its version check to its write, after recording

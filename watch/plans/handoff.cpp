@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "policy/error.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/clock.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/plans/session_plan.hpp"
 
 namespace planguard {
@@ -30,7 +30,7 @@ struct EditTally {
 
   void save(Database& store, const std::string& session) const {
     set_session_note(store, session, k_edits_note,
-                     concat(seen_version, ' ', own_edits, ' ', foreign_version));
+                     fmt::format("{} {} {}", seen_version, own_edits, foreign_version));
   }
 };
 

@@ -1,8 +1,8 @@
 #include "watch/plans/plans.hpp"
 
-#include "policy/error.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
 #include "watch/store/events.hpp"
 
 namespace planguard {
@@ -92,9 +92,11 @@ std::optional<std::string> find_revision(Database& store, const Plan& plan, int6
 std::string revision_text(Database& store, const Plan& plan, int64_t version) {
   auto text = find_revision(store, plan, version);
   if (!text) {
-    throw Error(ErrorCode::not_found,
-                concat("the plan ", plan.name(), " has no recorded version ", version, ". Its latest is ",
-                       plan.version, "; `planguard plans history` lists them"));
+    throw Error(
+        ErrorCode::not_found,
+        fmt::format(
+            "the plan {} has no recorded version {}. Its latest is {}; `planguard plans history` lists them",
+            plan.name(), version, plan.version));
   }
   return std::move(*text);
 }

@@ -4,14 +4,14 @@
 
 #include <filesystem>
 
-#include "policy/limits.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
-#include "watch/disk/clock.hpp"
-#include "watch/disk/file.hpp"
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "policy/plans/markdown.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/os/file.hpp"
 #include "watch/plans/handoff.hpp"
-#include "watch/plans/markdown.hpp"
 #include "watch/plans/session_plan.hpp"
 
 namespace planguard {
@@ -20,8 +20,8 @@ namespace {
 using Change = Observation::Change;
 
 std::string stamp_of(const struct stat& info) {
-  return concat(info.st_ino, ':', info.st_size, ':', info.st_mtim.tv_sec, '.', info.st_mtim.tv_nsec, ':',
-                info.st_ctim.tv_sec, '.', info.st_ctim.tv_nsec);
+  return fmt::format("{}:{}:{}.{}:{}.{}", info.st_ino, info.st_size, info.st_mtim.tv_sec,
+                     info.st_mtim.tv_nsec, info.st_ctim.tv_sec, info.st_ctim.tv_nsec);
 }
 
 /// File times tick coarsely, so a file that changed just now could change again and keep its stamp.
@@ -187,11 +187,12 @@ Plan require_plan(Database& store, const std::string& path) {
     throw Error(ErrorCode::corrupt, found.problem);
   }
   if (!found.plan.present) {
-    throw Error(ErrorCode::not_found,
-                found.plan.version == 0
-                    ? concat("the plan ", path, " has not been written yet")
-                    : concat("the plan ", path, " was deleted. `planguard plans restore ", found.plan.name(),
-                             " --version ", found.plan.version, "` brings it back"));
+    throw Error(
+        ErrorCode::not_found,
+        found.plan.version == 0
+            ? fmt::format("the plan {} has not been written yet", path)
+            : fmt::format("the plan {} was deleted. `planguard plans restore {} --version {}` brings it back",
+                          path, found.plan.name(), found.plan.version));
   }
   return found.plan;
 }

@@ -1,9 +1,9 @@
 #include "watch/plans/seeding.hpp"
 
-#include "policy/error.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/file.hpp"
-#include "watch/plans/markdown.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
+#include "policy/plans/markdown.hpp"
+#include "watch/os/file.hpp"
 #include "watch/plans/record.hpp"
 #include "watch/plans/session_plan.hpp"
 
@@ -48,7 +48,7 @@ void save_chat_plan(Database& store, const Session& session, const std::string& 
   if ((is_first || holds_older_chat_plan(store, session, text)) &&
       try_to_write(session.plan_path, text, is_first ? IfExists::fail : IfExists::replace)) {
     set_session_note(store, session.id, k_chat_plan_note,
-                     concat(record_plan(store, session.plan_path).plan.version));
+                     fmt::format("{}", record_plan(store, session.plan_path).plan.version));
   }
   transaction.commit();
 }

@@ -1,7 +1,7 @@
 #include "watch/plans/session_plan.hpp"
 
-#include "policy/text/path.hpp"
-#include "watch/disk/file.hpp"
+#include "policy/base/path.hpp"
+#include "watch/os/file.hpp"
 #include "watch/store/projects.hpp"
 
 namespace planguard {

@@ -1,11 +1,11 @@
 #include "watch/project/project.hpp"
 
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
 #include "policy/config/parse.hpp"
-#include "policy/limits.hpp"
-#include "policy/text/path.hpp"
-#include "watch/disk/environment.hpp"
-#include "watch/disk/file.hpp"
-#include "watch/disk/links.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
 #include "watch/project/yaml_cache.hpp"
 
 namespace planguard {

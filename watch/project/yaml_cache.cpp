@@ -2,11 +2,11 @@
 
 #include <array>
 
-#include "policy/limits.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/environment.hpp"
-#include "watch/disk/file.hpp"
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
 
 namespace planguard {
 namespace {
@@ -15,12 +15,12 @@ namespace {
 using NodeHeader = std::array<uint32_t, 5>;
 
 std::string cache_path(const PolicyFile& file) {
-  return concat(data_directory(), "/policy-cache/", fingerprint(file.name));
+  return fmt::format("{}/policy-cache/{}", data_directory(), fingerprint(file.name));
 }
 
 /// Another release may read the same bytes differently.
 std::string preamble(const PolicyFile& file) {
-  return concat(PLANGUARD_VERSION " ", file.bytes.size(), '\n', file.bytes);
+  return fmt::format("{}{}\n{}", PLANGUARD_VERSION " ", file.bytes.size(), file.bytes);
 }
 
 void append_node(std::string& out, const YamlNode& node) {
@@ -83,7 +83,8 @@ YamlNode read_yaml_and_cache(const PolicyFile& file) {
   try {
     const std::string path = cache_path(file);
     make_directories(std::string(parent_of(path)), 0700);
-    write_atomically(path, concat(preamble(file), fingerprint(tree), tree), IfExists::replace, 0600);
+    write_atomically(path, fmt::format("{}{}{}", preamble(file), fingerprint(tree), tree), IfExists::replace,
+                     0600);
   } catch (const Error&) {
     // The next call parses again.
   }

@@ -6,9 +6,9 @@
 #include <chrono>
 #include <thread>
 
-#include "policy/error.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/environment.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
 
 namespace planguard {
 namespace {
@@ -33,24 +33,26 @@ int wait_for_lock(void* total_deadline, int attempts) {
 }
 
 Error failure(sqlite3* connection) {
-  const std::string start = concat("the store ", store_path(), ' ');
-  const std::string detail = concat(" (", sqlite3_errmsg(connection), "). ");
+  const std::string start = fmt::format("the store {} ", store_path());
+  const std::string detail = fmt::format(" ({}). ", sqlite3_errmsg(connection));
   switch (sqlite3_errcode(connection) & 0xFF) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
     case SQLITE_ERROR:  // Our statements are valid, so a table is missing.
-      return {ErrorCode::corrupt, concat(start, "is damaged", detail, "Run `planguard doctor --repair`")};
+      return {ErrorCode::corrupt,
+              fmt::format("{}is damaged{}Run `planguard doctor --repair`", start, detail)};
     case SQLITE_BUSY:
     case SQLITE_PROTOCOL:
       return {ErrorCode::storage,
-              concat(start, "is locked by another process", detail, "Try again, or end that process")};
+              fmt::format("{}is locked by another process{}Try again, or end that process", start, detail)};
     case SQLITE_FULL:
     case SQLITE_IOERR:
       return {ErrorCode::storage,
-              concat(start, "cannot be written", detail, "Check that the disk is not full")};
+              fmt::format("{}cannot be written{}Check that the disk is not full", start, detail)};
     default:
-      return {ErrorCode::storage, concat(start, "cannot be used", detail,
-                                         "Check its owner and permissions, and run `planguard doctor`")};
+      return {ErrorCode::storage,
+              fmt::format("{}cannot be used{}Check its owner and permissions, and run `planguard doctor`",
+                          start, detail)};
   }
 }
 

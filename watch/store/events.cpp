@@ -1,7 +1,7 @@
 #include "watch/store/events.hpp"
 
-#include "watch/disk/clock.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/clock.hpp"
 
 namespace planguard {
 

@@ -6,10 +6,10 @@
 #include <functional>
 #include <vector>
 
-#include "policy/text/text.hpp"
-#include "watch/disk/clock.hpp"
-#include "watch/disk/environment.hpp"
-#include "watch/disk/file.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
 #include "watch/store/events.hpp"
 #include "watch/store/schema.hpp"
 #include "watch/store/store.hpp"
@@ -54,11 +54,11 @@ void salvage_table(Database& damaged, Database& store, const std::string& table,
       keys.push_back(columns.text(0) + " DESC");
     }
   }
-  const std::string insert = concat("INSERT OR IGNORE INTO ", table, " VALUES (", join(slots, ","), ')');
+  const std::string insert = fmt::format("INSERT OR IGNORE INTO {} VALUES ({})", table, join(slots, ","));
   const auto copy = [&](const Rows& row) { repair.rows_saved += store.run(insert, WholeRow{row}); };
   if (const std::string select = "SELECT * FROM " + table; !read_until_damage(damaged, select, copy)) {
-    read_until_damage(damaged, concat(select, " ORDER BY ", keys.empty() ? "rowid DESC" : join(keys, ",")),
-                      copy);
+    read_until_damage(
+        damaged, fmt::format("{} ORDER BY {}", select, keys.empty() ? "rowid DESC" : join(keys, ",")), copy);
     repair.damaged_tables.push_back(table);
   }
 }
@@ -89,12 +89,12 @@ std::optional<StoreProblem> examine_store() {
     Database store = open_store(StoreAccess::read);
     Rows check = store.query("PRAGMA integrity_check(1)");
     if (check.next() && check.text(0) != "ok") {
-      return StoreProblem{concat("the store ", store_path(), " is damaged (",
-                                 replace_all(check.text(0), "\n", " "), "). Run `planguard doctor --repair`"),
+      return StoreProblem{fmt::format("the store {} is damaged ({}). Run `planguard doctor --repair`",
+                                      store_path(), replace_all(check.text(0), "\n", " ")),
                           true};
     }
     for (const std::string& table : table_names()) {
-      store.number(concat("SELECT 1 FROM ", table, " LIMIT 1"));
+      store.number(fmt::format("SELECT 1 FROM {} LIMIT 1", table));
     }
   } catch (const Error& error) {
     return StoreProblem{error.what(), error.code() == ErrorCode::corrupt};
@@ -104,7 +104,7 @@ std::optional<StoreProblem> examine_store() {
 
 StoreRepair repair_store() {
   const std::string path = store_path();
-  StoreRepair repair{concat(path, ".damaged-", now_ms())};
+  StoreRepair repair{fmt::format("{}.damaged-{}", path, now_ms())};
   for (const char* suffix : {"-wal", "-shm", ""}) {
     if (std::rename((path + suffix).c_str(), (repair.kept_as + suffix).c_str()) != 0 && errno != ENOENT) {
       throw system_failure("set aside", path + suffix);

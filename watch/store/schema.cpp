@@ -2,10 +2,11 @@
 
 #include <array>
 
-#include "policy/error.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/environment.hpp"
-#include "watch/memory/tables.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/store/memory_tables.hpp"
+#include "watch/store/session_tables.hpp"
 
 namespace planguard {
 namespace {
@@ -13,10 +14,6 @@ namespace {
 // Every hook call parses the schema, so it stays small; docs/store.md explains the columns.
 constexpr std::string_view k_plan_tables = R"(
 CREATE TABLE projects(root TEXT PRIMARY KEY, plans_directory TEXT) WITHOUT ROWID;
-CREATE TABLE sessions(id TEXT PRIMARY KEY, host TEXT, root TEXT, parent TEXT, agent TEXT, phase TEXT,
-  plan_path TEXT, plan_name TEXT, pinned INT, updated INT) WITHOUT ROWID;
-CREATE INDEX sessions_by_plan ON sessions(plan_name);
-CREATE TABLE notes(session TEXT, key TEXT, value, PRIMARY KEY(session, key)) WITHOUT ROWID;
 CREATE TABLE plans(id INTEGER PRIMARY KEY, path TEXT UNIQUE, root TEXT, session TEXT, version INT, present INT,
   stamp TEXT, status TEXT, mark TEXT, marked_version INT, approved_version INT, announced INT, blank INT,
   tasks_done INT, tasks_total INT, heading TEXT, title TEXT, author TEXT, updated INT);
@@ -28,7 +25,7 @@ CREATE TABLE handoff_runs(seq INTEGER PRIMARY KEY, state TEXT, attempts INT, due
 
 /// Entry N turns version N into version N + 1. Released entries never change.
 std::array<std::string, k_store_version> migrations() {
-  return {concat(k_plan_tables, k_memory_tables)};
+  return {fmt::format("{}{}{}", k_session_tables, k_plan_tables, k_memory_tables)};
 }
 
 }  // namespace
@@ -36,9 +33,9 @@ std::array<std::string, k_store_version> migrations() {
 int64_t checked_store_version(Database& store) {
   const int64_t version = store.number("PRAGMA user_version");
   if (version > k_store_version || version < 0) {
-    throw Error(ErrorCode::storage, concat("the store ", store_path(), " has format ", version,
-                                           " from a newer planguard, and this one reads up to ",
-                                           k_store_version, ". Upgrade planguard"));
+    throw Error(ErrorCode::storage, fmt::format("the store {} has format {} from a newer planguard, and this "
+                                                "one reads up to {}. Upgrade planguard",
+                                                store_path(), version, k_store_version));
   }
   return version;
 }
@@ -46,7 +43,7 @@ int64_t checked_store_version(Database& store) {
 void migrate(Database& store) {
   Transaction transaction(store);
   for (int64_t version = checked_store_version(store); version < k_store_version; ++version) {
-    store.run_script(concat(migrations().at(version), "PRAGMA user_version = ", version + 1));
+    store.run_script(fmt::format("{}PRAGMA user_version = {}", migrations().at(version), version + 1));
   }
   transaction.commit();
 }

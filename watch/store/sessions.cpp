@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "policy/error.hpp"
-#include "policy/limits.hpp"
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
 
 namespace planguard {
 namespace {
@@ -22,8 +22,9 @@ Phase phase_named(std::string_view name) {
 std::vector<Session> select_sessions(Database& store, std::string_view condition, std::string_view value) {
   std::vector<Session> sessions;
   Rows rows = store.query(
-      concat("SELECT id, host, root, parent, agent, phase, plan_path, pinned, updated FROM sessions WHERE ",
-             condition),
+      fmt::format(
+          "SELECT id, host, root, parent, agent, phase, plan_path, pinned, updated FROM sessions WHERE {}",
+          condition),
       value);
   while (rows.next()) {
     sessions.push_back({rows.text(0), rows.text(1), rows.text(2), rows.text(3), rows.text(4),
@@ -43,7 +44,7 @@ Session require_session(Database& store, const std::string& id) {
   auto session = find_session(store, id);
   if (!session) {
     throw Error(ErrorCode::not_found,
-                concat("there is no session \"", id, "\". `planguard status` lists this project's"));
+                fmt::format("there is no session \"{}\". `planguard status` lists this project's", id));
   }
   return *session;
 }
@@ -65,7 +66,7 @@ std::vector<Session> ancestors_of(Database& store, const Session& session) {
       break;
     }
     if (ancestors.size() == k_max_nesting) {
-      throw Error(ErrorCode::limit, concat("subagents nest deeper than the limit of ", k_max_nesting));
+      throw Error(ErrorCode::limit, fmt::format("subagents nest deeper than the limit of {}", k_max_nesting));
     }
     ancestors.push_back(std::move(*parent));
   }

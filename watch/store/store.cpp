@@ -6,11 +6,11 @@
 
 #include <cerrno>
 
-#include "policy/text/path.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/environment.hpp"
-#include "watch/disk/file.hpp"
-#include "watch/disk/links.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
 #include "watch/store/schema.hpp"
 
 namespace planguard {
@@ -39,7 +39,7 @@ bool store_file_exists(const std::string& path) {
   }
   if (!S_ISREG(info.st_mode)) {
     throw Error(ErrorCode::corrupt,
-                concat("the store ", path, " is not a regular file. Run `planguard doctor --repair`"));
+                fmt::format("the store {} is not a regular file. Run `planguard doctor --repair`", path));
   }
   return true;
 }
@@ -75,7 +75,7 @@ Database open_for_writing(std::optional<int> total_wait_ms) {
   Database store = connect(file_uri(path), true, total_wait_ms);
   if (!store.writable()) {
     throw Error(ErrorCode::storage,
-                concat("the store ", path, " is read-only. Check its owner and permissions"));
+                fmt::format("the store {} is read-only. Check its owner and permissions", path));
   }
   if (checked_store_version(store) < k_store_version) {
     // Of two processes that change the journal mode at once, one fails without waiting.

@@ -7,11 +7,11 @@
 #include <cstdio>
 #include <set>
 
-#include "policy/text/text.hpp"
-#include "policy/text/unicode.hpp"
-#include "watch/disk/environment.hpp"
-#include "watch/disk/file.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
 
 namespace planguard {
 namespace {
@@ -36,7 +36,7 @@ Json record_of(const LoggedVerdict& verdict) {
     bytes += path->size();
   }
   Json record = Json::object();
-  record.get_ref<Json::object_t&>().reserve(11);
+
   record["time"] = verdict.time;
   record["root"] = verdict.root;
   record["session"] = verdict.session;
@@ -54,7 +54,7 @@ Json record_of(const LoggedVerdict& verdict) {
 std::optional<LoggedVerdict> verdict_in(std::string_view line) {
   try {
     const Json record = parse_json(std::string(line), "a logged verdict");
-    return LoggedVerdict{record.at("time").get<int64_t>(),
+    return LoggedVerdict{record["time"].integer(),
                          text_member(record, "root"),
                          text_member(record, "session"),
                          text_member(record, "agent"),
@@ -63,7 +63,7 @@ std::optional<LoggedVerdict> verdict_in(std::string_view line) {
                          member(record, "allowed") == true,
                          text_member(record, "rule"),
                          text_member(record, "reason"),
-                         record.at("paths").get<std::vector<std::string>>(),
+                         record["paths"].texts(),
                          member(record, "under_planner") == true};
   } catch (const std::exception&) {
     return std::nullopt;
@@ -113,7 +113,7 @@ void log_verdict(const LoggedVerdict& verdict) noexcept {
 void visit_verdicts(const VerdictFilter& filter, const std::function<bool(LoggedVerdict&&)>& visit) {
   // Matching the text spares parsing the records that are not wanted.
   const auto field = [](std::string_view key, const std::string& value) {
-    return value.empty() ? "" : concat('"', key, "\":", json_text(value), ',');
+    return value.empty() ? "" : fmt::format("\"{}\":{},", key, json_text(value));
   };
   const std::string root = field("root", filter.root);
   const std::string session = field("session", filter.session);

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "policy/limits.hpp"
+#include "policy/base/limits.hpp"
 
 // The record of verdicts: JSON lines beside the store, because one append costs a fraction of a transaction.
 namespace planguard {

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "cli/shell/machine.hpp"
-#include "policy/text/escape.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
 
 using namespace planguard;
 using namespace planguard::test;
@@ -18,7 +18,7 @@ std::vector<std::string> writable_among(const Sandbox& sandbox, const std::vecto
   std::map<std::string, std::string> before;
   for (const std::string& file : files) {
     before[file] = sandbox.read(file);
-    script += concat("echo '#' >> ", shell_quoted(sandbox.path(file)), '\n');
+    script += fmt::format("echo '#' >> {}\n", shell_quoted(sandbox.path(file)));
   }
   REQUIRE(Machine{}.confined(sandbox, script + "echo finished").out == "finished\n");
   std::vector<std::string> changed;
@@ -37,7 +37,7 @@ TEST_CASE("the boundary of a confined shell", "[shell]") {
   }
   Sandbox box;
   const std::string temp = box.base + "/temp";
-  const std::string private_name = concat("/planguard-tmp-", geteuid());
+  const std::string private_name = fmt::format("/planguard-tmp-{}", geteuid());
   const std::string user_policy = box.home + "/.config/planguard/policy.yaml";
   box.env["TMPDIR"] = temp;
   for (const std::string& file : Files{"src/a.c", "build/a.o", "docs/plans/p.md", "docs/guide.md",

@@ -2,8 +2,8 @@
 #include <csignal>
 
 #include "cli/shell/machine.hpp"
-#include "policy/text/escape.hpp"
-#include "policy/text/text.hpp"
+#include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
 
 using namespace planguard;
 using namespace planguard::test;
@@ -82,7 +82,7 @@ std::vector<std::string> changes_of_time_by_descriptor() {
 std::string one_by_one(const std::vector<std::string>& scripts) {
   std::string all;
   for (const std::string& script : scripts) {
-    all += concat("bash -c ", shell_quoted(script), '\n');
+    all += fmt::format("bash -c {}\n", shell_quoted(script));
   }
   return all + "echo finished";
 }
@@ -172,7 +172,7 @@ TEST_CASE("a confined command can read and compute", "[shell]") {
   std::vector<std::pair<std::string, std::string>> rows = {
       {"git status --short && git log --format=%s && git diff && grep -r original src",
        "first\nsrc/a.c:original\n"},
-      {concat("cat <<E | wc -c\n", std::string(70000, 'x'), "\nE"), "70001\n"},
+      {fmt::format("cat <<E | wc -c\n{}\nE", std::string(70000, 'x')), "70001\n"},
       {"echo a > /dev/null; cat <(echo b)", "b\n"},
       {"f=$(mktemp) && echo a > $f && touch $f $f.2 && mv $f $f.3 && cat $f.3 && rm $f.2 $f.3", "a\n"},
       {python("import multiprocessing as m\nwith m.Pool(1) as p: print(p.map(abs, [-1]))"), "[1]\n"},
@@ -223,9 +223,9 @@ TEST_CASE("status, signals and streams pass through", "[shell]") {
         then + "\np.stdout.read(); print(p.wait())";
     return machine.run(place, {"/usr/bin/python3", "-c", code, binary_path(), script}).out;
   };
-  CHECK(as_python_sees("echo; kill -USR1 $$", "") == concat(-SIGUSR1, '\n'));
+  CHECK(as_python_sees("echo; kill -USR1 $$", "") == fmt::format("{}\n", -SIGUSR1));
   CHECK(as_python_sees("trap 'exit 7' TERM; echo; while :; do sleep 0.01; done", "p.terminate()") == "7\n");
-  CHECK(as_python_sees("echo; read line", "p.kill()") == concat(-SIGKILL, '\n'));
+  CHECK(as_python_sees("echo; read line", "p.kill()") == fmt::format("{}\n", -SIGKILL));
 
   CHECK(machine.run(place, {binary_path(), "exec", "--", "no-such-program"}).status == 127);
   CHECK(machine.run(place, {binary_path(), "exec", "--", "/dev/null"}).status == 126);
@@ -255,7 +255,7 @@ TEST_CASE("inside, planguard reads but does not change state", "[shell]") {
   const Machine machine{.namespaces = GENERATE(true, false)};
   const Workplace place;
   const auto inside = [&](const std::string& words) {
-    return machine.confined(place, concat(shell_quoted(binary_path()), ' ', words));
+    return machine.confined(place, fmt::format("{} {}", shell_quoted(binary_path()), words));
   };
   const auto before = snapshot(place.home);
   CHECK(inside("plans get --session s1").out == "# Plan\n");
@@ -267,8 +267,8 @@ TEST_CASE("inside, planguard reads but does not change state", "[shell]") {
   }
   CHECK(inside("plans approve --session s1").status != 0);
   CHECK(machine
-            .confined(place, concat("env -u PLANGUARD_CONFINED ", shell_quoted(binary_path()),
-                                    " plans approve --session s1"))
+            .confined(place, fmt::format("env -u PLANGUARD_CONFINED {} plans approve --session s1",
+                                         shell_quoted(binary_path())))
             .status != 0);
   CHECK(snapshot(place.home) == before);
 }

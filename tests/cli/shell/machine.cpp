@@ -11,10 +11,10 @@
 #include <filesystem>
 #include <future>
 
-#include "guard/shell/landlock.hpp"
-#include "policy/limits.hpp"
-#include "policy/text/text.hpp"
-#include "watch/disk/file.hpp"
+#include "guard/sandbox/linux/landlock.hpp"
+#include "policy/base/limits.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/file.hpp"
 
 namespace planguard::test {
 namespace {
@@ -120,9 +120,10 @@ std::map<std::string, std::string> snapshot(const std::string& folder) {
   const auto note = [&](const std::string& path) {
     struct stat info {};
     lstat(path.c_str(), &info);
-    files[path] = concat(info.st_mode, ' ', info.st_uid, ' ', info.st_nlink, ' ', info.st_mtim.tv_sec, '.',
-                         info.st_mtim.tv_nsec, ' ', info.st_ctim.tv_sec, '.', info.st_ctim.tv_nsec, ' ',
-                         S_ISREG(info.st_mode) ? fingerprint(*read_file(path, k_max_hook_input)) : "");
+    files[path] =
+        fmt::format("{} {} {} {}.{} {}.{} {}", info.st_mode, info.st_uid, info.st_nlink, info.st_mtim.tv_sec,
+                    info.st_mtim.tv_nsec, info.st_ctim.tv_sec, info.st_ctim.tv_nsec,
+                    S_ISREG(info.st_mode) ? fingerprint(*read_file(path, k_max_hook_input)) : "");
   };
   note(folder);
   if (is_directory(folder)) {

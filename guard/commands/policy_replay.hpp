@@ -1,9 +1,0 @@
-#pragma once
-
-#include "guard/cli/command.hpp"
-
-namespace planguard {
-
-int run_policy_replay(const Arguments& arguments);
-
-}  // namespace planguard

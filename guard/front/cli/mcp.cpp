@@ -1,0 +1,41 @@
+#include "guard/front/cli/commands.hpp"
+#include "guard/front/mcp/mcp_server.hpp"
+#include "watch/os/environment.hpp"
+
+namespace planguard {
+namespace {
+
+std::optional<std::string> stated(const Arguments& arguments, const char* option, const char* variable) {
+  return arguments.has(option) ? arguments.value(option) : environment_variable(variable);
+}
+
+int serve(const Arguments& arguments) {
+  Caller caller{.host = arguments.value("--host").value_or(""),
+                .session = stated(arguments, "--session", "PLANGUARD_SESSION").value_or(""),
+                .agent = stated(arguments, "--agent", "PLANGUARD_AGENT"),
+                .cwd = working_directory()};
+  // With `--host claude` the hook names each caller. This variable only tells which session started the
+  // server.
+  if (caller.session.empty() && caller.host.empty()) {
+    caller.session = environment_variable("CLAUDE_CODE_SESSION_ID").value_or("");
+  }
+  serve_mcp(caller);
+  return k_exit_ok;
+}
+
+}  // namespace
+
+Commands mcp_commands() {
+  return {{"mcp",
+           "Serve the agent's plan, checkpoint and worklog tools over MCP on standard input and output",
+           {{.name = "--host",
+             .value_name = "HOST",
+             .help = "Learn who makes each call from this host's pre-tool hook",
+             .choices = {"claude", "codex", "gemini"}},
+            {"--session", "ID", "The session that calls, where no hook says (default: $PLANGUARD_SESSION)"},
+            {"--agent", "NAME", "That session's agent (default: $PLANGUARD_AGENT, else the stored one)"}},
+           serve,
+           true}};
+}
+
+}  // namespace planguard

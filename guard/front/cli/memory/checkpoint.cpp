@@ -1,0 +1,247 @@
+#include "guard/front/cli/commands.hpp"
+#include "guard/front/cli/output.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/escape.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "watch/exchange/checkpoint_files.hpp"
+#include "watch/exchange/handoff_document.hpp"
+#include "watch/json/json.hpp"
+#include "watch/memory/checkpoint_store.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/project/project.hpp"
+#include "watch/store/store.hpp"
+
+namespace planguard {
+namespace {
+
+/// In the order of `k_checkpoint_lists`.
+constexpr std::array<const char*, k_checkpoint_lists.size()> k_list_options = {
+    "--plan", "--completed", "--next", "--blocker", "--file", "--note"};
+
+std::string session_of(const Arguments& arguments) {
+  std::string session = arguments.value("--session").value_or("");
+  if (session.empty()) {
+    throw Error(ErrorCode::invalid_argument, "--session is empty. `planguard status` lists the sessions");
+  }
+  return session;
+}
+
+std::string time_text(int64_t ms) {
+  return ms == 0 ? "" : local_time(ms);
+}
+
+void print_checkpoint(const Checkpoint& checkpoint) {
+  print_line(coloured(checkpoint.title.empty() ? "Untitled" : printable(checkpoint.title), Colour::bold));
+  const auto field = [](std::string_view label, const std::string& text) {
+    if (!text.empty()) {
+      print_line(fmt::format("{}{}", label, replace_all(printable_lines(text), "\n", "\n    ")));
+    }
+  };
+  field("Status: ", checkpoint.status);
+  field("Saved: ", time_text(checkpoint.updated));
+  field("Objective: ", checkpoint.objective);
+  field("Summary: ", checkpoint.summary);
+  for (const CheckpointList& list : k_checkpoint_lists) {
+    if (!(checkpoint.*list.member).empty()) {
+      print_line("\n" + coloured(list.heading, Colour::bold));
+    }
+    for (const std::string& item : checkpoint.*list.member) {
+      field("  - ", item);
+    }
+  }
+}
+
+void print_undo(const std::string& session, const std::string& undo) {
+  if (!undo.empty()) {
+    print_line(fmt::format("To undo: planguard checkpoint restore {} --session {}", undo,
+                           printable(shell_quoted(session))));
+  }
+}
+
+int save(const Arguments& arguments) {
+  Json fields = Json::object();
+  for (const CheckpointText& field : k_checkpoint_texts) {
+    if (const std::optional<std::string> text = arguments.value(fmt::format("--{}", field.key))) {
+      fields[std::string(field.key)] = *text;
+    }
+  }
+  for (size_t i = 0; i < k_list_options.size(); ++i) {
+    if (arguments.has(k_list_options.at(i))) {
+      fields[std::string(k_checkpoint_lists.at(i).key)] = arguments.values(k_list_options.at(i));
+    }
+  }
+  const std::string session = session_of(arguments);
+  const std::string snapshot = arguments.value("--snapshot").value_or(arguments.value("--name").value_or(""));
+  Database store = open_store(StoreAccess::write);
+  const Checkpoint checkpoint = save_checkpoint(store, session, fields, snapshot);
+  if (arguments.json()) {
+    print_json({{"session", session},
+                {"checkpoint", checkpoint_json(checkpoint)},
+                {"snapshot", text_or_null(snapshot)}});
+  } else {
+    print_line(printable(fmt::format("Saved the checkpoint of session {}{}.", session,
+                                     snapshot.empty() ? "" : ", and the snapshot " + snapshot)));
+  }
+  return k_exit_ok;
+}
+
+int show(const Arguments& arguments) {
+  const std::string session = session_of(arguments);
+  const std::optional<std::string> name = arguments.value("NAME");
+  Database store = open_store(StoreAccess::read);
+  const std::optional<Checkpoint> checkpoint =
+      name ? require_snapshot(store, session, *name).checkpoint : current_checkpoint(store, session);
+  if (!checkpoint) {
+    throw Error(ErrorCode::not_found, fmt::format("session {} has no checkpoint. `planguard checkpoint save` "
+                                                  "makes one, and `list` shows any snapshots",
+                                                  session));
+  }
+  if (arguments.json()) {
+    Json document = {{"session", session}, {"checkpoint", checkpoint_json(*checkpoint)}};
+    if (arguments.has("--markdown")) {
+      document["markdown"] = handoff_document(*checkpoint);
+    }
+    print_json(document);
+  } else if (arguments.has("--markdown")) {
+    print_document(handoff_document(*checkpoint));
+  } else {
+    print_checkpoint(*checkpoint);
+  }
+  return k_exit_ok;
+}
+
+int list(const Arguments& arguments) {
+  const std::string session = session_of(arguments);
+  Database store = open_store(StoreAccess::read);
+  Json documents = Json::array();
+  std::vector<std::vector<std::string>> rows = {{"NUMBER", "NAME", "KIND", "SAVED", "STATUS", "TITLE"}};
+  for (const Snapshot& snapshot : snapshots_of(store, session)) {
+    const Checkpoint& state = snapshot.checkpoint;
+    documents.push_back(snapshot_json(snapshot));
+    rows.push_back({fmt::format("{}", snapshot.number), snapshot.name, std::string(name_of(snapshot.kind)),
+                    time_text(state.updated), state.status, shorten(state.title, 100)});
+  }
+  if (arguments.json()) {
+    print_json({{"session", session}, {"snapshots", documents}});
+  } else if (documents.empty()) {
+    print_line("No snapshots. `planguard checkpoint save --snapshot NAME` takes one.");
+  } else {
+    print_table(rows);
+  }
+  return k_exit_ok;
+}
+
+int restore(const Arguments& arguments) {
+  const std::string session = session_of(arguments);
+  const std::string name = arguments.value("NAME").value_or("");
+  Database store = open_store(StoreAccess::write);
+  const std::string undo = restore_snapshot(store, session, name);
+  if (arguments.json()) {
+    print_json({{"session", session}, {"restored", name}, {"undo_snapshot", text_or_null(undo)}});
+  } else {
+    print_line(fmt::format("Restored {}.", printable(name)));
+    print_undo(session, undo);
+  }
+  return k_exit_ok;
+}
+
+int clear(const Arguments& arguments) {
+  const std::string session = session_of(arguments);
+  const bool purge = arguments.has("--purge");
+  Database store = open_store(StoreAccess::write);
+  const std::string undo = purge ? "" : clear_checkpoint(store, session);
+  const bool cleared = purge ? purge_checkpoints(store, session) > 0 : !undo.empty();
+  if (arguments.json()) {
+    print_json({{"session", session}, {"cleared", cleared}, {"undo_snapshot", text_or_null(undo)}});
+  } else {
+    print_line(!cleared ? "There was nothing to clear."
+               : purge  ? "Deleted the checkpoint and its snapshots."
+                        : "Cleared the checkpoint.");
+    print_undo(session, undo);
+  }
+  return k_exit_ok;
+}
+
+int import_files(const Arguments& arguments) {
+  const std::string session = session_of(arguments);
+  const std::string folder =
+      arguments.value("DIR").value_or(find_project_root(working_directory()) + "/.opencode/state");
+  const CheckpointReading reading = read_checkpoint_folder(join_path(working_directory(), folder));
+  Database store = open_store(StoreAccess::write);
+  const CheckpointsAdded added = add_imported(store, session, reading.checkpoint, reading.snapshots);
+  if (arguments.json()) {
+    print_json({{"session", session},
+                {"checkpoint_imported", added.checkpoint},
+                {"snapshots_imported", added.snapshots},
+                {"undo_snapshot", text_or_null(added.undo)},
+                {"warnings", reading.warnings}});
+  } else {
+    print_line(fmt::format("Imported {} and {}{}", added.checkpoint ? "the checkpoint" : "no new checkpoint",
+                           added.snapshots, added.snapshots == 1 ? " new snapshot." : " new snapshots."));
+    print_undo(session, added.undo);
+    for (const std::string& warning : reading.warnings) {
+      print_note("warning: " + printable(warning));
+    }
+  }
+  flush_output();
+  reading.fail_if_incomplete();
+  return k_exit_ok;
+}
+
+std::vector<Parameter> save_parameters(const Parameter& session) {
+  std::vector<Parameter> parameters = {
+      session,
+      {"--title", "TEXT", "The task in a line"},
+      {"--objective", "TEXT", "What it is to achieve"},
+      {.name = "--status",
+       .value_name = "STATUS",
+       .help = "Where it stands",
+       .choices = checkpoint_statuses()},
+      {"--summary", "TEXT", "What has happened so far"},
+  };
+  for (size_t i = 0; i < k_list_options.size(); ++i) {
+    parameters.push_back({.name = k_list_options.at(i),
+                          .value_name = "TEXT",
+                          .help = fmt::format("Replace the {}; once per item, or '' for none",
+                                              lowercase(k_checkpoint_lists.at(i).heading)),
+                          .repeatable = true});
+  }
+  parameters.push_back({"--snapshot", "NAME", "Also keep a copy under this name, for good"});
+  parameters.push_back({"--name", "NAME", "The same as --snapshot"});
+  return parameters;
+}
+
+}  // namespace
+
+Commands checkpoint_commands() {
+  const Parameter session{"--session", "ID", "The session", true};
+  return {
+      {"checkpoint", "Where a session has got to, kept across compaction and restarts"},
+      {"checkpoint save", "Save the given fields; the others stay", save_parameters(session), save, true},
+      {"checkpoint show",
+       "Show the checkpoint, or a snapshot",
+       {{"NAME", "", "A snapshot's name or number"}, session, {"--markdown", "", "As a handoff document"}},
+       show},
+      {"checkpoint list", "List the snapshots, the newest first", {session}, list},
+      {"checkpoint restore",
+       "Replace the checkpoint with a snapshot; can be undone",
+       {{"NAME", "", "The snapshot's name or number", true}, session},
+       restore,
+       true},
+      {"checkpoint clear",
+       "Remove the checkpoint; can be undone",
+       {session, {"--purge", "", "Delete the snapshots too, which cannot be undone"}},
+       clear,
+       true},
+      {"checkpoint import",
+       "Read the files of checkpoint-orchestrator 1.x; safe to repeat",
+       {{"DIR", "", "The folder (default: .opencode/state in the project)"}, session},
+       import_files,
+       true},
+  };
+}
+
+}  // namespace planguard

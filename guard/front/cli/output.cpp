@@ -1,0 +1,117 @@
+#include "guard/front/cli/output.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "watch/json/json.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
+
+namespace planguard {
+namespace {
+
+std::string& pending_output() {
+  static std::string pending;
+  return pending;
+}
+
+bool to_terminal() {
+  static const bool k_terminal = isatty(STDOUT_FILENO) == 1;
+  return k_terminal;
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  constexpr size_t k_buffer_size = 65536;
+  pending_output() += text;
+  if (pending_output().size() >= k_buffer_size || to_terminal()) {
+    flush_output();
+  }
+}
+
+void print_line(std::string_view text) {
+  pending_output() += text;
+  print("\n");
+}
+
+void flush_output() {
+  const bool written = write_all(STDOUT_FILENO, pending_output());
+  pending_output().clear();
+  if (!written) {
+    throw system_failure("write to", "standard output");
+  }
+}
+
+void print_document(std::string_view text) {
+  if (to_terminal()) {
+    print(printable_lines(text) + (text.empty() || text.ends_with('\n') ? "" : "\n"));
+  } else {
+    print(text);
+  }
+}
+
+void print_json(const Json& document) {
+  Json whole = {{"schema_version", "1"}};
+  whole.update(document);
+  // JSON escapes the ASCII controls itself, but not the others that a terminal obeys.
+  const std::string text = json_text(whole, 2);
+  print_line(to_terminal() ? printable_lines(text) : text);
+}
+
+void print_note(std::string_view text) {
+  write_all(STDOUT_FILENO, std::exchange(pending_output(), {}));
+  write_all(STDERR_FILENO, fmt::format("{}\n", text));
+}
+
+std::string coloured(std::string_view text, Colour colour) {
+  constexpr std::array<std::string_view, 6> k_codes{"31", "32", "33", "36", "1", "2"};
+  static const bool k_wanted =
+      to_terminal() && !environment_variable("NO_COLOR") && environment_variable("TERM") != "dumb";
+  return k_wanted ? fmt::format("\x1b[{}m{}\x1b[0m", k_codes[static_cast<size_t>(colour)], text)
+                  : std::string(text);
+}
+
+void print_table(const std::vector<std::vector<std::string>>& rows, std::string_view indent) {
+  const auto shown = [](const std::string& cell) { return cell.empty() ? "-" : printable(cell); };
+  std::vector<size_t> widths;
+  for (const std::vector<std::string>& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], display_width(shown(row[column])));
+    }
+  }
+  for (const std::vector<std::string>& row : rows) {
+    std::string line(indent);
+    for (size_t column = 0; column < row.size(); ++column) {
+      const std::string cell = shown(row[column]);
+      line +=
+          column + 1 == row.size() ? cell : cell + std::string(widths[column] - display_width(cell) + 2, ' ');
+    }
+    print_line(&row == &rows.front() ? coloured(line, Colour::dim) : line);
+  }
+}
+
+ProgressLine::ProgressLine(std::string label) : m_label(std::move(label)), m_next_update(now_ms() + 300) {}
+
+ProgressLine::~ProgressLine() {
+  if (m_shown) {
+    write_all(STDERR_FILENO, "\r\x1b[K");
+  }
+}
+
+void ProgressLine::update(size_t done, size_t total) {
+  if (const int64_t now = now_ms(); now >= m_next_update) {
+    m_next_update = now + 100;
+    m_shown = isatty(STDERR_FILENO) == 1 &&
+              write_all(STDERR_FILENO, fmt::format("\r{} {}/{}\x1b[K", m_label, done, total));
+  }
+}
+
+}  // namespace planguard

@@ -1,0 +1,68 @@
+#include "guard/front/mcp/tools.hpp"
+
+#include <algorithm>
+
+#include "guard/front/mcp/tool.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard {
+namespace {
+
+const std::vector<Tool>& all_tools() {
+  static const std::vector<Tool> tools = [] {
+    std::vector<Tool> all;
+    for (const std::vector<Tool>& group : {plan_tools(), checkpoint_tools(), worklog_tools()}) {
+      all.insert(all.end(), group.begin(), group.end());
+    }
+    return all;
+  }();
+  return tools;
+}
+
+}  // namespace
+
+const Tool* find_tool(std::string_view name) {
+  const auto found = std::ranges::find(all_tools(), name, &Tool::name);
+  return found == all_tools().end() ? nullptr : &*found;
+}
+
+bool is_own_tool(std::string_view name) {
+  return find_tool(name) != nullptr;
+}
+
+Json tool_table() {
+  Json table = Json::array();
+  for (const Tool& tool : all_tools()) {
+    table.push_back({{"name", tool.name},
+                     {"description", tool.description},
+                     {"input_schema", input_schema(tool)},
+                     {"read_only", tool.read_only}});
+  }
+  return table;
+}
+
+std::string tool_guide() {
+  return "planguard's tools keep your work across compaction and restarts. On a long task, call "
+         "checkpoint_save after each major step. Use worklog_add for todos, blockers and decisions that "
+         "other sessions of this project should see, and worklog_update to close them. What you save is "
+         "shown to you again automatically. When your plan is complete, call plan_ready; only the user can "
+         "approve it.";
+}
+
+ToolResult call_tool(const Caller& caller, std::string_view name, const Json& input) {
+  const Tool* tool = find_tool(name);
+  if (tool == nullptr) {
+    return {fmt::format("planguard has no tool \"{}\"", shorten(name, 80)), true};
+  }
+  try {
+    const Json arguments = checked_arguments(*tool, input);
+    ToolContext context(caller);
+    return {json_text(tool->run(context, arguments))};
+  } catch (const std::exception& error) {
+    return {error.what(), true};
+  }
+}
+
+}  // namespace planguard

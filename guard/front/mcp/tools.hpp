@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "guard/hosts/request.hpp"
+#include "watch/json/json.hpp"
+
+// The tools that an agent can call, defined once for `planguard mcp` and the OpenCode plugins.
+namespace planguard {
+
+/// An array of {name, description, input_schema, read_only}. Hosts put the server's name, "planguard", in
+/// front of each name.
+Json tool_table();
+bool is_own_tool(std::string_view name);
+/// A few lines that tell an agent when to use them.
+std::string tool_guide();
+
+struct ToolResult {
+  std::string content;
+  bool is_error = false;
+};
+
+/// Failures are results, so that the model can read them. A caller with no session can use only the project's
+/// worklog and read its shared plans.
+ToolResult call_tool(const Caller& caller, std::string_view name, const Json& input);
+
+/// An MCP server is not told which session calls it, but the host's pre-tool hook is. The hook calls this for
+/// each of planguard's own tools, and the server then takes its caller from here. `call_id` is the host's, or
+/// empty. A failure is left for the server to report.
+void announce_tool_call(const Caller& caller, std::string_view name, const Json& input,
+                        const std::string& call_id);
+
+}  // namespace planguard

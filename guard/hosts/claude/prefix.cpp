@@ -1,0 +1,31 @@
+#include "guard/hosts/claude/prefix.hpp"
+
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
+
+namespace planguard {
+namespace {
+
+/// Each command of the shell tool ends with this and the name of a file.
+constexpr std::string_view k_directory_report = "pwd -P >| ";
+
+}  // namespace
+
+bool is_claude_helper(std::string_view script) {
+  // The agent's commands can inherit CLAUDE_PROJECT_DIR, so either sign of the agent outweighs it.
+  const bool from_agent = environment_variable("AI_AGENT").value_or("").ends_with("_agent") ||
+                          contains(script, k_directory_report);
+  return environment_variable("CLAUDE_PROJECT_DIR") && !from_agent;
+}
+
+std::string directory_report_file(std::string_view script) {
+  const size_t start = script.rfind(k_directory_report);
+  std::string_view file =
+      start == std::string_view::npos ? "" : trim(script.substr(start + k_directory_report.size()));
+  if (file.size() > 2 && file.starts_with('\'') && file.ends_with('\'')) {
+    file = file.substr(1, file.size() - 2);
+  }
+  return file.starts_with('/') && file.ends_with("-cwd") ? std::string(file) : std::string();
+}
+
+}  // namespace planguard

@@ -1,0 +1,82 @@
+#include "guard/hosts/wiring/changes.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "policy/base/path.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
+
+namespace planguard {
+namespace {
+
+constexpr size_t k_largest_settings_file = size_t{64} << 20;
+
+void make_link(const std::string& path, const std::string& target) {
+  make_directories(std::string(parent_of(path)), 0700);
+  unlink(path.c_str());
+  if (symlink(target.c_str(), path.c_str()) != 0) {
+    throw system_failure("create", path);
+  }
+}
+
+void delete_file(const std::string& path, const std::vector<std::string>& kept_folders) {
+  if (unlink(path.c_str()) != 0) {
+    throw system_failure("delete", path);
+  }
+  std::string folder(parent_of(path));
+  while (std::ranges::count(kept_folders, folder) == 0 && rmdir(folder.c_str()) == 0) {
+    folder = std::string(parent_of(folder));
+  }
+}
+
+}  // namespace
+
+std::string_view FileChange::action() const {
+  if (!after) {
+    return "delete";
+  }
+  return before ? "update" : "create";
+}
+
+std::optional<std::string> Changes::read(const std::string& path) const {
+  const auto planned = std::ranges::find(m_files, path, &FileChange::path);
+  return planned == m_files.end() ? read_file(path, k_largest_settings_file) : planned->after;
+}
+
+void Changes::write(const std::string& path, std::string text) {
+  plan(path, std::move(text));
+}
+
+void Changes::remove(const std::string& path) {
+  plan(path, std::nullopt);
+}
+
+void Changes::link(const std::string& path, const std::string& target) {
+  if (real_path(path) != target) {
+    m_files.push_back({.path = path, .before = std::nullopt, .after = target, .link = true});
+  }
+}
+
+void Changes::plan(const std::string& path, std::optional<std::string> after) {
+  std::erase_if(m_files, [&](const FileChange& change) { return change.path == path; });
+  std::optional<std::string> before = read(path);
+  if (before != after) {
+    m_files.push_back({.path = path, .before = std::move(before), .after = std::move(after)});
+  }
+}
+
+void Changes::apply(const std::vector<std::string>& kept_folders) const {
+  for (const FileChange& change : m_files) {
+    if (!change.after) {
+      delete_file(change.path, kept_folders);
+    } else if (change.link) {
+      make_link(change.path, *change.after);
+    } else {
+      write_atomically(real_path(change.path), *change.after);
+    }
+  }
+}
+
+}  // namespace planguard

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "guard/hosts/wiring/installer.hpp"
+#include "guard/hosts/wiring/probe.hpp"
+#include "watch/json/json.hpp"
+
+// Claude Code, Codex and Gemini list their hooks alike: {"hooks": {EVENT: [{"hooks": [HANDLER]}]}}.
+namespace planguard {
+
+const Installer& claude_installer();
+const Installer& codex_installer();
+const Installer& gemini_installer();
+
+/// The name of planguard's MCP server in every host.
+constexpr const char* k_server_name = "planguard";
+
+/// The hooks of one host in one settings file.
+struct HookFile {
+  std::string_view host;
+  std::string path;
+  /// The first is the pre-tool event.
+  std::vector<std::string> events;
+  /// The host ignores the whole file, without a word, over a comment or a trailing comma.
+  bool needs_strict_json = false;
+  /// The same over a byte-order mark.
+  bool rejects_mark = false;
+};
+
+/// Where planguard's handler stands in an event's list.
+struct HandlerPlace {
+  size_t group = 0;
+  size_t handler = 0;
+};
+
+std::optional<HandlerPlace> find_handler(const Json& settings, std::string_view host,
+                                         const std::string& event);
+bool has_hooks(const HookFile& file);
+
+/// Each event gets `handler`, and the pre-tool event `strict_handler`. One that is there keeps its place.
+void put_hooks(Json& settings, const HookFile& file, const Json& handler, const Json& strict_handler);
+void erase_hooks(Json& settings, const HookFile& file);
+
+/// "'/my tools/planguard' hook --host codex"
+std::string hook_command(std::string_view host, const Site& site);
+
+/// The folder under which hosts file the project: its repository, which for a linked worktree is the main
+/// one.
+std::string repository_of(const Site& site);
+/// Whether git has the project's file, so that teammates would get what is written to it.
+bool is_committed(const Site& site, const std::string& path);
+/// Keeps a project's hook file out of commits. Throws if it is in them already, or if the host would ignore
+/// it.
+void prepare_hook_file(const HookFile& file, const Site& site, Changes& changes);
+
+/// A write to a source file by a planning agent, as the host would present it in a `Probe`.
+struct ForbiddenWrite {
+  std::string tool;
+  /// Added to the payload.
+  const Json& fields;
+  std::map<std::string, std::string> environment;
+};
+
+/// Checks that every event has its hook, and that the installed pre-tool command denies `write`.
+Findings examine_hooks(const HookFile& file, const Site& site, const Probe& probe,
+                       const ForbiddenWrite& write);
+
+/// Adds each server of a name-to-definition object but planguard's. Its tools' names start with
+/// `before` + name + `after`.
+void add_servers(std::vector<McpServer>& servers, const Json& definitions, std::string_view before,
+                 std::string_view after);
+
+}  // namespace planguard

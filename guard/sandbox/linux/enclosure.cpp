@@ -1,0 +1,51 @@
+#include "guard/sandbox/linux/enclosure.hpp"
+
+#include <cstdlib>
+
+#include "guard/sandbox/confine.hpp"
+#include "guard/sandbox/linux/call_filter.hpp"
+#include "guard/sandbox/linux/descriptors.hpp"
+#include "guard/sandbox/linux/landlock.hpp"
+#include "guard/sandbox/linux/mounts.hpp"
+#include "guard/sandbox/linux/supervisor.hpp"
+#include "watch/os/environment.hpp"
+
+namespace planguard {
+namespace {
+
+MetadataGuard guard_by_seccomp(const Boundary& boundary) {
+  if (Fd listener = hold_file_calls()) {
+    continue_under_supervision(std::move(listener), boundary);
+    return MetadataGuard::supervisor;
+  }
+  refuse_file_calls();
+  return MetadataGuard::filter;
+}
+
+void announce_temp_folder(const std::string& folder) {
+  setenv("TMPDIR", folder.c_str(), 1);
+  setenv("TMPPREFIX", (folder + "/zsh").c_str(), 1);  // Where zsh keeps here-documents.
+  for (const char* synonym : {"TMP", "TEMP"}) {
+    if (environment_variable(synonym)) {
+      setenv(synonym, folder.c_str(), 1);
+    }
+  }
+}
+
+}  // namespace
+
+MetadataGuard enclose(const Boundary& boundary) {
+  const bool mounted = mount_read_only(boundary.writable);
+  reopen_inherited_descriptors(boundary);
+  drop_privileges();
+  const MetadataGuard guard = mounted ? MetadataGuard::mounts : guard_by_seccomp(boundary);
+  // Last, so that a supervisor stays outside, where the command cannot trace it.
+  restrict_writes_to(boundary.writable);
+  setenv(k_confined_variable, "1", 1);
+  if (!boundary.private_temp.empty()) {
+    announce_temp_folder(boundary.private_temp);
+  }
+  return guard;
+}
+
+}  // namespace planguard

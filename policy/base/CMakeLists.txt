@@ -1,0 +1,1 @@
+add_part(USES fmt_static LINKS deps::utf8proc)

@@ -1,0 +1,68 @@
+#include "policy/base/escape.hpp"
+
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+
+namespace planguard {
+namespace {
+
+bool steers_the_display(char32_t c) {
+  return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+}
+
+void append_escape(std::string& out, char32_t character) {
+  if (character == '\n' || character == '\t' || character == '\r') {
+    out += character == '\n' ? "\\n" : character == '\t' ? "\\t" : "\\r";
+    return;
+  }
+  out += character < 0x100 ? "\\x" : "\\u";
+  for (int shift = character < 0x100 ? 4 : 12; shift >= 0; shift -= 4) {
+    out += "0123456789abcdef"[(character >> shift) & 15];
+  }
+}
+
+std::string escaped(std::string_view text, bool keep_layout) {
+  std::string out;
+  out.reserve(text.size());
+  while (!text.empty()) {
+    if (text[0] >= ' ' && text[0] <= '~') {
+      out += text[0];
+      text.remove_prefix(1);
+      continue;
+    }
+    const char32_t character = take_character(text);
+    const bool layout =
+        character == '\n' || character == '\t' || (character == '\r' && text.starts_with('\n'));
+    if (steers_the_display(character) && !(keep_layout && layout)) {
+      append_escape(out, character);
+    } else {
+      append_character(out, character);
+    }
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  return escaped(text, false);
+}
+
+std::string printable_lines(std::string_view text) {
+  return escaped(text, true);
+}
+
+std::string inert(std::string_view text) {
+  return replace_all(replace_all(printable(text), "<", "&lt;"), ">", "&gt;");
+}
+
+std::string shell_quoted(std::string_view word) {
+  constexpr std::string_view k_plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+,";
+  if (!word.empty() && word.find_first_not_of(k_plain) == std::string_view::npos) {
+    return std::string(word);
+  }
+  return fmt::format("'{}'", replace_all(word, "'", "'\\''"));
+}
+
+}  // namespace planguard

@@ -1,0 +1,1 @@
+add_part(USES policy_rules LINKS deps::cmark deps::utf8proc)

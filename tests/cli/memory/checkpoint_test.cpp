@@ -1,0 +1,135 @@
+#include <catch2/catch.hpp>
+
+#include "support/sandbox.hpp"
+
+namespace planguard::test {
+namespace {
+
+using Catch::Contains;
+
+struct Checkpoints : Sandbox {
+  Json checkpoint(std::vector<std::string> words, const std::string& session = "s") const {
+    words.insert(words.begin(), "checkpoint");
+    words.insert(words.end(), {"--session", session});
+    return json(words);
+  }
+  Json shown(const std::string& session = "s") const { return checkpoint({"show"}, session)["checkpoint"]; }
+
+  void copy_state() const {
+    for (const std::string name : {"checkpoint.json", "checkpoint-history.json", "handoff.md"}) {
+      write(".opencode/state/" + name, read(source_path("tests/fixtures/memory/state/" + name)));
+    }
+  }
+};
+
+TEST_CASE_METHOD(Checkpoints, "a save changes only the given fields of its own session", "[checkpoint]") {
+  checkpoint(
+      {"save", "--title", "Cache", "--next", "a, b", "--next", "[c]", "--note", "n", "--blocker", "b"});
+  CHECK(shown()["next_steps"] == Json::array({"a, b", "[c]"}));
+  checkpoint({"save", "--status", "blocked", "--next", "d", "--blocker", ""});
+  const Json state = shown();
+  CHECK(state["title"] == "Cache");
+  CHECK(state["status"] == "blocked");
+  CHECK(state["next_steps"] == Json::array({"d"}));
+  CHECK(state["notes"] == Json::array({"n"}));
+  CHECK(state["blockers"] == Json::array());
+  CHECK_THAT(run({"checkpoint", "show", "--session", "other"}).err, Contains("has no checkpoint"));
+  CHECK_THAT(run({"checkpoint", "show", "--session", "s", "--markdown"}).out,
+             Contains("# Handoff — Cache\n") && Contains("## Next Steps\n\n- [ ] d\n"));
+}
+
+TEST_CASE_METHOD(Checkpoints, "restore replaces, and both it and clear can be undone", "[checkpoint]") {
+  checkpoint({"save", "--title", "early", "--snapshot", "safe"});
+  checkpoint({"save", "--title", "late", "--summary", "added later"});
+  const std::string undo = checkpoint({"restore", "safe"})["undo_snapshot"].text();
+  CHECK(shown()["title"] == "early");
+  CHECK(shown()["summary"].text().empty());
+  checkpoint({"restore", undo});
+  CHECK(shown()["summary"] == "added later");
+
+  const std::string undo_clear = checkpoint({"clear"})["undo_snapshot"].text();
+  CHECK(run({"checkpoint", "show", "--session", "s"}).status == 1);
+  checkpoint({"restore", undo_clear});
+  CHECK(shown()["title"] == "late");
+  CHECK_THAT(run({"checkpoint", "restore", "sfae", "--session", "s"}).err,
+             Contains("It has: ") && Contains("safe"));
+
+  checkpoint({"clear", "--purge"});
+  CHECK(checkpoint({"list"})["snapshots"] == Json::array());
+}
+
+TEST_CASE_METHOD(Checkpoints, "files touched are the allowed writes of a session and its subagents",
+                 "[checkpoint]") {
+  REQUIRE(try_write("s", "plan", plan_file("s")).status == 0);
+  REQUIRE(try_write("s", "plan", "src/denied.c").status == 2);
+  REQUIRE(try_write("s", "build", "src/a.c").status == 0);
+  REQUIRE(try_write("s", "build", "./src/a.c").status == 0);
+  REQUIRE(try_write("other", "build", "src/other.c").status == 0);
+  REQUIRE(hook(request("compact", "s", "build")).status == 0);
+  CHECK(checkpoint({"list"})["snapshots"][0]["kind"] == "automatic");
+
+  Json child = request("tool", "child", "general", {{"tool", "write"}, {"input", {{"path", "src/b.c"}}}});
+  child["session"]["parent"] = "s";
+  REQUIRE(hook(child).status == 0);
+  CHECK(shown()["files_touched"] == Json::array({"src/a.c", "src/b.c"}));
+}
+
+TEST_CASE_METHOD(Checkpoints, "the context takes up a checkpoint at a compaction, and only then",
+                 "[checkpoint]") {
+  CHECK(context("s", "build")["context"].text().empty());
+  checkpoint({"save", "--title", "Cache the menus"});
+  json({"worklog", "todo", "add", "Tell operations"});
+  CHECK(context("s", "build")["context"].text().empty());
+  hook(request("compact", "s", "build"));
+  CHECK_THAT(context("s", "build")["context"].text(),
+             Contains("Cache the menus") && Contains("Tell operations"));
+  CHECK_THAT(context("second", "build")["context"].text(),
+             !Contains("Cache the menus") && Contains("Tell operations"));
+}
+
+TEST_CASE_METHOD(Checkpoints, "importing again adds nothing and undoes no progress", "[checkpoint]") {
+  copy_state();
+  const Json first = checkpoint({"import"});
+  CHECK(first["snapshots_imported"] == 2);
+  CHECK(first["warnings"] == Json::array());
+  CHECK(shown()["updated_at"] == "2026-03-02T09:30:00.250Z");
+  CHECK(checkpoint({"show", "safe"})["checkpoint"]["title"] == "Second try");
+
+  checkpoint({"save", "--title", "Progress"});
+  checkpoint({"import"});
+  CHECK(shown()["title"] == "Progress");
+  CHECK(checkpoint({"list"})["snapshots"].size() == 2);
+  CHECK(read(".opencode/state/checkpoint.json") ==
+        read(source_path("tests/fixtures/memory/state/checkpoint.json")));
+}
+
+TEST_CASE_METHOD(Checkpoints, "an import keeps the checkpoint that it replaces", "[checkpoint]") {
+  copy_state();
+  checkpoint({"save", "--title", "Mine"});
+  checkpoint({"restore", checkpoint({"import"})["undo_snapshot"].text()});
+  CHECK(shown()["title"] == "Mine");
+}
+
+TEST_CASE_METHOD(Checkpoints, "an import names a damaged file and takes what it can", "[checkpoint]") {
+  CHECK_THAT(run({"checkpoint", "import", "--session", "s"}).err,
+             Contains(".opencode/state has no checkpoint.json"));
+  copy_state();
+  write(".opencode/state/checkpoint.json", R"({"task": {"tit)");
+  write(".opencode/state/checkpoint-history.json", "42");
+  const Outcome outcome = run({"checkpoint", "import", "--session", "s"});
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, Contains("checkpoint.json") && Contains("took the checkpoint from handoff.md") &&
+                              Contains("could not read checkpoint-history.json"));
+  CHECK(shown()["title"] == "Cache <menus>");
+}
+
+TEST_CASE_METHOD(Checkpoints, "reading creates no store, and shows no control characters", "[checkpoint]") {
+  CHECK(checkpoint({"list"})["snapshots"] == Json::array());
+  CHECK(json({"worklog", "todo", "list"})["todos"] == Json::array());
+  CHECK_FALSE(exists(store()));
+  checkpoint({"save", "--title", "\x1b[2J", "--note", "\x1b[2J"});
+  CHECK_THAT(run({"checkpoint", "show", "--session", "s"}).out, !Contains("\x1b") && Contains("\\x1b[2J"));
+}
+
+}  // namespace
+}  // namespace planguard::test

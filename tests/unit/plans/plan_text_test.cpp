@@ -1,0 +1,108 @@
+#include <catch2/catch.hpp>
+#include <random>
+
+#include "guard/front/cli/diff.hpp"
+#include "policy/base/text.hpp"
+#include "policy/plans/markdown.hpp"
+#include "policy/plans/plan_name.hpp"
+#include "support/sandbox.hpp"
+
+namespace planguard::test {
+namespace {
+
+std::string progress_of(const std::string& markdown) {
+  const Progress progress = outline_of(markdown).progress();
+  return fmt::format("{}/{}", progress.done, progress.total);
+}
+
+TEST_CASE("a plan is named by the host's slug, else the prompt, else the id") {
+  const std::string pattern = "{created}-{slug}.md";
+  CHECK(plan_file_name(pattern, {"s", 17, "", "happy-forest", "Add a cache"}) == "17-happy-forest.md");
+  CHECK(plan_file_name(pattern, {"s", 17, "", "", "  Let's add a café menu, then ship it"}) ==
+        "17-lets-add-a-cafe-menu.md");
+  CHECK_THAT(plan_file_name(pattern, {"s", 17, "", "", "缓存"}), Catch::Matches("17-[0-9a-f]{8}\\.md"));
+  CHECK(plan_file_name(pattern, {"s", 17, "", "x"}, 2) == "17-x-2.md");
+}
+
+TEST_CASE("nothing that a host sends takes a plan's name out of its folder") {
+  CHECK(plan_file_name("{session}-{slug}.md", {"../../{slug}", 1, "", "../.ssh/x\n"}) ==
+        "_______slug_-ssh-x.md");
+  CHECK(plan_file_name("{slug}{session}.md", {std::string(999, 'i'), 1, "", std::string(999, 's')}).size() <
+        120);
+}
+
+TEST_CASE("tasks are the boxes that GitHub would show") {
+  CHECK(progress_of("- [x] a\n- [ ] b\n  * [X] nested\n\n1. [ ] numbered\n> - [ ] quoted\n") == "2/5");
+  CHECK(progress_of("```\n- [ ] fenced\n```\n\n    - [ ] indented\n\n<!--\n- [ ] hidden\n-->\n") == "0/0");
+  CHECK(progress_of("- [ ] read a[x] and [x]\n- [x](link)\n- text [ ] later\n\n[ ] no list\n") == "0/1");
+  CHECK(progress_of("\xEF\xBB\xBF- [x] a\r\n-\t[ ] b\r- [x] c") == "2/3");
+}
+
+TEST_CASE("ticking boxes is the only edit that leaves a plan's text the same") {
+  const std::string plan = "- [x] a[x]\n```\n- [x] code\n```\n";
+  const auto same = [&](const std::string& from, const std::string& to) {
+    return differs_only_in_ticks(replace_all(plan, from, to), plan, outline_of(plan));
+  };
+  CHECK(same("[x] a", "[ ] a"));
+  CHECK_FALSE(same("[x] a", "[?] a"));
+  CHECK_FALSE(same("a[x]", "a[ ]"));
+  CHECK_FALSE(same("[x] code", "[ ] code"));
+}
+
+TEST_CASE("reading a plan in slices finds the same tasks as reading it whole") {
+  const std::vector<std::string> lines{
+      "- [ ] a", "- [x] b", "  - [ ] c",  "    - [ ] d", "2. [ ] e", "> - [ ] f", "```",
+      "  ```",   "",        "",           "text",        "===",      "<!--",      "-->",
+      "<div>",   "* [X] g", "[ref]: url", "\t- [ ] h",   "-"};
+  const auto offsets = [](const Outline& outline) {
+    std::string text;
+    for (const Task& task : outline.tasks) {
+      text += fmt::format("{} ", task.offset);
+    }
+    return text;
+  };
+  std::mt19937 random(5);
+  for (int round = 0; round < 2000; ++round) {
+    std::string plan;
+    for (int line = 0; line < 30; ++line) {
+      plan += lines[random() % lines.size()] + '\n';
+    }
+    INFO(plan);
+    REQUIRE(offsets(outline_of(plan, 1 + random() % 40)) == offsets(outline_of(plan)));
+  }
+}
+
+TEST_CASE("a plan's title is its first heading") {
+  CHECK(outline_of("intro\n\n## Add a `cache` *now*\n# Later\n").heading == "Add a cache now");
+  CHECK(outline_of("---\nowner: me\n---\n# Title\n").heading == "Title");
+}
+
+TEST_CASE("a diff has the unified form") {
+  CHECK(unified_diff("a\nb\n", "a\nc", "old", "new") ==
+        "--- old\n+++ new\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n\\ No newline at end of file\n");
+  CHECK(unified_diff("a\n", "a\n", "old", "new").empty());
+}
+
+TEST_CASE("git applies a diff of random texts and gets the newer one") {
+  std::mt19937 random(11);
+  const Sandbox box;
+  REQUIRE(box.shell("git init -q .").status == 0);
+  for (int round = 0; round < 60; ++round) {
+    std::string before = "start\n";
+    std::string after = random() % 4 == 0 ? "" : before;
+    for (auto lines = random() % 60; lines > 0; --lines) {
+      const std::string line = fmt::format("line {}\n", random() % 9);
+      before += random() % 12 == 0 ? "" : line;
+      after += random() % 12 == 0 ? "" : line;
+    }
+    after += random() % 3 == 0 ? "unended" : "end\n";
+    box.write("plan.md", before);
+    const std::string diff = unified_diff(before, after, "a/plan.md", "b/plan.md");
+    INFO(diff);
+    REQUIRE(box.spawn({"git", "apply"}, diff).wait().status == 0);
+    REQUIRE(box.read("plan.md") == after);
+  }
+}
+
+}  // namespace
+}  // namespace planguard::test

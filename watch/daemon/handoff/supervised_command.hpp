@@ -1,0 +1,37 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "watch/os/file.hpp"
+
+namespace planguard {
+
+/// A command in a process group that cannot outlive this process, even if that gets SIGKILL: the group's
+/// leader is a sentinel, which waits for this process to vanish and then kills the group.
+class SupervisedCommand {
+ public:
+  /// The sentinel keeps `claim` open, so a lock on it lasts for as long as the command may be running.
+  SupervisedCommand(const std::vector<std::string>& argv, const std::string& directory,
+                    const std::string& input, const Fd& output, const Fd& claim);
+  SupervisedCommand(const SupervisedCommand&) = delete;
+  SupervisedCommand& operator=(const SupervisedCommand&) = delete;
+  /// Kills the group, unless the command succeeded: what it then left in the background was meant to stay.
+  ~SupervisedCommand();
+
+  /// The status from `waitpid`, once it has ended. Never blocks.
+  std::optional<int> status();
+
+ private:
+  void end() noexcept;
+
+  Fd m_lifeline;
+  pid_t m_sentinel = 0;
+  pid_t m_command = 0;
+  std::optional<int> m_status;
+};
+
+}  // namespace planguard

@@ -1,0 +1,68 @@
+#include "watch/daemon/lookouts.hpp"
+
+#include <filesystem>
+
+#include "policy/base/path.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
+
+namespace planguard {
+namespace {
+
+constexpr Interests k_everything = k_names | k_saves | k_writes;
+
+void add_subfolders(Lookouts& lookouts, const std::string& folder) {
+  std::error_code ignored;  // What cannot be listed is reported when it is armed or scanned.
+  for (std::filesystem::directory_iterator entry(folder, ignored), end; entry != end;
+       entry.increment(ignored)) {
+    const std::string& path = entry->path().native();
+    if (!file_name_of(path).starts_with('.') && !entry->is_symlink(ignored) && entry->is_directory(ignored)) {
+      lookouts.folders[path] |= k_everything;
+      lookouts.landmarks.insert(path);
+      add_subfolders(lookouts, path);
+    }
+  }
+}
+
+}  // namespace
+
+void Lookouts::add(std::string_view folder, Interests interests) {
+  while (folder != "/" && !is_directory(std::string(folder))) {
+    landmarks.emplace(folder);
+    folder = parent_of(folder);
+    interests = k_names;
+  }
+  folders[std::string(folder)] |= interests;
+  // A folder is told of its own removal only once no shell stands in it, so its parent is asked too. The
+  // ancestors above that can only be renamed.
+  for (interests = k_names; folder != "/"; interests = 0) {
+    landmarks.emplace(folder);
+    folder = parent_of(folder);
+    folders[std::string(folder)] |= interests;
+  }
+}
+
+Lookouts lookouts_for(const Coverage& coverage) {
+  Lookouts lookouts;
+  lookouts.add(data_directory(), k_names | k_writes);
+  for (const auto& [directory, nested] : coverage.directories) {
+    lookouts.add(directory, k_everything);
+    if (nested) {
+      add_subfolders(lookouts, directory);
+    }
+  }
+  for (const std::string& folder : coverage.stray_folders) {
+    lookouts.add(folder, k_everything);
+  }
+  for (const std::string& file : coverage.policy_files) {
+    lookouts.add(parent_of(file), k_names | k_saves);
+  }
+  return lookouts;
+}
+
+bool concerns_store(std::string_view path) {
+  const std::string store = store_path();
+  return path == store || path == store + "-wal";
+}
+
+}  // namespace planguard

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "watch/daemon/sources/event_source.hpp"
+#include "watch/os/file.hpp"
+
+namespace planguard {
+
+/// An inotify queue, read directly because libuv hides overflow and the end of a write.
+class Inotify {
+ public:
+  Inotify();
+
+  /// Readable when there are events. Negative if the system has no queue to give.
+  int descriptor() const { return m_queue.get(); }
+  /// As `EventSource::arm`.
+  Arming arm(const WatchList& folders);
+  /// Passes on waiting events, and never blocks.
+  void read(const HintListener& listener);
+
+ private:
+  /// By watch number, since one folder can have several paths.
+  using Watches = std::map<int, WatchList>;
+
+  Fd m_queue;
+  Watches m_watches;
+};
+
+}  // namespace planguard

@@ -1,0 +1,73 @@
+#include "watch/os/environment.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <cstdlib>
+
+#include "policy/base/path.hpp"
+#include "watch/os/file.hpp"
+
+namespace planguard {
+namespace {
+
+/// The XDG specification says to ignore a relative value.
+std::string xdg_directory(const std::string& variable, std::string_view under_home) {
+  const auto value = environment_variable(variable);
+  return value && value->starts_with('/') ? normal_path(*value) : join_path(home_directory(), under_home);
+}
+
+}  // namespace
+
+std::optional<std::string> environment_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
+}
+
+std::string home_directory() {
+  const auto home = environment_variable("HOME");
+  if (!home || !home->starts_with('/')) {
+    throw Error(ErrorCode::invalid_argument,
+                "HOME is not set to an absolute path. Set it to your home folder");
+  }
+  return normal_path(*home);
+}
+
+std::string working_directory() {
+  std::array<char, PATH_MAX> buffer{};
+  if (getcwd(buffer.data(), buffer.size()) == nullptr) {
+    throw system_failure("find", "the working directory");
+  }
+  return buffer.data();
+}
+
+std::string own_executable() {
+  std::array<char, PATH_MAX> buffer{};
+  if (readlink("/proc/self/exe", buffer.data(), buffer.size() - 1) < 0) {
+    throw system_failure("read", "/proc/self/exe");
+  }
+  return buffer.data();
+}
+
+std::string config_home() {
+  return xdg_directory("XDG_CONFIG_HOME", ".config");
+}
+
+std::string user_policy_path() {
+  return join_path(config_home(), "planguard/policy.yaml");
+}
+
+std::string data_directory() {
+  return join_path(xdg_directory("XDG_DATA_HOME", ".local/share"), "planguard");
+}
+
+std::string store_path() {
+  return data_directory() + "/planguard.db";
+}
+
+std::string state_directory() {
+  return join_path(xdg_directory("XDG_STATE_HOME", ".local/state"), "planguard");
+}
+
+}  // namespace planguard
