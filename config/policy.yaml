@@ -31,6 +31,8 @@ handoff:
   require: written
   # switch: when the session leaves Plan. auto: as soon as the plan is ready or approved.
   trigger: switch
+  # Who keeps Plan's limits until the handoff. planned: a session that has planned. all: every session.
+  gate: "off"
   # User policy only: a command that the watcher runs at each handoff, and its time limit in seconds.
   # run: []
   # timeout: 60

@@ -44,6 +44,7 @@ enum class PlanAccess { session_file, directory };
 enum class PlanCreation { on_request, always };
 enum class HandoffRequirement { written, ready, approved };
 enum class HandoffTrigger { on_switch, automatic };
+enum class HandoffGate { off, planned, all };
 enum class ShellConfinement { automatic, require, off };
 
 /// The effective settings for one project: the defaults, then the user's file, then the project's.
@@ -60,6 +61,7 @@ struct Policy {
 
   HandoffRequirement handoff_require = HandoffRequirement::written;
   HandoffTrigger handoff_trigger = HandoffTrigger::on_switch;
+  HandoffGate handoff_gate = HandoffGate::off;
   std::vector<std::string> handoff_run;
   int handoff_timeout_seconds = 60;
 

@@ -16,6 +16,7 @@ constexpr std::array<std::string_view, 2> k_access{"session-file", "directory"};
 constexpr std::array<std::string_view, 2> k_creation{"on-request", "always"};
 constexpr std::array<std::string_view, 3> k_requirement{"written", "ready", "approved"};
 constexpr std::array<std::string_view, 2> k_trigger{"switch", "auto"};
+constexpr std::array<std::string_view, 3> k_gate{"off", "planned", "all"};
 constexpr std::array<std::string_view, 3> k_confinement{"auto", "require", "off"};
 
 void read_version(Policy& /*policy*/, const PolicyValue& value) {
@@ -178,6 +179,7 @@ constexpr std::array k_settings{
     Setting{"agents", false, read_agent_rules, nullptr},
     choice<&Policy::handoff_require, k_requirement>("handoff.require"),
     choice<&Policy::handoff_trigger, k_trigger>("handoff.trigger"),
+    choice<&Policy::handoff_gate, k_gate>("handoff.gate"),
     Setting{"handoff.run", true, read_run, shown<&Policy::handoff_run>},
     Setting{"handoff.timeout", true, read_timeout, shown<&Policy::handoff_timeout_seconds>},
     choice<&Policy::shell_confine, k_confinement>("shell.confine", true),
