@@ -43,6 +43,12 @@ shell:
   # confine: auto
   # More places that the read-only shell may write.
   writable: []
+  # A planning agent's commands run on a throwaway layer, so that builds and tests work.
+  scratch: true
+  # false: they get a loopback of their own and no other network.
+  network: true
+  # true: the rules under `agents` also bind the shell of agents that are not planning.
+  enforce: false
 
 tools:
   # Patterns of third-party tools that a planning agent may call.

@@ -68,6 +68,9 @@ struct Policy {
   ShellConfinement shell_confine = ShellConfinement::automatic;
   /// Absolute and expanded.
   std::vector<std::string> shell_writable;
+  bool shell_scratch = true;
+  bool shell_network = true;
+  bool shell_enforce = false;
   std::vector<std::string> read_only_tools;
 
   bool watch_autostart = true;
