@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <dtl/dtl.hpp>
 
-#include "guard/front/cli/output.hpp"
+#include "guard/front/output/output.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 

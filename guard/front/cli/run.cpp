@@ -5,7 +5,7 @@
 #include <csignal>
 
 #include "guard/front/cli/commands.hpp"
-#include "guard/front/cli/output.hpp"
+#include "guard/front/output/output.hpp"
 #include "guard/front/cli/parser.hpp"
 #include "guard/front/hook/process.hpp"
 #include "guard/sandbox/confine.hpp"

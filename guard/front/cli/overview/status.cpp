@@ -2,7 +2,7 @@
 
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/cli/memory/worklog_summary.hpp"
-#include "guard/front/cli/output.hpp"
+#include "guard/front/output/output.hpp"
 #include "guard/front/cli/plans/plans_support.hpp"
 #include "guard/front/cli/verdicts/verdict_output.hpp"
 #include "policy/base/error.hpp"

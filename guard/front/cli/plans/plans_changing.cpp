@@ -1,5 +1,5 @@
 #include "guard/front/cli/input.hpp"
-#include "guard/front/cli/output.hpp"
+#include "guard/front/output/output.hpp"
 #include "guard/front/cli/plans/plans_support.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/escape.hpp"

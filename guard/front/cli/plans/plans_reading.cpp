@@ -2,7 +2,7 @@
 
 #include "guard/front/cli/diff.hpp"
 #include "guard/front/cli/input.hpp"
-#include "guard/front/cli/output.hpp"
+#include "guard/front/output/output.hpp"
 #include "guard/front/cli/plans/plans_support.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"

@@ -1,7 +1,7 @@
 #include "guard/front/cli/plans/plans_support.hpp"
 
 #include "guard/front/cli/commands.hpp"
-#include "guard/front/cli/output.hpp"
+#include "guard/front/output/output.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"

@@ -1,4 +1,4 @@
-#include "guard/front/cli/output.hpp"
+#include "guard/front/output/output.hpp"
 
 #include <unistd.h>
 
