@@ -41,6 +41,8 @@ struct Parameter {
   bool repeatable = false;
   /// If any, the only values that it takes.
   std::vector<std::string> choices;
+  /// The shells complete it with the names of plans.
+  bool names_plan = false;
 };
 
 /// One row of the table from which parsing, help, the man page and the completions are made.

@@ -70,6 +70,10 @@ void print_note(std::string_view text) {
   write_all(STDERR_FILENO, fmt::format("{}\n", text));
 }
 
+bool person_is_present() {
+  return to_terminal() && isatty(STDIN_FILENO) == 1;
+}
+
 std::string coloured(std::string_view text, Colour colour) {
   constexpr std::array<std::string_view, 6> k_codes{"31", "32", "33", "36", "1", "2"};
   static const bool k_wanted =

@@ -21,6 +21,9 @@ void print_json(const Json& document);
 /// A line on standard error.
 void print_note(std::string_view text);
 
+/// Whether both standard input and standard output are a terminal.
+bool person_is_present();
+
 enum class Colour { red, green, yellow, cyan, bold, dim };
 
 /// Coloured if standard output is a terminal and NO_COLOR is not set.

@@ -1,5 +1,6 @@
 #include "guard/front/cli/plans/plans_support.hpp"
 
+#include "guard/app/plans/wording.hpp"
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/output/output.hpp"
 #include "policy/base/error.hpp"
@@ -7,53 +8,76 @@
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
-#include "watch/plans/catalog.hpp"
-#include "watch/plans/session_plan.hpp"
 
 namespace planguard {
 
-std::string plan_named(Database& store, const Project& project, const Arguments& arguments,
-                       const std::string& name) {
-  std::string path = find_plan_path(store, project, name);
-  if (const auto plan = find_plan(store, path);
-      !arguments.json() && plan && !belongs_to(store, *plan, project)) {
-    print_note(
-        printable(fmt::format("planguard: {} is a plan of another project, {}", plan->name(), plan->root)));
-  }
-  return path;
+NameMatch match_at_terminal() {
+  return person_is_present() ? NameMatch::part : NameMatch::whole;
 }
 
-PlanChoice choose_plan(const Arguments& arguments, const std::optional<std::string>& name,
-                       StoreAccess access) {
-  const auto session_id = arguments.value("--session");
-  if (name.has_value() == session_id.has_value()) {
+PlanTarget plan_named(Database& store, const Arguments& arguments, const std::string& name, NameMatch match) {
+  PlanTarget target = plan_by_name(store, load_current_project(), name, match);
+  if (!target.foreign_root.empty() && !arguments.json()) {
+    print_note(printable(fmt::format("planguard: {} is a plan of another project, {}",
+                                     Plan{.path = target.path}.name(), target.foreign_root)));
+  }
+  return target;
+}
+
+PlanChoice choose_plan(const Arguments& arguments, StoreAccess access, NameMatch match) {
+  const auto name = arguments.value("NAME");
+  const auto session = arguments.value("--session");
+  if (name.has_value() == session.has_value()) {
     throw Error(ErrorCode::invalid_argument,
                 "name the plan either by NAME or by --session ID. `planguard status` shows both");
   }
   Database store = open_store(access);
-  if (name) {
-    Project project = load_current_project();
-    std::string path = plan_named(store, project, arguments, *name);
-    return {std::move(store), std::move(project), std::move(path)};
-  }
-  const Session session = require_session(store, *session_id);
-  if (session.plan_path.empty()) {
-    throw Error(ErrorCode::not_found,
-                session.parent.empty()
-                    ? fmt::format("the session {} gets its plan file at its next call", session.id)
-                    : fmt::format("{} is a subagent, which has no plan. Its parent is {}", session.id,
-                                  session.parent));
-  }
-  Project project = load_project(session.root);
-  std::string path = plan_path_under(store, session, project.policy.plans_directory);
-  return {std::move(store), std::move(project), std::move(path)};
+  PlanTarget target = name ? plan_named(store, arguments, *name, match) : plan_of_session(store, *session);
+  return {std::move(store), std::move(target)};
+}
+
+Parameter plan_name_parameter(bool required) {
+  return {.name = "NAME",
+          .help = "The plan's file name without .md; at a terminal, also a part of it, or latest",
+          .required = required,
+          .names_plan = true};
 }
 
 std::vector<Parameter> plan_parameters(const std::vector<Parameter>& more) {
-  std::vector<Parameter> parameters{{"NAME", "", "The plan's file name without .md"},
+  std::vector<Parameter> parameters{plan_name_parameter(false),
                                     {"--session", "ID", "The plan of this session, in place of NAME"}};
   parameters.insert(parameters.end(), more.begin(), more.end());
   return parameters;
+}
+
+Arguments shift_operand(const Arguments& arguments, const std::string& operand) {
+  Arguments shifted = arguments;
+  if (arguments.has("--session") && arguments.has("NAME") && !arguments.has(operand)) {
+    shifted.set(operand, arguments.values("NAME"));
+    shifted.set("NAME", {});
+  }
+  return shifted;
+}
+
+std::vector<Parameter> with_version_guard(std::vector<Parameter> parameters) {
+  parameters.push_back(
+      {"--expected-version", "N", "Exit with 3, changing nothing, unless the plan is at this version"});
+  parameters.push_back({"--force", "", "Whatever its version is"});
+  return parameters;
+}
+
+std::optional<int64_t> expected_version(const Arguments& arguments, VersionGuard guard) {
+  const auto version = arguments.number("--expected-version", 1);
+  if (version && arguments.has("--force")) {
+    throw Error(ErrorCode::invalid_argument,
+                "--expected-version and --force contradict each other. Give one of them");
+  }
+  if (guard == VersionGuard::required && !version && !arguments.has("--force")) {
+    throw Error(ErrorCode::invalid_argument,
+                "this could overwrite someone's change. Give --expected-version N, the version that you "
+                "read, or --force");
+  }
+  return version;
 }
 
 Json plan_json(const Plan& plan) {
@@ -62,7 +86,7 @@ Json plan_json(const Plan& plan) {
           {"scope", plan.session.empty() ? "shared" : "session"},
           {"session", text_or_null(plan.session)},
           {"project", text_or_null(plan.root)},
-          {"title", text_or_null(plan.title.empty() ? plan.heading : plan.title)},
+          {"title", text_or_null(title_of(plan))},
           {"author", text_or_null(plan.author)},
           {"status", name_of(plan.status)},
           {"version", plan.version},
@@ -72,19 +96,16 @@ Json plan_json(const Plan& plan) {
           {"updated_at", iso_time(plan.updated)}};
 }
 
-std::string progress_text(const Plan& plan) {
-  return plan.progress.total == 0 ? "" : fmt::format("{}/{}", plan.progress.done, plan.progress.total);
-}
-
-std::string plan_line(const Plan& plan) {
-  return fmt::format("{}: version {}, {}{}", printable(plan.name()), plan.version,
-                     plan.present ? name_of(plan.status) : "deleted",
-                     plan.progress.total == 0 ? "" : fmt::format(", {} tasks done", progress_text(plan)));
+int print_plan(const Arguments& arguments, const Plan& plan, std::string_view verb) {
+  arguments.json() ? print_json({{"plan", plan_json(plan)}})
+                   : print_line(printable(fmt::format("{}{}", verb, plan_summary(plan))));
+  return k_exit_ok;
 }
 
 Commands plans_commands() {
   Commands commands{{"plans", "Read, review, approve and share plans"}};
-  for (const Commands& group : {plan_reading_commands(), plan_changing_commands()}) {
+  for (const Commands& group :
+       {plan_listing_commands(), plan_reading_commands(), plan_review_commands(), plan_changing_commands()}) {
     commands.insert(commands.end(), group.begin(), group.end());
   }
   return commands;

@@ -1,41 +1,52 @@
 #pragma once
 
+#include "guard/app/plans/actor.hpp"
+#include "guard/app/plans/finding.hpp"
 #include "guard/front/cli/command.hpp"
 #include "watch/json/json.hpp"
-#include "watch/plans/plans.hpp"
 #include "watch/store/store.hpp"
 
 // What the `plans` commands have in common.
 namespace planguard {
 
-/// The plan that a command is about.
+/// The plan that a command is about, and the store that knows it.
 struct PlanChoice {
   Database store;
-  Project project;
-  std::string path;
+  PlanTarget target;
 };
 
-/// The plan's file. Says so if the plan is another project's, as it can be in a shared plans directory.
-std::string plan_named(Database& store, const Project& project, const Arguments& arguments,
-                       const std::string& name);
-
-/// By `name` or by --session: exactly one of them.
-PlanChoice choose_plan(const Arguments& arguments, const std::optional<std::string>& name,
-                       StoreAccess access);
-inline PlanChoice choose_plan(const Arguments& arguments, StoreAccess access) {
-  return choose_plan(arguments, arguments.value("NAME"), access);
+inline Actor person_at_terminal() {
+  return Actor::person("cli");
 }
 
+/// A part of a name serves only where a person types and reads.
+NameMatch match_at_terminal();
+
+/// Says so if the plan is another project's.
+PlanTarget plan_named(Database& store, const Arguments& arguments, const std::string& name, NameMatch match);
+
+/// By NAME or by --session: exactly one of them.
+PlanChoice choose_plan(const Arguments& arguments, StoreAccess access, NameMatch match = match_at_terminal());
+
+Parameter plan_name_parameter(bool required);
 /// NAME and --session, then `more`.
 std::vector<Parameter> plan_parameters(const std::vector<Parameter>& more = {});
 
-Json plan_json(const Plan& plan);
-/// "3/7", or empty without tasks.
-std::string progress_text(const Plan& plan);
-/// "add-cache: version 3, draft, 3/7 tasks done"
-std::string plan_line(const Plan& plan);
+/// For a command with NAME and then `operand`: with --session, its only operand is the latter.
+Arguments shift_operand(const Arguments& arguments, const std::string& operand);
 
+enum class VersionGuard { optional, required };
+
+std::vector<Parameter> with_version_guard(std::vector<Parameter> parameters = {});
+std::optional<int64_t> expected_version(const Arguments& arguments, VersionGuard guard);
+
+Json plan_json(const Plan& plan);
+/// As JSON, or as one line after `verb`. Returns the exit status.
+int print_plan(const Arguments& arguments, const Plan& plan, std::string_view verb = "");
+
+Commands plan_listing_commands();
 Commands plan_reading_commands();
+Commands plan_review_commands();
 Commands plan_changing_commands();
 
 }  // namespace planguard

@@ -1,0 +1,20 @@
+#include "guard/app/plans/actor.hpp"
+
+#include "guard/sandbox/confine.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
+
+namespace planguard {
+
+void require_person(const Actor& actor, std::string_view deed) {
+  if (!actor.is_person()) {
+    throw Error(ErrorCode::denied, fmt::format("only a person can {}. Ask the user", deed));
+  }
+  if (inside_confined_shell()) {
+    throw Error(ErrorCode::denied, fmt::format("an agent's confined shell cannot {}. Use planguard's plan "
+                                               "tools, or ask the user to do it in a terminal of their own",
+                                               deed));
+  }
+}
+
+}  // namespace planguard

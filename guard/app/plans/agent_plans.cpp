@@ -1,0 +1,134 @@
+#include "guard/app/plans/agent_plans.hpp"
+
+#include <algorithm>
+
+#include "guard/app/plans/change.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/links.hpp"
+#include "watch/plans/editing.hpp"
+#include "watch/plans/record.hpp"
+#include "watch/store/sessions.hpp"
+
+namespace planguard {
+namespace {
+
+/// Whether the file is no session's plan, under this name or another, has never been one, and is not promised
+/// to a session that has yet to write it.
+bool is_shared(Database& store, const std::string& path) {
+  const std::optional<Plan> plan = find_plan(store, path);
+  return (!plan || plan->session.empty()) && !follow_links(path).hard_linked &&
+         std::ranges::none_of(
+             sessions_with_plan_named(store, file_name_of(path)),
+             [&](const Session& session) { return session.plan_path == path || !session.pinned; });
+}
+
+bool is_own(Database& store, const Actor& agent, const std::string& path) {
+  const std::optional<Session> session = find_session(store, agent.session);
+  return session && session->plan_path == path;
+}
+
+std::string own_plan_path(Database& store, const Actor& agent) {
+  const std::optional<Session> session = find_session(store, agent.session);
+  if (!session || session->plan_path.empty()) {
+    throw Error(ErrorCode::not_found,
+                "this session has no plan file. A subagent reports to its parent instead");
+  }
+  return session->plan_path;
+}
+
+/// The session's own plan, or the shared plan of this name.
+std::string own_or_shared_path(Database& store, const Actor& agent, const Project& project,
+                               const std::string& name) {
+  if (name.empty()) {
+    return own_plan_path(store, agent);
+  }
+  std::string path = shared_plan_path(project, name);
+  if (!is_own(store, agent, path) && !is_shared(store, path)) {
+    throw Error(ErrorCode::denied, fmt::format("\"{}\" is another session's plan. Leave out the name to "
+                                               "reach your own; plan_list shows those that you can read",
+                                               name));
+  }
+  return path;
+}
+
+/// Such a plan lies wherever its host put it, under any name.
+std::optional<std::string> approved_plan_named(Database& store, const Project& project,
+                                               const std::string& name) {
+  std::vector<Plan> plans = search_plans(store, project, {.status = PlanStatus::approved}).plans;
+  sort_latest_first(plans);
+  const auto found = std::ranges::find(plans, name, &Plan::name);
+  return found == plans.end() ? std::nullopt : std::optional(found->path);
+}
+
+void refuse_subagent(const Actor& agent) {
+  if (agent.is_subagent) {
+    throw Error(ErrorCode::denied,
+                "a subagent cannot change its parent's plan. Report to the parent instead");
+  }
+}
+
+Plan written_plan(Database& store, const std::string& path) {
+  const Observation seen = record_plan(store, path);
+  if (!seen.problem.empty()) {
+    throw Error(ErrorCode::invalid_argument, seen.problem);
+  }
+  if (!seen.plan.present) {
+    throw Error(ErrorCode::not_found, "that plan has not been written. plan_write creates it");
+  }
+  return seen.plan;
+}
+
+}  // namespace
+
+std::vector<Plan> list_plans_for_agent(Database& store, const Project& project) {
+  std::vector<Plan> plans = list_plans(store, project, false).plans;
+  std::erase_if(plans, [&](const Plan& plan) {
+    return plan.status != PlanStatus::approved && !is_shared(store, plan.path);
+  });
+  return plans;
+}
+
+PlanText read_plan_for_agent(Database& store, const Actor& agent, const Project& project,
+                             const std::string& name) {
+  const auto approved = name.empty() ? std::nullopt : approved_plan_named(store, project, name);
+  const Plan plan =
+      written_plan(store, approved ? *approved : own_or_shared_path(store, agent, project, name));
+  return {plan, current_text(store, plan)};
+}
+
+Plan write_plan_for_agent(Database& store, const Actor& agent, const Project& project,
+                          const std::string& name, const std::string& content,
+                          std::optional<int64_t> expected_version) {
+  const std::string path = own_or_shared_path(store, agent, project, name);
+  PlanWrite write{.content = content, .expected_version = expected_version};
+  if (is_own(store, agent, path)) {
+    refuse_subagent(agent);
+  } else {
+    write.expected_version = expected_version.value_or(0);
+  }
+  agent.check_write(path);
+  try {
+    Plan plan = write_plan(store, project, path, write);
+    start_watcher_for_handoffs(project);
+    return plan;
+  } catch (const VersionConflict& conflict) {
+    throw Error(
+        ErrorCode::conflict,
+        fmt::format("version conflict: the plan is at version {}, not {}, so nothing was written. Read it, "
+                    "merge your change, and pass that version as expected_version (0 for a new plan)",
+                    conflict.current_version, conflict.expected_version));
+  }
+}
+
+Plan mark_plan_ready(Database& store, const Actor& agent, const Project& project) {
+  refuse_subagent(agent);
+  const std::string path = own_plan_path(store, agent);
+  // The look is part of the change, or an approval that came between the two would be lost.
+  return change_plan(store, {project, path}, [&] {
+    const Plan plan = written_plan(store, path);
+    return plan.status == PlanStatus::draft ? mark_plan(store, path, PlanStatus::ready, plan.version) : plan;
+  });
+}
+
+}  // namespace planguard

@@ -1,0 +1,63 @@
+#include "guard/app/plans/approval.hpp"
+
+#include "guard/app/plans/change.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "policy/plans/markdown.hpp"
+#include "watch/plans/editing.hpp"
+#include "watch/plans/record.hpp"
+#include "watch/store/sessions.hpp"
+
+namespace planguard {
+namespace {
+
+/// The version that the person saw. Texts are compared here, before the store is locked.
+std::optional<int64_t> reviewed_version(Database& store, const PlanTarget& target, const PlanReview& review) {
+  if (!review.expected_text) {
+    return review.expected_version;
+  }
+  const Plan plan = require_plan(store, target.path);
+  const std::string text = decode_text(current_text(store, plan));
+  if (!differs_only_in_ticks(decode_text(*review.expected_text), text, outline_of(text))) {
+    throw Error(ErrorCode::conflict,
+                fmt::format("the plan {} is no longer the text that was shown. Read it again", plan.name()));
+  }
+  return review.expected_version.value_or(plan.version);
+}
+
+}  // namespace
+
+Plan approve_plan(Database& store, const Actor& actor, const PlanTarget& target, const PlanReview& review) {
+  require_person(actor, "approve a plan");
+  const auto version = reviewed_version(store, target, review);
+  return change_plan(store, target, [&] {
+    claim_plan(store, target.project, target.path);
+    return mark_plan(store, target.path, PlanStatus::approved, version);
+  });
+}
+
+Plan reject_plan(Database& store, const Actor& actor, const PlanTarget& target, const PlanReview& review) {
+  require_person(actor, "reject a plan");
+  const auto version = reviewed_version(store, target, review);
+  return change_plan(store, target, [&] {
+    claim_plan(store, target.project, target.path);
+    return mark_plan(store, target.path, PlanStatus::draft, version);
+  });
+}
+
+PlanUse use_plan(Database& store, const Actor& actor, const PlanTarget& target,
+                 const std::string& session_id) {
+  require_person(actor, "give a session a plan");
+  if (session_id.empty()) {
+    throw Error(ErrorCode::invalid_argument,
+                "--session is empty. `planguard status` lists this project's sessions");
+  }
+  PlanUse use;
+  use.plan = change_plan(store, target, [&] {
+    use.session_was_known = find_session(store, session_id).has_value();
+    return adopt_plan(store, target.project, target.path, session_id);
+  });
+  return use;
+}
+
+}  // namespace planguard

@@ -1,0 +1,89 @@
+#include "guard/app/plans/reading.hpp"
+
+#include "policy/base/error.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/unicode.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
+#include "watch/plans/record.hpp"
+
+namespace planguard {
+namespace {
+
+/// A plan with a past: it need not exist any more.
+Observation plan_with_history(Database& store, const std::string& path) {
+  Observation seen = record_plan(store, path);
+  if (seen.plan.version == 0) {
+    seen.plan = require_plan(store, path);
+  }
+  return seen;
+}
+
+std::string text_at(Database& store, const Plan& plan, int64_t version) {
+  if (version == 0) {
+    return "";
+  }
+  return version == plan.version && plan.present ? current_text(store, plan)
+                                                 : revision_text(store, plan, version);
+}
+
+}  // namespace
+
+Plan plan_at(Database& store, const PlanTarget& target) {
+  return record_plan(store, target.path).plan;
+}
+
+Plan present_plan(Database& store, const PlanTarget& target) {
+  return require_plan(store, target.path);
+}
+
+PlanText read_plan(Database& store, const PlanTarget& target, std::optional<int64_t> version) {
+  Observation seen =
+      version ? plan_with_history(store, target.path) : Observation{present_plan(store, target)};
+  std::string bytes = text_at(store, seen.plan, version.value_or(seen.plan.version));
+  seen.plan.version = version.value_or(seen.plan.version);
+  return {std::move(seen.plan), std::move(bytes), std::move(seen.problem)};
+}
+
+PlanHistory plan_history(Database& store, const PlanTarget& target) {
+  const Observation seen = plan_with_history(store, target.path);
+  const Plan& plan = seen.plan;
+  std::vector<Revision> revisions = revisions_of(store, plan);
+  // A read-only store lacks an edit that nobody has recorded yet.
+  if (plan.present && (revisions.empty() || revisions.back().version < plan.version)) {
+    revisions.push_back({plan.version, plan.updated, std::ssize(current_text(store, plan))});
+  }
+  return {plan, std::move(revisions), seen.problem};
+}
+
+PlanComparison compare_versions(Database& store, const PlanTarget& target, std::optional<int64_t> from,
+                                std::optional<int64_t> to) {
+  const Observation seen = plan_with_history(store, target.path);
+  const Plan& plan = seen.plan;
+  PlanComparison comparison{.plan = plan, .to = to.value_or(plan.version), .problem = seen.problem};
+  comparison.from =
+      from.value_or(plan.approved_version > 0 && !to ? plan.approved_version : comparison.to - 1);
+  comparison.after = decode_text(text_at(store, plan, comparison.to));
+  comparison.before = decode_text(text_at(store, plan, comparison.from));
+  return comparison;
+}
+
+ExportedPlan export_plan(Database& store, const PlanTarget& target, const PlanExport& request) {
+  ExportedPlan exported{read_plan(store, target, request.version), real_path(request.output)};
+  const std::string& output = exported.path;
+  if (path_exists(output) && !is_regular_file(output)) {
+    throw Error(ErrorCode::invalid_argument, output + " is not a regular file. Give --output a file's path");
+  }
+  // It may be another plan, whose text must not be lost.
+  if (find_plan(store, output) ||
+      (is_within(output, target.project.policy.plans_directory) && is_plan_file_name(file_name_of(output)))) {
+    record_plan(store, output);
+  }
+  if (!write_atomically(output, exported.text.bytes, request.replace ? IfExists::replace : IfExists::fail)) {
+    throw Error(ErrorCode::invalid_argument,
+                output + " exists already. Choose another --output, or add --force");
+  }
+  return exported;
+}
+
+}  // namespace planguard

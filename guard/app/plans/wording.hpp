@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "watch/plans/plans.hpp"
+
+// The words for a plan that every front end shows to people. They hold users' text, not yet escaped.
+namespace planguard {
+
+/// The label that it was given, else its first heading.
+const std::string& title_of(const Plan& plan);
+/// "3/7", or empty without tasks.
+std::string progress_text(const Plan& plan);
+/// "ready", or "done (changed since approval)".
+std::string status_text(const Plan& plan);
+/// "add-cache: version 3, draft, 3/7 tasks done"
+std::string plan_summary(const Plan& plan);
+
+}  // namespace planguard

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "guard/app/plans/actor.hpp"
+#include "guard/app/plans/finding.hpp"
+
+// A person's changes to a plan. Each throws `VersionConflict`, and changes nothing, unless the plan is at
+// `expected_version`; nothing means any version.
+namespace planguard {
+
+struct PlanDraft {
+  std::string content;
+  /// Nothing keeps each as it is.
+  std::optional<std::string> title;
+  std::optional<std::string> author;
+  std::optional<PlanStatus> status;
+};
+
+/// A shared plan.
+Plan create_plan(Database& store, const Actor& actor, const Project& project, const std::string& name,
+                 const PlanDraft& draft);
+Plan update_plan(Database& store, const Actor& actor, const PlanTarget& target, const PlanDraft& draft,
+                 std::optional<int64_t> expected_version);
+/// Writes the text of `version` as a new one, also after a delete.
+Plan restore_plan(Database& store, const Actor& actor, const PlanTarget& target, int64_t version,
+                  std::optional<int64_t> expected_version);
+/// Any status but `approved`.
+Plan set_plan_status(Database& store, const Actor& actor, const PlanTarget& target, PlanStatus status,
+                     std::optional<int64_t> expected_version);
+/// Removes the file. Its versions stay.
+Plan remove_plan(Database& store, const Actor& actor, const PlanTarget& target,
+                 std::optional<int64_t> expected_version);
+
+}  // namespace planguard

@@ -1,0 +1,49 @@
+#include "guard/app/plans/approval.hpp"
+#include "guard/front/cli/plans/plans_support.hpp"
+#include "guard/front/output/output.hpp"
+#include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
+
+namespace planguard {
+namespace {
+
+PlanReview review_from(const Arguments& arguments, const std::string& operand) {
+  return {.note = arguments.value(operand).value_or(""),
+          .expected_version = expected_version(arguments, VersionGuard::optional)};
+}
+
+int run_approve(const Arguments& typed) {
+  const Arguments arguments = shift_operand(typed, "NOTE");
+  const PlanReview review = review_from(arguments, "NOTE");
+  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  return print_plan(arguments, approve_plan(choice.store, person_at_terminal(), choice.target, review));
+}
+
+int run_adopt(const Arguments& arguments) {
+  const std::string session = *arguments.value("--session");
+  Database store = open_store(StoreAccess::write);
+  const PlanTarget target = plan_named(store, arguments, *arguments.value("NAME"), match_at_terminal());
+  const PlanUse use = use_plan(store, person_at_terminal(), target, session);
+  if (!use.session_was_known && !arguments.json()) {
+    print_note(
+        fmt::format("planguard: {} has made no call yet. `planguard status` lists the sessions that have.",
+                    printable(session)));
+  }
+  return print_plan(arguments, use.plan, session + " now continues ");
+}
+
+}  // namespace
+
+Commands plan_review_commands() {
+  return {
+      {"plans approve", "Approve a plan's present text; any edit but a tick voids the approval",
+       plan_parameters(with_version_guard()), run_approve, true},
+      {"plans adopt",
+       "Let a session continue an existing plan; a shared plan becomes that session's",
+       {plan_name_parameter(true), {"--session", "ID", "The session that takes it on", true}},
+       run_adopt,
+       true},
+  };
+}
+
+}  // namespace planguard
