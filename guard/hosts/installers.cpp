@@ -1,5 +1,7 @@
+#include "guard/hosts/claude/installer.hpp"
+#include "guard/hosts/codex/installer.hpp"
+#include "guard/hosts/gemini/installer.hpp"
 #include "guard/hosts/opencode/installer.hpp"
-#include "guard/hosts/wiring/command_hook_wiring.hpp"
 #include "guard/hosts/wiring/installer.hpp"
 
 namespace planguard {

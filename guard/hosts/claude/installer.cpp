@@ -1,3 +1,5 @@
+#include "guard/hosts/claude/installer.hpp"
+
 #include "guard/hosts/claude/adapter.hpp"
 
 #include "guard/hosts/shared/user_folders.hpp"

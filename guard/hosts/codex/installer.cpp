@@ -1,3 +1,5 @@
+#include "guard/hosts/codex/installer.hpp"
+
 #include <sha2.h>
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+#include "guard/hosts/gemini/installer.hpp"
+
 #include "guard/hosts/shared/user_folders.hpp"
 #include "guard/hosts/wiring/command_hook_plans.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"

@@ -13,10 +13,6 @@
 // Claude Code, Codex and Gemini list their hooks alike: {"hooks": {EVENT: [{"hooks": [HANDLER]}]}}.
 namespace planguard {
 
-const Installer& claude_installer();
-const Installer& codex_installer();
-const Installer& gemini_installer();
-
 /// The name of planguard's MCP server in every host.
 constexpr const char* k_server_name = "planguard";
 
