@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "guard/app/sessions/mode.hpp"
 #include "guard/front/cli/output.hpp"
 #include "guard/hosts/claude/prefix.hpp"
 #include "guard/sandbox/confine.hpp"
@@ -16,8 +17,6 @@
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 #include "watch/project/project.hpp"
-#include "watch/store/sessions.hpp"
-#include "watch/store/store.hpp"
 
 namespace planguard {
 namespace {
@@ -25,7 +24,6 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr const char* k_plain_shell = "/bin/sh";
-constexpr int k_store_wait_ms = 1500;
 
 /// Returns a shell's status for a command that cannot be run.
 int become(const Words& words) {
@@ -39,24 +37,18 @@ int become(const Words& words) {
 struct StoredSession {
   ShellOwner owner;
   bool planning = false;
+  std::string doubt;
 };
 
-/// An unusable store knows no session. The hook then refuses a planning agent's shell, and Build keeps its
-/// own.
+/// Not knowing is not "no": where the store cannot tell, the session counts as planning.
 StoredSession look_up_session(const char* variable) {
+  const auto id = environment_variable(variable);
   try {
-    if (const auto id = environment_variable(variable)) {
-      Database store = open_store(StoreAccess::read, k_store_wait_ms);
-      if (const auto session = find_session(store, *id)) {
-        const auto ancestors = ancestors_of(store, *session);
-        const Session& top = ancestors.empty() ? *session : ancestors.back();
-        return {{top.root, top.plan_path}, session->phase == Phase::planning || top.phase == Phase::planning};
-      }
-    }
-  } catch (const Error&) {
-    return {};
+    const auto mode = id ? session_mode(*id) : std::nullopt;
+    return mode ? StoredSession{{mode->root, mode->plan_file}, mode->limited} : StoredSession{};
+  } catch (const Error& error) {
+    return {.planning = true, .doubt = error.what()};
   }
-  return {};
 }
 
 ShellOwner stated_owner() {
@@ -123,6 +115,10 @@ int run_for_session(const std::string& script) {
   }
   Boundary boundary = draw_boundary(session.owner);
   if (boundary.mode != ShellConfinement::off) {
+    if (!session.doubt.empty()) {
+      print_note(fmt::format("planguard: this command runs read-only, as the session may be planning: {}",
+                             printable(session.doubt)));
+    }
     if (const std::string file = directory_report_file(script); !file.empty()) {
       admit_new_file(boundary, file, working_directory() + '\n');
     }

@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <filesystem>
 
 #include "cli/shell/machine.hpp"
 
@@ -68,6 +69,24 @@ TEST_CASE("as Claude Code's prefix it confines only the commands of a planning s
     CHECK(writes(box));
     box.env["PLANGUARD_SHELL_MODE"] = "confine";
     CHECK_FALSE(writes(box));
+  }
+  SECTION("a store that cannot be read confines, and says why") {
+    const bool damaged = GENERATE(true, false);
+    std::filesystem::remove(box.store() + "-wal");
+    std::filesystem::remove(box.store());
+    damaged ? box.write(box.store(), std::string(8192, 'x')) : box.write(box.store() + "/folder", "");
+    const Outcome outcome = box.spawn({shell_link(), "echo ran; touch made"}).wait();
+    CHECK(outcome.out == "ran\n");
+    CHECK_THAT(outcome.err,
+               Catch::StartsWith("planguard: this command runs read-only, as the session may be"));
+    CHECK_FALSE(box.exists("made"));
+  }
+  SECTION("hook calls beside it never let a command through") {
+    box.write("request.json", planguard::json_text(box.request("context", "other", "plan")));
+    const Process calls =
+        box.spawn({"/bin/sh", "-c", "while :; do \"$0\" hook <request.json; done", binary_path()});
+    box.spawn({"/bin/sh", "-c", "for n in $(seq 40); do \"$0\" 'touch made'; done", shell_link()}).wait();
+    CHECK_FALSE(box.exists("made"));
   }
   SECTION("shell.confine: off") {
     box.user_policy("shell: {confine: off}\n");
