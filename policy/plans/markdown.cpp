@@ -1,126 +1,176 @@
 #include "policy/plans/markdown.hpp"
 
 #include <cmark-gfm.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <cctype>
 #include <memory>
 
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
+#include "policy/plans/block_markers.hpp"
+#include "policy/plans/blocks.hpp"
+#include "policy/plans/front_matter.hpp"
 
-// cmark finds the list items, and the boxes are read from the source. Its task-list extension is not used:
-// that takes an "[x]" anywhere on a line for a tick, and misses tasks in quotes.
 namespace planguard {
 namespace {
 
-/// The parsed start of a text. cmark's tree can take a hundred times the text's size, so a long plan is read
-/// in slices.
-class Slice {
+constexpr size_t k_longest_heading = 200;
+
+/// Other letters and digits are labels and citations, as in "[P]" and "[1]".
+bool is_task_mark(char32_t mark) {
+  if (mark >= 0x80) {
+    return mark != k_replacement_character &&
+           utf8proc_category(static_cast<utf8proc_int32_t>(mark)) == UTF8PROC_CATEGORY_SO;
+  }
+  return std::string_view(" xX~-/!?>*.=+_").find(static_cast<char>(mark)) != std::string_view::npos;
+}
+
+std::optional<TaskBox> task_box_on(const MarkdownLine& line) {
+  return line.opens_item && line.kind == MarkdownLine::Kind::text ? task_box_in(line.content) : std::nullopt;
+}
+
+/// A heading's words without their markup.
+std::string heading_words(std::string_view source) {
+  source = source.substr(0, 10 * k_longest_heading);
+  const std::unique_ptr<cmark_node, void (*)(cmark_node*)> document(
+      cmark_parse_document(source.data(), source.size(), CMARK_OPT_VALIDATE_UTF8), cmark_node_free);
+  const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> walk(cmark_iter_new(document.get()),
+                                                                cmark_iter_free);
+  std::string words;
+  while (cmark_iter_next(walk.get()) != CMARK_EVENT_DONE) {
+    cmark_node* node = cmark_iter_get_node(walk.get());
+    if (const char* literal = cmark_node_get_literal(node)) {
+      words += literal;
+    } else if (cmark_node_get_type(node) == CMARK_NODE_SOFTBREAK) {
+      words += ' ';
+    }
+  }
+  return shorten(words, k_longest_heading);
+}
+
+/// Finds the first heading that has words.
+class FirstHeading {
  public:
-  explicit Slice(std::string_view text)
-      : m_document(cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free) {
-    for (size_t at = 0; at < text.size(); ++at) {
-      if (text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n"))) {
-        m_lines.push_back(at + 1);
-      }
+  std::string words;
+  bool is_top_level = false;
+
+  void read(const MarkdownLine& line) {
+    constexpr int k_most_empty_headings = 20;
+    if (!words.empty() || m_tried == k_most_empty_headings) {
+      return;
     }
-  }
-
-  cmark_node* document() const { return m_document.get(); }
-
-  size_t line_start(cmark_node* node) const {
-    return m_lines[std::clamp<size_t>(cmark_node_get_start_line(node), 1, m_lines.size()) - 1];
-  }
-
-  /// Where its last block or top-level list item starts. More text could change how that reads, but nothing
-  /// before it.
-  size_t settled_size() const {
-    cmark_node* last = cmark_node_last_child(document());
-    if (cmark_node_get_type(last) == CMARK_NODE_LIST) {
-      last = cmark_node_last_child(last);
+    if (line.kind == MarkdownLine::Kind::text) {
+      m_paragraph = line.opens_block ? line.content : m_paragraph;
+    } else if (line.kind == MarkdownLine::Kind::heading) {
+      take(line.content, heading_level(line.content) == 1);
+    } else if (line.kind == MarkdownLine::Kind::underline) {
+      take(line.depth > 0 ? m_paragraph : std::string_view(m_paragraph.data(), line.content.data()),
+           line.content[0] == '=');
     }
-    return last == nullptr ? 0 : line_start(last);
   }
 
  private:
-  std::unique_ptr<cmark_node, void (*)(cmark_node*)> m_document;
-  std::vector<size_t> m_lines{0};
+  void take(std::string_view source, bool top_level) {
+    words = heading_words(source);
+    is_top_level = top_level && !words.empty();
+    ++m_tried;
+  }
+
+  std::string_view m_paragraph;
+  int m_tried = 0;
 };
 
-std::optional<Task> task_at(std::string_view markdown, size_t offset) {
-  const std::string_view rest = markdown.substr(std::min(offset, markdown.size()));
-  if (rest.size() < 4 || !is_one_of(rest.substr(0, 3), {"[ ]", "[x]", "[X]"}) ||
-      (rest[3] != ' ' && rest[3] != '\t')) {
-    return std::nullopt;
+std::string with_plain_line_ends(std::string_view text) {
+  std::string plain;
+  plain.reserve(text.size() + 1);
+  text.remove_prefix(text.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0);
+  while (!text.empty()) {
+    plain.append(take_line(text)) += '\n';
   }
-  return Task{rest[1] != ' ', std::string(trim(rest.substr(3, rest.find_first_of("\r\n") - 3))), offset + 1};
-}
-
-/// Adds what lies in the first `size` bytes of a slice that begins at `start`.
-void add_slice(Outline& outline, std::string_view markdown, const Slice& slice, size_t start, size_t size) {
-  constexpr size_t k_longest_heading = 200;
-  const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> walk(cmark_iter_new(slice.document()),
-                                                                cmark_iter_free);
-  bool in_first_heading = false;
-  for (cmark_event_type step{}; (step = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
-    cmark_node* node = cmark_iter_get_node(walk.get());
-    const cmark_node_type type = cmark_node_get_type(node);
-    const bool opens = step == CMARK_EVENT_ENTER && slice.line_start(node) < size;
-    if (type == CMARK_NODE_HEADING) {
-      // Front matter reads as a heading underlined with dashes.
-      const bool front_matter =
-          markdown.substr(start).starts_with("---") && cmark_node_get_start_line(node) == 2;
-      in_first_heading = opens && outline.heading.empty() && !front_matter;
-    } else if (const char* words = in_first_heading ? cmark_node_get_literal(node) : nullptr) {
-      outline.heading = shorten(outline.heading + words, k_longest_heading);
-    } else if (opens && type == CMARK_NODE_PARAGRAPH && cmark_node_previous(node) == nullptr &&
-               cmark_node_get_type(cmark_node_parent(node)) == CMARK_NODE_ITEM) {
-      if (auto task =
-              task_at(markdown, start + slice.line_start(node) + cmark_node_get_start_column(node) - 1)) {
-        outline.tasks.push_back(std::move(*task));
-      }
-    }
-  }
-}
-
-bool may_hold_tasks(std::string_view text) {
-  return contains(text, "[ ]") || contains(text, "[x]") || contains(text, "[X]");
+  plain.resize(plain.find_last_not_of('\n') + 1);
+  return plain;
 }
 
 }  // namespace
+
+std::optional<TaskBox> task_box_in(std::string_view item) {
+  constexpr std::string_view k_emoji_style = "\xEF\xB8\x8F";
+  if (item.size() < 4 || item[0] != '[') {
+    return std::nullopt;
+  }
+  std::string_view rest = item.substr(1);
+  const char32_t mark = take_character(rest);
+  rest.remove_prefix(rest.starts_with(k_emoji_style) ? k_emoji_style.size() : 0);
+  const std::string_view between(item.data() + 1, rest.data());
+  // Kiro stars the box of an optional task.
+  for (const std::string_view end : {"] ", "]\t", "]* ", "]\\* "}) {
+    if (rest.starts_with(end) && is_task_mark(mark)) {
+      return TaskBox{between, trim(rest.substr(end.size())),
+                     std::u32string_view(U"xX✓✔✅☑").find(mark) != std::u32string_view::npos};
+    }
+  }
+  return std::nullopt;
+}
 
 Progress Outline::progress() const {
   const auto done = std::count_if(tasks.begin(), tasks.end(), [](const Task& task) { return task.done; });
   return {static_cast<int>(done), static_cast<int>(tasks.size())};
 }
 
-Outline outline_of(std::string_view markdown, size_t slice_size) {
+Outline outline_of(std::string_view markdown) {
   Outline outline;
-  const bool wants_all = may_hold_tasks(markdown);
-  size_t start = markdown.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0;
-  for (size_t wanted = slice_size; start < markdown.size();) {
-    const size_t line_end = std::min(markdown.find('\n', start + wanted), markdown.size() - 1);
-    const std::string_view text = markdown.substr(start, line_end + 1 - start);
-    const Slice slice(text);
-    const bool is_last = !wants_all || start + text.size() == markdown.size();
-    const size_t settled = is_last ? text.size() : slice.settled_size();
-    add_slice(outline, markdown, slice, start, settled);
-    start = is_last ? markdown.size() : start + settled;
-    wanted = settled == 0 ? 2 * text.size() : slice_size;
+  const FrontMatter matter = front_matter_of(markdown);
+  const char* counted = markdown.data();
+  int todo_line = 1;
+  for (PlanTodo& todo : todos_in(matter)) {
+    if (todo.status.data() > counted) {
+      todo_line += line_number_at({counted, todo.status.data()}, markdown.size()) - 1;
+      counted = todo.status.data();
+    }
+    outline.tasks.push_back({todo.done(), todo_line, std::move(todo.content)});
   }
+  FirstHeading heading;
+  scan_markdown(markdown, matter.body, [&](const MarkdownLine& line) {
+    heading.read(line);
+    if (const auto box = task_box_on(line)) {
+      outline.tasks.push_back({box->done, line.number, std::string(box->text)});
+    }
+  });
+  // Under front matter with a name, a lesser heading is only the first section.
+  const std::string named = heading.is_top_level ? "" : shorten(title_in(matter), k_longest_heading);
+  outline.heading = named.empty() ? heading.words : named;
   return outline;
 }
 
-bool differs_only_in_ticks(std::string other, std::string_view markdown, const Outline& outline) {
-  if (other.size() != markdown.size()) {
-    return false;
-  }
-  for (const Task& task : outline.tasks) {
-    if (char& box = other[task.offset]; box == ' ' || box == 'x' || box == 'X') {
-      box = markdown[task.offset];
+std::string essence_of(std::string_view markdown) {
+  const std::string text = with_plain_line_ends(markdown);
+  std::string essence;
+  essence.reserve(text.size());
+  const char* copied = text.data();
+  const auto level = [&](std::string_view mark, std::string_view neutral) {
+    // Todos that share a status through a YAML alias come back to the same place.
+    if (!mark.empty() && mark.data() >= copied) {
+      essence.append(copied, mark.data()).append(neutral);
+      copied = mark.data() + mark.size();
     }
+  };
+  const FrontMatter matter = front_matter_of(text);
+  for (const PlanTodo& todo : todos_in(matter)) {
+    level(todo.status, "pending");
   }
-  return other == markdown;
+  scan_markdown(text, matter.body, [&](const MarkdownLine& line) {
+    if (const auto box = task_box_on(line)) {
+      level(box->mark, " ");
+    }
+  });
+  essence.append(copied, text.data() + text.size());
+  return essence;
+}
+
+bool differs_only_in_ticks(std::string_view other, std::string_view markdown, const Outline& /*outline*/) {
+  return essence_of(other) == essence_of(markdown);
 }
 
 }  // namespace planguard

@@ -1,35 +1,49 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "policy/plans/plan_state.hpp"
 
+// Each function takes decoded text, and time and memory in proportion to it. None refuses a plan.
 namespace planguard {
 
 struct Task {
   bool done = false;
-  /// The rest of the box's line.
+  /// From 1.
+  int line = 0;
+  /// The rest of the box's line, or a todo's content.
   std::string text;
-  /// Of the character between the brackets.
-  size_t offset = 0;
 };
 
 struct Outline {
-  /// The first heading, or empty.
+  /// The plan's title, or empty.
   std::string heading;
   std::vector<Task> tasks;
 
   Progress progress() const;
 };
 
-/// Reads a plan as GitHub does, so a box in a code block is no task. `slice_size` bounds the memory that it
-/// takes.
-Outline outline_of(std::string_view markdown, size_t slice_size = 65536);
+/// Reads a plan's blocks as GitHub does, so a box in a code block is no task.
+Outline outline_of(std::string_view markdown);
 
-/// Whether `other` is `markdown`, whose outline is given, but for which boxes are ticked. Readiness and
-/// approval outlast only such a change.
-bool differs_only_in_ticks(std::string other, std::string_view markdown, const Outline& outline);
+/// The text, with its line ends, final newline, task marks and todo statuses made alike. Readiness and
+/// approval hold for all texts of one essence.
+std::string essence_of(std::string_view markdown);
+
+bool differs_only_in_ticks(std::string_view other, std::string_view markdown, const Outline& outline);
+
+struct TaskBox {
+  /// What stands between the brackets.
+  std::string_view mark;
+  /// What follows the box.
+  std::string_view text;
+  bool done = false;
+};
+
+/// The box that starts a list item's text.
+std::optional<TaskBox> task_box_in(std::string_view item);
 
 }  // namespace planguard

@@ -19,7 +19,7 @@ TEST_CASE("a plan is named by the host's slug, else the prompt, else the id") {
   const std::string pattern = "{created}-{slug}.md";
   CHECK(plan_file_name(pattern, {"s", 17, "", "happy-forest", "Add a cache"}) == "17-happy-forest.md");
   CHECK(plan_file_name(pattern, {"s", 17, "", "", "  Let's add a café menu, then ship it"}) ==
-        "17-lets-add-a-cafe-menu.md");
+        "17-add-a-cafe-menu-then.md");
   CHECK_THAT(plan_file_name(pattern, {"s", 17, "", "", "缓存"}), Catch::Matches("17-[0-9a-f]{8}\\.md"));
   CHECK(plan_file_name(pattern, {"s", 17, "", "x"}, 2) == "17-x-2.md");
 }
@@ -38,42 +38,50 @@ TEST_CASE("tasks are the boxes that GitHub would show") {
   CHECK(progress_of("\xEF\xBB\xBF- [x] a\r\n-\t[ ] b\r- [x] c") == "2/3");
 }
 
-TEST_CASE("ticking boxes is the only edit that leaves a plan's text the same") {
+TEST_CASE("a slug skips what leads up to the request") {
+  const auto slug = [](const std::string& prompt) {
+    return plan_file_name("{slug}.md", {"s", 1, "", "", prompt});
+  };
+  CHECK(slug("Can you please have a look at the login bug?") == "login-bug.md");
+  CHECK(slug("Hi, I'd like you to add rate limits, please") == "add-rate-limits.md");
+  CHECK(slug("Sort tokens") == "sort-tokens.md");
+  CHECK(slug("can you please") == "can-you-please.md");
+}
+
+TEST_CASE("a value in a plan's name is not expanded again") {
+  CHECK(plan_file_name("{{session}}-{slug}.md", {"slug", 1, "", "x"}) == "{slug}-x.md");
+}
+
+TEST_CASE("a box with another mark is an open task") {
+  for (const std::string box : {"[~]", "[-]", "[ ]*", "[/]", "[!]", "[⏳]"}) {
+    CHECK(progress_of("- [x] a\n- " + box + " b\n") == "1/2");
+  }
+  CHECK(progress_of("- [✓] a\n- [✔️] b\n- [1] a source\n- [P] a label\n") == "2/2");
+}
+
+TEST_CASE("marks and line ends are the only edits that leave a plan's essence the same") {
   const std::string plan = "- [x] a[x]\n```\n- [x] code\n```\n";
   const auto same = [&](const std::string& from, const std::string& to) {
-    return differs_only_in_ticks(replace_all(plan, from, to), plan, outline_of(plan));
+    return essence_of(replace_all(plan, from, to)) == essence_of(plan);
   };
   CHECK(same("[x] a", "[ ] a"));
-  CHECK_FALSE(same("[x] a", "[?] a"));
+  CHECK(same("[x] a", "[~] a"));
+  CHECK(same("[x] a", "[✅] a"));
+  CHECK(same("\n", "\r\n"));
+  CHECK(same("code\n```\n", "code\n```"));
+  CHECK_FALSE(same("[x] a", "[b] a"));
+  CHECK_FALSE(same("[x] a", "[x]* a"));
   CHECK_FALSE(same("a[x]", "a[ ]"));
   CHECK_FALSE(same("[x] code", "[ ] code"));
 }
 
-TEST_CASE("reading a plan in slices finds the same tasks as reading it whole") {
-  const std::vector<std::string> lines{
-      "- [ ] a", "- [x] b", "  - [ ] c",  "    - [ ] d", "2. [ ] e", "> - [ ] f", "```",
-      "  ```",   "",        "",           "text",        "===",      "<!--",      "-->",
-      "<div>",   "* [X] g", "[ref]: url", "\t- [ ] h",   "-"};
-  const auto offsets = [](const Outline& outline) {
-    std::string text;
-    for (const Task& task : outline.tasks) {
-      text += fmt::format("{} ", task.offset);
-    }
-    return text;
-  };
-  std::mt19937 random(5);
-  for (int round = 0; round < 2000; ++round) {
-    std::string plan;
-    for (int line = 0; line < 30; ++line) {
-      plan += lines[random() % lines.size()] + '\n';
-    }
-    INFO(plan);
-    REQUIRE(offsets(outline_of(plan, 1 + random() % 40)) == offsets(outline_of(plan)));
-  }
-}
-
 TEST_CASE("a plan's title is its first heading") {
   CHECK(outline_of("intro\n\n## Add a `cache` *now*\n# Later\n").heading == "Add a cache now");
+  CHECK(outline_of("---\n\nowner: me\n---\n# Title\n").heading == "Title");
+  CHECK(outline_of("\n---\nowner: me\n---\n## Title\n").heading == "Title");
+  CHECK(outline_of("---\nname: 'It''s named'\n---\n## Steps\n").heading == "It's named");
+  CHECK(outline_of("---\nname: a-slug\n---\n# Title\n").heading == "Title");
+  CHECK(outline_of("---\n# Between rules\nNote: text\n\n---\n").heading == "Between rules");
   CHECK(outline_of("---\nowner: me\n---\n# Title\n").heading == "Title");
 }
 

@@ -1,0 +1,53 @@
+#include "policy/base/text.hpp"
+#include "policy/glob/wildcard.hpp"
+#include "policy/plans/mentions.hpp"
+
+namespace planguard {
+
+MentionIndex::MentionIndex(const std::vector<Mention>& mentions) {
+  for (size_t place = 0; place < mentions.size(); ++place) {
+    const Mention& mention = mentions[place];
+    if (mention.kind != Mention::Kind::glob) {
+      m_literals.emplace(mention.path, Literal{place, mention.anchored});
+      continue;
+    }
+    Pattern pattern{place, {}};
+    if (!mention.anchored) {
+      pattern.segments.emplace_back("**");
+    }
+    for (const std::string_view segment : split(mention.path, '/')) {
+      // In a plan, "[id]" is a folder's name.
+      pattern.segments.push_back(replace_all(segment, "[", "\\["));
+    }
+    m_patterns.push_back(std::move(pattern));
+  }
+}
+
+void MentionIndex::add_tails(std::vector<size_t>& places, std::string_view path) const {
+  for (std::string_view tail = path;; tail.remove_prefix(tail.find('/') + 1)) {
+    const auto found = m_literals.find(tail);
+    if (found != m_literals.end() && (!found->second.anchored || tail.size() == path.size())) {
+      places.push_back(found->second.place);
+    }
+    if (!contains(tail, "/")) {
+      return;
+    }
+  }
+}
+
+std::vector<size_t> MentionIndex::naming(std::string_view path) const {
+  std::vector<size_t> places;
+  add_tails(places, path);
+  for (const Pattern& pattern : m_patterns) {
+    if (segments_match(pattern.segments, path)) {
+      places.push_back(pattern.place);
+    }
+  }
+  while (contains(path, "/")) {
+    path = path.substr(0, path.rfind('/'));
+    add_tails(places, path);
+  }
+  return places;
+}
+
+}  // namespace planguard
