@@ -20,7 +20,6 @@ int64_t steady_ms() {
 
 /// SQLite's own handler backs off to 100 ms, which lets newcomers starve whoever has waited longest.
 int wait_for_lock(void* total_deadline, int attempts) {
-  constexpr int k_longest_wait_ms = 1700;  // So that a command on a locked store answers within two seconds.
   thread_local int64_t wait_started = 0;
   const int64_t now = steady_ms();
   wait_started = attempts == 0 ? now : wait_started;

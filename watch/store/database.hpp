@@ -11,6 +11,9 @@ struct sqlite3_stmt;
 
 namespace planguard {
 
+/// For one lock, so that a command on a locked store answers within two seconds.
+constexpr int k_longest_wait_ms = 1700;
+
 /// Binds as a BLOB, for text that may not be UTF-8.
 struct Bytes {
   std::string_view bytes;

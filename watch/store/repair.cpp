@@ -1,18 +1,19 @@
 #include "watch/store/repair.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
+
 #include <functional>
 #include <vector>
 
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/os/disk.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 #include "watch/store/events.hpp"
 #include "watch/store/schema.hpp"
 #include "watch/store/store.hpp"
+#include "watch/store/store_file.hpp"
 
 namespace planguard {
 namespace {
@@ -82,10 +83,42 @@ void recover_plans(Database& damaged, Database& store) {
       WHERE NOT EXISTS (SELECT 1 FROM revisions WHERE plan = id AND revisions.version = plans.version))");
 }
 
+void salvage(Database& store, StoreRepair& repair) {
+  migrate(store);
+  const auto entry = disk_entry(repair.kept_as, Links::follow);
+  if (!entry || entry->kind != DiskEntry::Kind::file || entry->size == 0) {
+    repair.damaged_tables = table_names();
+    skip_event_numbers(store);
+    return;
+  }
+  Database damaged(file_uri(repair.kept_as), false);
+  // Lets SQLite read a file that is shorter than its header says.
+  damaged.run_script("PRAGMA writable_schema = ON");
+  Transaction transaction(store);
+  for (const std::string& table : table_names()) {
+    salvage_table(damaged, store, table, repair);
+  }
+  recover_plans(damaged, store);
+  store.run("DELETE FROM handoff_runs WHERE seq NOT IN (SELECT seq FROM events)");
+  if (std::ranges::count(repair.damaged_tables, "events") > 0) {
+    skip_event_numbers(store);
+  }
+  transaction.commit();
+}
+
+/// The store goes first, because while it is absent nobody touches its log.
+void set_store_aside(const std::string& kept_as) {
+  for (const char* suffix : {"", "-wal", "-shm"}) {
+    rename_if_present(store_path() + suffix, kept_as + suffix);
+  }
+  sync_to_disk(data_directory());
+}
+
 }  // namespace
 
 std::optional<StoreProblem> examine_store() {
   try {
+    refuse_unfinished_repair();
     Database store = open_store(StoreAccess::read);
     Rows check = store.query("PRAGMA integrity_check(1)");
     if (check.next() && check.text(0) != "ok") {
@@ -103,30 +136,21 @@ std::optional<StoreProblem> examine_store() {
 }
 
 StoreRepair repair_store() {
-  const std::string path = store_path();
-  StoreRepair repair{fmt::format("{}.damaged-{}", path, now_ms())};
-  for (const char* suffix : {"-wal", "-shm", ""}) {
-    if (std::rename((path + suffix).c_str(), (repair.kept_as + suffix).c_str()) != 0 && errno != ENOENT) {
-      throw system_failure("set aside", path + suffix);
-    }
+  const Fd lock = lock_store_folder(k_longest_wait_ms);
+  const RepairFiles fresh(fmt::format("{}", now_ms()));
+  const RepairFiles files = unfinished_repair().value_or(fresh);
+  make_empty_private_file(files.draft);
+  sync_to_disk(data_directory());
+  // An older planguard starts a new store where it finds none, even in the middle of a repair.
+  const bool has_newcomer = path_exists(files.damaged) && path_exists(store_path());
+  set_store_aside(has_newcomer ? fresh.damaged : files.damaged);
+  StoreRepair repair{files.damaged};
+  try {
+    publish_store(files.draft, [&](Database& store) { salvage(store, repair); });
+  } catch (const Error& error) {
+    throw Error(error.code(),
+                fmt::format("{}. Nothing is lost: run `planguard doctor --repair` again", error.what()));
   }
-  Database store = open_store(StoreAccess::write);
-  if (!is_regular_file(repair.kept_as)) {
-    return repair;
-  }
-  Database damaged(file_uri(repair.kept_as), false);
-  // Lets SQLite read a file that is shorter than its header says.
-  damaged.run_script("PRAGMA writable_schema = ON");
-  Transaction transaction(store);
-  for (const std::string& table : table_names()) {
-    salvage_table(damaged, store, table, repair);
-  }
-  recover_plans(damaged, store);
-  store.run("DELETE FROM handoff_runs WHERE seq NOT IN (SELECT seq FROM events)");
-  if (std::ranges::count(repair.damaged_tables, "events") > 0) {
-    skip_event_numbers(store);
-  }
-  transaction.commit();
   return repair;
 }
 

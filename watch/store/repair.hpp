@@ -25,7 +25,7 @@ struct StoreRepair {
 };
 
 /// Sets the damaged store aside, and fills a new one with every row that can still be read. Stop the watcher
-/// first.
+/// first. If it is killed or fails, nobody can use the store until another call has finished the job.
 StoreRepair repair_store();
 
 }  // namespace planguard

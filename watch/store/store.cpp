@@ -1,17 +1,12 @@
 #include "watch/store/store.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-
-#include <cerrno>
-
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
 #include "watch/store/schema.hpp"
+#include "watch/store/store_file.hpp"
 
 namespace planguard {
 namespace {
@@ -31,21 +26,9 @@ Database empty_store() {
   return store;
 }
 
-/// False if it is absent. SQLite would hang on a FIFO.
-bool store_file_exists(const std::string& path) {
-  struct stat info {};
-  if (stat(path.c_str(), &info) != 0) {
-    return errno == ENOENT ? false : throw system_failure("open the store", path);
-  }
-  if (!S_ISREG(info.st_mode)) {
-    throw Error(ErrorCode::corrupt,
-                fmt::format("the store {} is not a regular file. Run `planguard doctor --repair`", path));
-  }
-  return true;
-}
-
 Database open_for_reading(std::optional<int> total_wait_ms) {
-  if (!store_file_exists(store_path())) {
+  if (!store_file_exists()) {
+    refuse_unfinished_repair();
     return empty_store();
   }
   // SQLite would create whichever of the log's two files is missing, and would update the second.
@@ -62,15 +45,20 @@ Database open_for_reading(std::optional<int> total_wait_ms) {
   return checked_store_version(store) == 0 ? empty_store() : std::move(store);
 }
 
+void create_store(int wait_ms) {
+  make_directories(std::string(parent_of(data_directory())));
+  make_directories(data_directory(), 0700);
+  const Fd lock = lock_store_folder(wait_ms);
+  if (!store_file_exists()) {
+    refuse_unfinished_repair();
+    publish_store(store_path() + ".new", migrate);
+  }
+}
+
 Database open_for_writing(std::optional<int> total_wait_ms) {
   const std::string path = store_path();
-  if (!store_file_exists(path)) {
-    make_directories(std::string(parent_of(data_directory())));
-    make_directories(data_directory(), 0700);
-    // SQLite gives the log's files the mode of this one.
-    if (const Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)); !file) {
-      throw system_failure("create the store", path);
-    }
+  if (!store_file_exists()) {
+    create_store(total_wait_ms.value_or(k_longest_wait_ms));
   }
   Database store = connect(file_uri(path), true, total_wait_ms);
   if (!store.writable()) {
@@ -79,8 +67,7 @@ Database open_for_writing(std::optional<int> total_wait_ms) {
   }
   if (checked_store_version(store) < k_store_version) {
     // Of two processes that change the journal mode at once, one fails without waiting.
-    const Fd folder(open(data_directory().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    flock(folder.get(), LOCK_EX);
+    const Fd lock = lock_store_folder(total_wait_ms.value_or(k_longest_wait_ms));
     if (checked_store_version(store) < k_store_version) {
       store.run_script("PRAGMA journal_mode = WAL");
       migrate(store);

@@ -8,6 +8,7 @@
 #include <set>
 #include <thread>
 
+#include "cli/store/rigs.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "support/watching.hpp"
@@ -15,10 +16,6 @@
 namespace planguard::test {
 namespace {
 
-/// Runs the binary with these arguments and this input.
-using Runner = std::function<Outcome(const Texts&, const std::string&)>;
-
-constexpr int k_killed = 128 + SIGKILL;
 constexpr const char* k_policy = "plans: {directory: docs/plans}\nagents: {'*': {deny: [.env]}}\n";
 constexpr const char* k_shared = "docs/plans/shared.md";
 
@@ -26,12 +23,6 @@ std::string write_request(const Sandbox& box, const std::string& session, const 
                           const std::string& file) {
   return json_text(box.request("tool", session, agent,
                                {{"tool", "write"}, {"input", {{"path", file}, {"content", "x"}}}}));
-}
-
-/// A process that does not end fails the test instead of hanging it.
-Outcome answer_of(Process process) {
-  REQUIRE(eventually([&] { return !is_alive(process.pid()); }));
-  return process.wait();
 }
 
 Runner direct(const Sandbox& box) {
@@ -76,42 +67,6 @@ void check_refuses_update(const Watched& box, const Runner& run, const std::stri
   CHECK_THAT(update.err, Catch::Contains(cause));
   CHECK(box.read(k_shared) == "first");
 }
-
-/// A process that keeps a mount namespace open, in which `mount` has been run on the store's folder.
-class MountedStore {
- public:
-  MountedStore(const Sandbox& box, const std::string& mount)
-      : m_box(box),
-        m_holder(
-            box.spawn({"unshare", "--user", "--map-root-user", "--mount", "sh", "-c",
-                       fmt::format(R"(mkdir -p "$1" && {} "$1" && echo mounted && exec sleep 600)", mount),
-                       "sh", std::string(parent_of(box.store()))})) {
-    REQUIRE(eventually([&] { return !m_holder.output().out.empty(); }));
-  }
-
-  /// What goes before a command to run it inside.
-  Texts entrance() const {
-    return {"nsenter",          "--user",
-            "--mount",          "--preserve-credentials",
-            "--target",         fmt::format("{}", m_holder.pid()),
-            "--wd=" + m_box.cwd};
-  }
-  Process spawn(const Texts& argv, const std::string& input = "") const {
-    Texts words = entrance();
-    words.insert(words.end(), argv.begin(), argv.end());
-    return m_box.spawn(words, input);
-  }
-  Runner runner() const {
-    return [this](Texts arguments, const std::string& input) {
-      arguments.insert(arguments.begin(), binary_path());
-      return answer_of(spawn(arguments, input));
-    };
-  }
-
- private:
-  const Sandbox& m_box;
-  Process m_holder;
-};
 
 /// Kills processes at moments spread over their whole life, however fast the machine is just now.
 class Killer {

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <catch2/catch.hpp>
+#include <csignal>
+
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "support/watching.hpp"
+
+// Ways to make trouble for the store.
+namespace planguard::test {
+
+constexpr int k_killed = 128 + SIGKILL;
+
+/// Runs the binary with these arguments and this input.
+using Runner = std::function<Outcome(const Texts&, const std::string&)>;
+
+/// A process that does not end fails the test instead of hanging it.
+inline Outcome answer_of(Process process) {
+  REQUIRE(eventually([&] { return !is_alive(process.pid()); }));
+  return process.wait();
+}
+
+/// Runs the binary, and kills it as it enters its `nth` system call of that name. False if it ended first.
+inline bool was_killed_at(const Sandbox& box, const std::string& call, int nth, const Texts& arguments) {
+  Texts words{"strace",     "-o", "/dev/null", "-e", fmt::format("inject={}:signal=KILL:when={}", call, nth),
+              binary_path()};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return box.spawn(words).wait().status == k_killed;
+}
+
+/// A process that keeps a mount namespace open, in which `mount` has been run on the store's folder.
+class MountedStore {
+ public:
+  MountedStore(const Sandbox& box, const std::string& mount)
+      : m_box(box),
+        m_holder(
+            box.spawn({"unshare", "--user", "--map-root-user", "--mount", "sh", "-c",
+                       fmt::format(R"(mkdir -p "$1" && {} "$1" && echo mounted && exec sleep 600)", mount),
+                       "sh", std::string(parent_of(box.store()))})) {
+    REQUIRE(eventually([&] { return !m_holder.output().out.empty(); }));
+  }
+
+  /// What goes before a command to run it inside.
+  Texts entrance() const {
+    return {"nsenter",          "--user",
+            "--mount",          "--preserve-credentials",
+            "--target",         fmt::format("{}", m_holder.pid()),
+            "--wd=" + m_box.cwd};
+  }
+  Process spawn(const Texts& argv, const std::string& input = "") const {
+    Texts words = entrance();
+    words.insert(words.end(), argv.begin(), argv.end());
+    return m_box.spawn(words, input);
+  }
+  Runner runner() const {
+    return [this](Texts arguments, const std::string& input) {
+      arguments.insert(arguments.begin(), binary_path());
+      return answer_of(spawn(arguments, input));
+    };
+  }
+
+ private:
+  const Sandbox& m_box;
+  Process m_holder;
+};
+
+}  // namespace planguard::test

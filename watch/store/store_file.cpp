@@ -1,0 +1,102 @@
+#include "watch/store/store_file.hpp"
+
+#include <chrono>
+#include <filesystem>
+#include <thread>
+
+#include "policy/base/text.hpp"
+#include "watch/os/disk.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/store/store.hpp"
+
+namespace planguard {
+namespace {
+
+std::string repair_draft_stem() {
+  return store_path() + ".rebuilding-";
+}
+
+void remove_log_of(const std::string& database) {
+  remove_if_present(database + "-wal");
+  remove_if_present(database + "-shm");
+}
+
+}  // namespace
+
+Fd lock_store_folder(int wait_ms) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(wait_ms);
+  do {
+    if (auto lock = try_to_lock_folder(data_directory())) {
+      return std::move(*lock);
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  } while (std::chrono::steady_clock::now() < deadline);
+  throw Error(ErrorCode::storage,
+              fmt::format("the store {} is locked by a process that is creating, upgrading or repairing it. "
+                          "Try again",
+                          store_path()));
+}
+
+bool store_file_exists() {
+  const auto entry = disk_entry(store_path(), Links::follow);
+  if (entry && (entry->kind != DiskEntry::Kind::file || entry->size == 0)) {
+    throw Error(ErrorCode::corrupt,
+                fmt::format("the store {} is damaged ({}). Run `planguard doctor --repair`", store_path(),
+                            entry->kind == DiskEntry::Kind::file ? "it was cut to zero bytes"
+                                                                 : "it is not a regular file"));
+  }
+  return entry.has_value();
+}
+
+void publish_store(const std::string& draft, const std::function<void(Database&)>& fill) {
+  remove_log_of(draft);
+  // SQLite gives the log's files the mode of this one.
+  make_empty_private_file(draft);
+  try {
+    Database store(file_uri(draft), true);
+    store.run_script("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
+    fill(store);
+    store.run_script("PRAGMA journal_mode = WAL");
+  } catch (const Error&) {
+    make_empty_private_file(draft);  // It may be what filled the disk.
+    throw;
+  }
+  remove_log_of(draft);
+  sync_to_disk(draft);
+  // SQLite would replay the log of an earlier store into this one.
+  remove_log_of(store_path());
+  rename_if_present(draft, store_path());
+  sync_to_disk(data_directory());
+}
+
+RepairFiles::RepairFiles(std::string_view time)
+    : damaged(fmt::format("{}.damaged-{}", store_path(), time)),
+      draft(fmt::format("{}{}", repair_draft_stem(), time)) {}
+
+std::optional<RepairFiles> unfinished_repair() {
+  const std::string stem = repair_draft_stem();
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(data_directory(), error), end; !error && entry != end;
+       entry.increment(error)) {
+    const std::string_view path = entry->path().native();
+    if (path.starts_with(stem) && parse_integer(path.substr(stem.size()))) {
+      return RepairFiles(path.substr(stem.size()));
+    }
+  }
+  if (error && error != std::errc::no_such_file_or_directory) {
+    throw Error(ErrorCode::storage, fmt::format("cannot read {}: {}. Check its owner and permissions",
+                                                data_directory(), error.message()));
+  }
+  return std::nullopt;
+}
+
+void refuse_unfinished_repair() {
+  if (unfinished_repair()) {
+    throw Error(ErrorCode::corrupt,
+                fmt::format("the repair of the store {} has not finished. Run `planguard doctor --repair` to "
+                            "go on with it",
+                            store_path()));
+  }
+}
+
+}  // namespace planguard
