@@ -1,10 +1,8 @@
 #include "watch/store/database.hpp"
 
 #include <sqlite3.h>
-#include <sys/stat.h>
 
-#include <chrono>
-#include <thread>
+#include <utility>
 
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
@@ -13,22 +11,14 @@
 namespace planguard {
 namespace {
 
-int64_t steady_ms() {
-  const auto now = std::chrono::steady_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
-}
+/// A long-lived connection, such as the watcher's, would otherwise let the log grow to 4 MB.
+constexpr int k_log_pages_before_checkpoint = 80;
 
-/// SQLite's own handler backs off to 100 ms, which lets newcomers starve whoever has waited longest.
-int wait_for_lock(void* total_deadline, int attempts) {
-  thread_local int64_t wait_started = 0;
-  const int64_t now = steady_ms();
-  wait_started = attempts == 0 ? now : wait_started;
-  const int64_t deadline = *static_cast<int64_t*>(total_deadline);
-  if (now >= (deadline != 0 ? deadline : wait_started + k_longest_wait_ms)) {
-    return 0;
-  }
-  std::this_thread::sleep_for(std::chrono::microseconds(attempts < 4 ? 250 : 1000));
-  return 1;
+/// The failures that pass once another process has rebuilt the log's index. SQLite does not wait for these.
+bool is_passing(sqlite3* connection) {
+  const int code = sqlite3_extended_errcode(connection);
+  return code == SQLITE_READONLY_RECOVERY || code == SQLITE_READONLY_CANTINIT ||
+         code == SQLITE_READONLY_CANTLOCK || code == SQLITE_PROTOCOL;
 }
 
 Error failure(sqlite3* connection) {
@@ -61,10 +51,18 @@ void check(sqlite3* connection, int result) {
   }
 }
 
+/// Null unless the store is in WAL mode and has been read.
+sqlite3_file* log_of(sqlite3* connection) {
+  sqlite3_file* log = nullptr;
+  sqlite3_file_control(connection, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
+  const char* name = sqlite3_db_filename(connection, "main");
+  return name != nullptr && *name != '\0' && log != nullptr && log->pMethods != nullptr ? log : nullptr;
+}
+
 bool log_has_content(sqlite3* connection) {
-  const char* file = sqlite3_db_filename(connection, "main");
-  struct stat info {};
-  return file != nullptr && *file != '\0' && stat(sqlite3_filename_wal(file), &info) == 0 && info.st_size > 0;
+  sqlite3_file* log = log_of(connection);
+  sqlite3_int64 size = 0;
+  return log != nullptr && log->pMethods->xFileSize(log, &size) == SQLITE_OK && size > 0;
 }
 
 }  // namespace
@@ -73,10 +71,15 @@ void Rows::Finalizer::operator()(sqlite3_stmt* statement) const {
   sqlite3_finalize(statement);
 }
 
-Rows::Rows(sqlite3* connection, std::string_view sql) {
+Rows::Rows(sqlite3* connection, LockWait& wait, std::string_view sql) : m_wait(&wait) {
   sqlite3_stmt* statement = nullptr;
-  check(connection,
-        sqlite3_prepare_v2(connection, sql.data(), static_cast<int>(sql.size()), &statement, nullptr));
+  for (int attempts = 0; sqlite3_prepare_v2(connection, sql.data(), static_cast<int>(sql.size()), &statement,
+                                            nullptr) != SQLITE_OK;
+       ++attempts) {
+    if (!is_passing(connection) || !wait.pause(attempts)) {
+      throw failure(connection);
+    }
+  }
   m_statement.reset(statement);
 }
 
@@ -109,11 +112,18 @@ void Rows::bind(std::nullopt_t /*nothing*/) {
 }
 
 bool Rows::next() {
-  const int result = sqlite3_step(m_statement.get());
-  if (result != SQLITE_ROW && result != SQLITE_DONE) {
-    throw failure(sqlite3_db_handle(m_statement.get()));
+  sqlite3* connection = sqlite3_db_handle(m_statement.get());
+  const bool is_first = sqlite3_stmt_busy(m_statement.get()) == 0;
+  for (int attempts = 0;; ++attempts) {
+    const int result = sqlite3_step(m_statement.get());
+    if (result == SQLITE_ROW || result == SQLITE_DONE) {
+      return result == SQLITE_ROW;
+    }
+    if (!is_first || !is_passing(connection) || !m_wait->pause(attempts)) {
+      throw failure(connection);
+    }
+    sqlite3_reset(m_statement.get());
   }
-  return result == SQLITE_ROW;
 }
 
 int64_t Rows::integer(int column) const {
@@ -157,7 +167,11 @@ Database::Database(const std::string& uri, bool writable) : m_writable(writable)
   }
   m_connection.reset(connection);
   m_writable = writable && sqlite3_db_readonly(connection, "main") == 0;
-  sqlite3_busy_handler(connection, wait_for_lock, m_wait_deadline.get());
+  sqlite3_busy_handler(
+      connection,
+      [](void* wait, int attempts) { return static_cast<LockWait*>(wait)->pause(attempts) ? 1 : 0; },
+      m_wait.get());
+  sqlite3_wal_autocheckpoint(connection, k_log_pages_before_checkpoint);
   sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   // A reader that may not write can open the store only while the log's files exist.
   int persist = 1;
@@ -177,14 +191,53 @@ bool Database::in_transaction() const {
 }
 
 void Database::limit_total_wait(int milliseconds) {
-  *m_wait_deadline = steady_ms() + milliseconds;
+  m_wait->limit_total(milliseconds);
 }
 
-int Database::changes() const {
-  return sqlite3_changes(m_connection.get());
+void Database::copy_from(Database& source) {
+  sqlite3_backup* backup = sqlite3_backup_init(m_connection.get(), "main", source.m_connection.get(), "main");
+  if (backup == nullptr) {
+    throw failure(m_connection.get());
+  }
+  const int result = sqlite3_backup_step(backup, -1);
+  if (sqlite3_backup_finish(backup) != SQLITE_OK || result != SQLITE_DONE) {
+    throw failure(m_connection.get());
+  }
+}
+
+// SQLite would sync a commit while it holds the write lock, and then every writer waits for every other's
+// disk. So it does not, and `end_writing` does once the lock is free.
+void Database::begin_writing() {
+  if (!m_has_written) {
+    run_script("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 400000");
+    m_has_written = true;
+  }
+}
+
+void Database::end_writing() {
+  const int64_t changes = sqlite3_total_changes64(m_connection.get());
+  sqlite3_file* log = log_of(m_connection.get());
+  if (std::exchange(m_synced_changes, changes) != changes && m_syncs && log != nullptr &&
+      log->pMethods->xSync(log, SQLITE_SYNC_NORMAL) != SQLITE_OK) {
+    throw Error(ErrorCode::storage,
+                fmt::format("the store {} cannot be synced. Check that the disk is not full", store_path()));
+  }
+}
+
+int Database::change(Rows statement) {
+  statement.next();
+  statement.m_statement.reset();
+  const int changed = sqlite3_changes(m_connection.get());
+  if (!in_transaction()) {
+    end_writing();
+  }
+  return changed;
 }
 
 Transaction::Transaction(Database& database) : m_database(database), m_nested(database.in_transaction()) {
+  if (!m_nested) {
+    m_database.begin_writing();
+  }
   m_database.run_script(m_nested ? "SAVEPOINT nested" : "BEGIN IMMEDIATE");
 }
 
@@ -201,6 +254,9 @@ Transaction::~Transaction() {
 void Transaction::commit() {
   m_database.run_script(m_nested ? "RELEASE nested" : "COMMIT");
   m_open = false;
+  if (!m_nested) {
+    m_database.end_writing();
+  }
 }
 
 }  // namespace planguard

@@ -6,13 +6,12 @@
 #include <string>
 #include <string_view>
 
+#include "watch/store/lock_wait.hpp"
+
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace planguard {
-
-/// For one lock, so that a command on a locked store answers within two seconds.
-constexpr int k_longest_wait_ms = 1700;
 
 /// Binds as a BLOB, for text that may not be UTF-8.
 struct Bytes {
@@ -40,7 +39,7 @@ class Rows {
     void operator()(sqlite3_stmt* statement) const;
   };
 
-  Rows(sqlite3* connection, std::string_view sql);
+  Rows(sqlite3* connection, LockWait& wait, std::string_view sql);
   void bind(int64_t number);
   void bind(std::string_view text);
   void bind(Bytes blob);
@@ -52,6 +51,7 @@ class Rows {
   }
 
   std::unique_ptr<sqlite3_stmt, Finalizer> m_statement;
+  LockWait* m_wait;
   int m_bound = 0;
 };
 
@@ -64,7 +64,7 @@ class Database {
   /// Values are bound to the `?` of `sql` in order, and copied.
   template <typename... Values>
   Rows query(std::string_view sql, const Values&... values) {
-    Rows rows(m_connection.get(), sql);
+    Rows rows(m_connection.get(), *m_wait, sql);
     (rows.bind(values), ...);
     return rows;
   }
@@ -72,8 +72,10 @@ class Database {
   /// Returns how many rows were changed.
   template <typename... Values>
   int run(std::string_view sql, const Values&... values) {
-    query(sql, values...).next();
-    return changes();
+    if (!in_transaction()) {
+      begin_writing();
+    }
+    return change(query(sql, values...));
   }
 
   /// The first column of the first row, or 0.
@@ -90,17 +92,27 @@ class Database {
   /// How long, from now on, all waits for other processes' locks may take together. Without it, each wait may
   /// take nearly two seconds.
   void limit_total_wait(int milliseconds);
+  /// Commits no longer wait for the disk: for a writer that would make a lost one again.
+  void skip_syncs() { m_syncs = false; }
+  /// Replaces everything with what `source` holds.
+  void copy_from(Database& source);
 
  private:
+  friend class Transaction;
   struct Closer {
     void operator()(sqlite3* connection) const;
   };
-  int changes() const;
+  int change(Rows statement);
+  void begin_writing();
+  void end_writing();
 
   /// On the heap, because SQLite keeps its address while a `Database` moves.
-  std::unique_ptr<int64_t> m_wait_deadline = std::make_unique<int64_t>(0);
+  std::unique_ptr<LockWait> m_wait = std::make_unique<LockWait>();
   std::unique_ptr<sqlite3, Closer> m_connection;
   bool m_writable;
+  bool m_has_written = false;
+  bool m_syncs = true;
+  int64_t m_synced_changes = 0;
 };
 
 /// Takes the store's one write lock, and rolls back unless committed. May be nested.

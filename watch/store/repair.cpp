@@ -5,11 +5,13 @@
 #include <functional>
 #include <vector>
 
+#include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/disk.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
 #include "watch/store/events.hpp"
 #include "watch/store/schema.hpp"
 #include "watch/store/store.hpp"
@@ -83,6 +85,23 @@ void recover_plans(Database& damaged, Database& store) {
       WHERE NOT EXISTS (SELECT 1 FROM revisions WHERE plan = id AND revisions.version = plans.version))");
 }
 
+void refuse_unwritable_store() {
+  constexpr size_t k_room_for_a_few_commits = size_t{256} << 10;
+  std::string folder(parent_of(real_path(store_path())));
+  while (!is_directory(folder)) {
+    folder = std::string(parent_of(folder));
+  }
+  if (!has_room(folder, k_room_for_a_few_commits)) {
+    throw Error(ErrorCode::storage,
+                fmt::format("the disk of the store {} is full, so nothing new is recorded. Free some space",
+                            store_path()));
+  }
+  if (!permissions_allow_writing(path_exists(store_path()) ? store_path() : folder)) {
+    throw Error(ErrorCode::storage,
+                fmt::format("the store {} is read-only. Check its owner and permissions", store_path()));
+  }
+}
+
 void salvage(Database& store, StoreRepair& repair) {
   migrate(store);
   const auto entry = disk_entry(repair.kept_as, Links::follow);
@@ -129,6 +148,7 @@ std::optional<StoreProblem> examine_store() {
     for (const std::string& table : table_names()) {
       store.number(fmt::format("SELECT 1 FROM {} LIMIT 1", table));
     }
+    refuse_unwritable_store();
   } catch (const Error& error) {
     return StoreProblem{error.what(), error.code() == ErrorCode::corrupt};
   }

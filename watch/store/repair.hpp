@@ -9,11 +9,12 @@ namespace planguard {
 struct StoreProblem {
   /// The cause and the cure.
   std::string message;
-  /// `repair_store` would help. It does not for a newer, locked or read-only store.
+  /// `repair_store` would help. It does not for a newer, locked or read-only store, or a full disk.
   bool damaged = false;
 };
 
-/// Reads the whole store, changing nothing. A store that does not exist yet has no problem.
+/// Reads the whole store, changing nothing. A store that does not exist yet has no problem,
+/// unless it could not be created.
 std::optional<StoreProblem> examine_store();
 
 struct StoreRepair {

@@ -1,8 +1,6 @@
 #include "watch/store/store_file.hpp"
 
-#include <chrono>
 #include <filesystem>
-#include <thread>
 
 #include "policy/base/text.hpp"
 #include "watch/os/disk.hpp"
@@ -24,13 +22,14 @@ void remove_log_of(const std::string& database) {
 }  // namespace
 
 Fd lock_store_folder(int wait_ms) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(wait_ms);
+  LockWait wait;
+  wait.limit_total(wait_ms);
+  int attempts = 0;
   do {
     if (auto lock = try_to_lock_folder(data_directory())) {
       return std::move(*lock);
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  } while (std::chrono::steady_clock::now() < deadline);
+  } while (wait.pause(attempts++));
   throw Error(ErrorCode::storage,
               fmt::format("the store {} is locked by a process that is creating, upgrading or repairing it. "
                           "Try again",
@@ -54,7 +53,7 @@ void publish_store(const std::string& draft, const std::function<void(Database&)
   make_empty_private_file(draft);
   try {
     Database store(file_uri(draft), true);
-    store.run_script("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
+    store.run_script("PRAGMA journal_mode = MEMORY");
     fill(store);
     store.run_script("PRAGMA journal_mode = WAL");
   } catch (const Error&) {

@@ -12,6 +12,8 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "support/watching.hpp"
+#include "watch/store/sessions.hpp"
+#include "watch/store/store.hpp"
 
 namespace planguard::test {
 namespace {
@@ -166,6 +168,28 @@ TEST_CASE("of 32 writers at once on a new store, one creates a plan and one upda
   REQUIRE(winners.size() == 2);
   CHECK(box.revisions(k_shared) == winners);
   CHECK(box.read(k_shared) == winners.back());
+}
+
+TEST_CASE("a reader waits while another process rebuilds the log's index", "[reliability]") {
+  const Watched box;
+  box.plan_file("known");
+  box.enter();
+  // A connection that holds the index open, whose header a killed writer left torn. It mends it later.
+  const Process mender = box.spawn({"python3", "-c", R"(
+import sqlite3, sys, time
+store = sqlite3.connect(sys.argv[1])
+store.execute('SELECT count(*) FROM sessions').fetchall()
+index = open(sys.argv[1] + '-shm', 'r+b')
+index.write(bytes(96))
+index.flush()
+print('torn', flush=True)
+time.sleep(0.3)
+store.execute('SELECT count(*) FROM sessions').fetchall()
+time.sleep(60))",
+                                    box.store()});
+  REQUIRE(eventually([&] { return !mender.output().out.empty(); }));
+  Database store = open_store(StoreAccess::read, 20'000);
+  CHECK(find_session(store, "known").has_value());
 }
 
 TEST_CASE("kill -9 at random moments of hook, command and watcher loses nothing", "[reliability]") {

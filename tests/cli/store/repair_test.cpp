@@ -129,5 +129,27 @@ TEST_CASE_METHOD(DamagedPages, "a repair that runs out of room resumes when ther
   CHECK(inside({"plans", "get", "b", "--version", "1"}, "").out == "b1");
 }
 
+TEST_CASE_METHOD(DamagedPages, "a store that was cut to zero bytes is not taken for a new one") {
+  write(store(), "");
+  CHECK(try_write("s", "plan", "src/a.c").status == 2);
+  CHECK_THAT(run({"doctor"}).out, Contains("zero bytes") && !Contains("Sound."));
+  CHECK_THAT(run({"doctor", "--repair"}).out, Contains("missing from"));
+  CHECK(run({"plans", "get", "a"}).out == "a2");
+}
+
+TEST_CASE("doctor says that the store's disk is full") {
+  const Sandbox box;
+  if (!has_user_namespaces(box)) {
+    return;
+  }
+  const MountedStore disk(box, "mount -t tmpfs -o size=1m,mode=700 tmpfs");
+  if (GENERATE(false, true)) {
+    REQUIRE(disk.runner()({"plans", "create", "a", "--file", "-"}, "a").status == 0);
+  }
+  CHECK_THAT(disk.runner()({"doctor"}, "").out, Contains("Sound."));
+  disk.spawn({"cp", "/dev/zero", join_path(parent_of(box.store()), "filler")}).wait();
+  CHECK_THAT(disk.runner()({"doctor"}, "").out, Contains("is full") && !Contains("Sound."));
+}
+
 }  // namespace
 }  // namespace planguard::test
