@@ -46,6 +46,12 @@ std::string_view name_of(Rule rule) {
       return "bad-path";
     case Rule::bad_patch:
       return "bad-patch";
+    case Rule::gate:
+      return "gate";
+    case Rule::needs_person:
+      return "needs-person";
+    case Rule::outside_plan:
+      return "outside-plan";
     case Rule::invalid_policy:
       return "invalid-policy";
     case Rule::store_unusable:

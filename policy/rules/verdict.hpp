@@ -31,6 +31,9 @@ enum class Rule {
   link,
   bad_path,
   bad_patch,
+  gate,
+  needs_person,
+  outside_plan,
   invalid_policy,
   store_unusable,
 };
