@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "guard/front/cli/help.hpp"
 #include "packaging/reference.hpp"
 #include "policy/base/escape.hpp"
@@ -6,6 +8,8 @@
 // Each script first finds the command typed so far, as the longest run of words that names one.
 namespace planguard {
 namespace {
+
+constexpr std::string_view k_list_names = "planguard plans list --names 2>/dev/null";
 
 /// Without the nameless row of the program itself.
 std::vector<const Command*> members_in(const Command& group, const Commands& commands) {
@@ -48,15 +52,17 @@ std::string bash_cases(const Command& command, const Commands& commands) {
                            shell_quoted(join(parameter.choices, " ")));
     }
   }
-  return fmt::format("{}    {}*) words={} options={} ;;\n", cases, shell_quoted(command.name + ':'),
-                     shell_quoted(join(words, " ")), shell_quoted(join(options, " ")));
+  const bool takes_plan = std::ranges::any_of(command.parameters, &Parameter::names_plan);
+  return fmt::format("{}    {}*) words={} options={}{} ;;\n", cases, shell_quoted(command.name + ':'),
+                     shell_quoted(join(words, " ")), shell_quoted(join(options, " ")),
+                     takes_plan ? " plans=yes" : "");
 }
 
 std::string zsh_action(const Parameter& parameter) {
   if (!parameter.choices.empty()) {
     return fmt::format("({})", join(parameter.choices, " "));
   }
-  return takes_file(parameter) ? "_files" : " ";
+  return parameter.names_plan ? "_planguard_plans" : takes_file(parameter) ? "_files" : " ";
 }
 
 std::string zsh_specification(const Parameter& parameter) {
@@ -98,7 +104,9 @@ std::string fish_lines(const Command& command, const Commands& commands) {
     line += parameter.value_name.empty() ? "" : takes_file(parameter) ? " -r" : " -x";
     line += takes_file(parameter) ? " -F" : "";
     line += parameter.choices.empty() ? "" : " -a " + fish_quoted(join(parameter.choices, " "));
-    if (!line.empty()) {
+    if (parameter.names_plan) {
+      lines += fmt::format("{} -a '({})' -d plan\n", start, k_list_names);
+    } else if (!line.empty()) {
       lines += fmt::format("{}{} -d {}\n", start, line, fish_quoted(parameter.help));
     }
   }
@@ -112,14 +120,34 @@ std::string bash_completion(const Commands& commands) {
   for (const Command& command : commands) {
     cases += bash_cases(command, commands);
   }
-  return fmt::format(
-      "# shellcheck shell=bash\n_planguard() {{\n  local current=${{COMP_WORDS[COMP_CWORD]}} command='' word "
-      "words='' options=''\n  for word in \"${{COMP_WORDS[@]:1:COMP_CWORD-1}}\"; do\n    case "
-      "${{command:+$command }}$word in\n      {}) command=${{command:+$command }}$word ;;\n      *) break "
-      ";;\n    esac\n  done\n  case $command:${{COMP_WORDS[COMP_CWORD-1]}} in\n{}  esac\n  [[ $current == -* "
-      "]] && words=$options\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\")\n}}\ncomplete "
-      "-o default -F _planguard planguard\n",
-      quoted_names(commands, "|"), cases);
+  // `compgen -W` would expand a plan's name, and an agent chooses that.
+  return fmt::format(R"sh(# shellcheck shell=bash
+_planguard() {{
+  local current=${{COMP_WORDS[COMP_CWORD]}} command='' word words='' options='' plans=''
+  for word in "${{COMP_WORDS[@]:1:COMP_CWORD-1}}"; do
+    case ${{command:+$command }}$word in
+      {}) command=${{command:+$command }}$word ;;
+      *) break ;;
+    esac
+  done
+  case $command:${{COMP_WORDS[COMP_CWORD-1]}} in
+{}  esac
+  [[ $current == -* ]] && words=$options plans=''
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+  [[ -n $plans ]] || return 0
+  local -a inside=()
+  while IFS= read -r word; do
+    printf -v word %q "$word"
+    [[ $word == "$current"* ]] && COMPREPLY+=("$word")
+    [[ $word == *"$current"* ]] && inside+=("$word")
+  done < <({})
+  # Several would be cut back to their common start, and what was typed would be lost.
+  ((${{#COMPREPLY[@]}} == 0 && ${{#inside[@]}} == 1)) && COMPREPLY=("${{inside[0]}}")
+  return 0
+}}
+complete -o default -F _planguard planguard
+)sh",
+                     quoted_names(commands, "|"), cases, k_list_names);
 }
 
 std::string zsh_completion(const Commands& commands) {
@@ -127,21 +155,45 @@ std::string zsh_completion(const Commands& commands) {
   for (const Command& command : commands) {
     cases += zsh_case(command, commands);
   }
-  return fmt::format(
-      "#compdef planguard\nlocal command=''\nlocal -a members specs\nwhile (( CURRENT > 2 )); do\n  case "
-      "${{command:+$command }}$words[2] in\n    {}) command=${{command:+$command }}$words[2] ;;\n    *) "
-      "break ;;\n  esac\n  shift words\n  (( CURRENT-- ))\ndone\ncase $command in\n{}esac\nif (( CURRENT == "
-      "2 && $#members )) && [[ $PREFIX != -* ]]; then\n  _describe command members\nelse\n  _arguments -S : "
-      "$specs\nfi\n",
-      quoted_names(commands, "|"), cases);
+  return fmt::format(R"sh(#compdef planguard
+_planguard_plans() {{
+  local -a plans=(${{(f)"$({})"}})
+  compadd "$@" -a plans || compadd "$@" -M 'l:|=* r:|=*' -a plans
+}}
+local command=''
+local -a members specs
+while (( CURRENT > 2 )); do
+  case ${{command:+$command }}$words[2] in
+    {}) command=${{command:+$command }}$words[2] ;;
+    *) break ;;
+  esac
+  shift words
+  (( CURRENT-- ))
+done
+case $command in
+{}esac
+if (( CURRENT == 2 && $#members )) && [[ $PREFIX != -* ]]; then
+  _describe command members
+else
+  _arguments -S : $specs
+fi
+)sh",
+                     k_list_names, quoted_names(commands, "|"), cases);
 }
 
 std::string fish_completion(const Commands& commands) {
-  std::string script = fmt::format(
-      "function __planguard_at\n    set -l command ''\n    for word in (commandline -opc)[2..]\n        set "
-      "-l longer (string trim -- \"$command $word\")\n        contains -- \"$longer\" {}; or break\n        "
-      "set command $longer\n    end\n    test \"$command\" = \"$argv[1]\"\nend\ncomplete -c planguard -f\n",
-      quoted_names(commands, " "));
+  std::string script = fmt::format(R"sh(function __planguard_at
+    set -l command ''
+    for word in (commandline -opc)[2..]
+        set -l longer (string trim -- "$command $word")
+        contains -- "$longer" {}; or break
+        set command $longer
+    end
+    test "$command" = "$argv[1]"
+end
+complete -c planguard -f
+)sh",
+                                   quoted_names(commands, " "));
   for (const Command& command : commands) {
     script += fish_lines(command, commands);
   }

@@ -17,8 +17,7 @@ std::optional<int64_t> reviewed_version(Database& store, const PlanTarget& targe
     return review.expected_version;
   }
   const Plan plan = require_plan(store, target.path);
-  const std::string text = decode_text(current_text(store, plan));
-  if (!differs_only_in_ticks(decode_text(*review.expected_text), text, outline_of(text))) {
+  if (essence_of(decode_text(*review.expected_text)) != essence_of(decode_text(current_text(store, plan)))) {
     throw Error(ErrorCode::conflict,
                 fmt::format("the plan {} is no longer the text that was shown. Read it again", plan.name()));
   }

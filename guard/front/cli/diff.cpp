@@ -1,13 +1,12 @@
 #include "guard/front/cli/diff.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <dtl/dtl.hpp>
 
 #include "guard/front/output/output.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/terminal.hpp"
 
 namespace planguard {
 namespace {
@@ -100,7 +99,7 @@ std::string unified_diff(std::string_view before, std::string_view after, std::s
 }
 
 void print_diff(std::string_view diff) {
-  if (isatty(STDOUT_FILENO) != 1) {
+  if (!is_terminal(Stream::output)) {
     return print(diff);
   }
   size_t number = 0;

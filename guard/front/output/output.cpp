@@ -12,6 +12,7 @@
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/terminal.hpp"
 
 namespace planguard {
 namespace {
@@ -22,7 +23,7 @@ std::string& pending_output() {
 }
 
 bool to_terminal() {
-  static const bool k_terminal = isatty(STDOUT_FILENO) == 1;
+  static const bool k_terminal = is_terminal(Stream::output);
   return k_terminal;
 }
 
@@ -71,15 +72,20 @@ void print_note(std::string_view text) {
 }
 
 bool person_is_present() {
-  return to_terminal() && isatty(STDIN_FILENO) == 1;
+  return to_terminal() && is_terminal(Stream::input);
+}
+
+bool shows_colour() {
+  static const bool k_wanted =
+      to_terminal() && !environment_variable("NO_COLOR") && environment_variable("TERM") != "dumb";
+  return k_wanted;
 }
 
 std::string coloured(std::string_view text, Colour colour) {
   constexpr std::array<std::string_view, 6> k_codes{"31", "32", "33", "36", "1", "2"};
-  static const bool k_wanted =
-      to_terminal() && !environment_variable("NO_COLOR") && environment_variable("TERM") != "dumb";
-  return k_wanted ? fmt::format("\x1b[{}m{}\x1b[0m", k_codes[static_cast<size_t>(colour)], text)
-                  : std::string(text);
+  return shows_colour() && !text.empty()
+             ? fmt::format("\x1b[{}m{}\x1b[0m", k_codes[static_cast<size_t>(colour)], text)
+             : std::string(text);
 }
 
 void print_table(const std::vector<std::vector<std::string>>& rows, std::string_view indent) {
@@ -113,7 +119,7 @@ ProgressLine::~ProgressLine() {
 void ProgressLine::update(size_t done, size_t total) {
   if (const int64_t now = now_ms(); now >= m_next_update) {
     m_next_update = now + 100;
-    m_shown = isatty(STDERR_FILENO) == 1 &&
+    m_shown = is_terminal(Stream::error) &&
               write_all(STDERR_FILENO, fmt::format("\r{} {}/{}\x1b[K", m_label, done, total));
   }
 }

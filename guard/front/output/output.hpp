@@ -26,7 +26,9 @@ bool person_is_present();
 
 enum class Colour { red, green, yellow, cyan, bold, dim };
 
-/// Coloured if standard output is a terminal and NO_COLOR is not set.
+/// Standard output is a terminal, and NO_COLOR is not set.
+bool shows_colour();
+/// Plain unless `shows_colour`.
 std::string coloured(std::string_view text, Colour colour);
 
 /// Aligned columns under a heading row. Cells are made printable, and an empty one shows as "-".

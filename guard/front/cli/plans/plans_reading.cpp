@@ -6,7 +6,7 @@
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
-#include "policy/base/unicode.hpp"
+
 #include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
 
@@ -42,9 +42,7 @@ int run_path(const Arguments& arguments) {
 int run_get(const Arguments& arguments) {
   const PlanText text = chosen_text(arguments);
   if (arguments.json()) {
-    Json described = plan_json(text.plan);
-    described["content"] = decode_text(text.bytes);
-    print_json({{"plan", described}});
+    print_json({{"plan", plan_json_with_text(text)}});
   } else {
     print_document(text.bytes);
   }

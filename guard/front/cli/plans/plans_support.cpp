@@ -6,6 +6,7 @@
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
 
@@ -96,6 +97,12 @@ Json plan_json(const Plan& plan) {
           {"updated_at", iso_time(plan.updated)}};
 }
 
+Json plan_json_with_text(const PlanText& text) {
+  Json described = plan_json(text.plan);
+  described["content"] = decode_text(text.bytes);
+  return described;
+}
+
 int print_plan(const Arguments& arguments, const Plan& plan, std::string_view verb) {
   arguments.json() ? print_json({{"plan", plan_json(plan)}})
                    : print_line(printable(fmt::format("{}{}", verb, plan_summary(plan))));
@@ -104,8 +111,8 @@ int print_plan(const Arguments& arguments, const Plan& plan, std::string_view ve
 
 Commands plans_commands() {
   Commands commands{{"plans", "Read, review, approve and share plans"}};
-  for (const Commands& group :
-       {plan_listing_commands(), plan_reading_commands(), plan_review_commands(), plan_changing_commands()}) {
+  for (const Commands& group : {plan_listing_commands(), plan_terminal_commands(), plan_reading_commands(),
+                                plan_review_commands(), plan_changing_commands()}) {
     commands.insert(commands.end(), group.begin(), group.end());
   }
   return commands;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "guard/app/plans/actor.hpp"
-#include "guard/app/plans/finding.hpp"
+#include "guard/app/plans/reading.hpp"
 #include "guard/front/cli/command.hpp"
 #include "watch/json/json.hpp"
 #include "watch/store/store.hpp"
@@ -41,10 +41,12 @@ std::vector<Parameter> with_version_guard(std::vector<Parameter> parameters = {}
 std::optional<int64_t> expected_version(const Arguments& arguments, VersionGuard guard);
 
 Json plan_json(const Plan& plan);
+Json plan_json_with_text(const PlanText& text);
 /// As JSON, or as one line after `verb`. Returns the exit status.
 int print_plan(const Arguments& arguments, const Plan& plan, std::string_view verb = "");
 
 Commands plan_listing_commands();
+Commands plan_terminal_commands();
 Commands plan_reading_commands();
 Commands plan_review_commands();
 Commands plan_changing_commands();
