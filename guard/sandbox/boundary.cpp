@@ -7,13 +7,11 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "guard/app/judge/protected_files.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
-#include "watch/project/project.hpp"
 
 namespace planguard {
 namespace {
@@ -60,77 +58,29 @@ bool claim_folder(const std::string& path) {
          ((info.st_mode & 0777) == 0700 || chmod(path.c_str(), 0700) == 0);
 }
 
-/// An empty ".git", such as a sandbox leaves behind as a mount point, makes no project of the temp directory.
-bool is_marked_as_project(const std::string& folder) {
-  const std::string git = join_path(folder, ".git");
-  std::error_code unreadable;
-  return path_exists(join_path(folder, k_project_policy_name)) ||
-         (path_exists(git) && !std::filesystem::is_empty(git, unreadable));
-}
-
-/// The owner's project first.
-Paths roots_to_guard(const ShellOwner& owner) {
-  Paths roots;
-  if (!owner.root.empty()) {
-    roots.push_back(owner.root);
-  }
-  const std::string here = find_project_root(working_directory());
-  const bool scratch = contains(here + '/', fmt::format("/{}/", private_temp_name()));
-  if (roots.empty() || (here != owner.root && is_marked_as_project(here) && !scratch)) {
-    roots.push_back(here);
-  }
-  return roots;
-}
-
 class Surveyor {
  public:
-  Boundary draw(const ShellOwner& owner) {
-    if (!owner.root.empty()) {
-      guard_project(owner.root);
+  Boundary draw(const Survey& survey) {
+    for (const std::string& project : survey.projects) {
+      // Started in "/" with no project in sight, a command still needs a temp directory.
+      if (project != "/" && std::ranges::count(m_boundary.projects, project) == 0) {
+        add_names(m_boundary.projects, project);
+      }
     }
-    if (!owner.plan_file.empty()) {
-      add_names(m_boundary.sealed, owner.plan_file);
+    for (const std::string& path : survey.sealed) {
+      add_names(m_boundary.sealed, path);
     }
-    std::optional<Project> project;
-    try {
-      project = guard_all(roots_to_guard(owner));
-    } catch (const Error& error) {
-      m_boundary.warnings.push_back(
-          fmt::format("only a private temp folder is writable, because of this: {}", error.what()));
+    if (!survey.home.empty()) {
+      add_names(m_homes, survey.home);
     }
-    open_temp(project.has_value());
-    if (project) {
-      m_boundary.mode = project->policy.shell_confine;
-      open_entries(*project);
+    open_temp(survey.knows_policy);
+    for (const std::string& entry : survey.entries) {
+      open_entry(entry, survey.entries_within);
     }
     return std::move(m_boundary);
   }
 
  private:
-  void guard_project(const std::string& root) {
-    // Started in "/" with no project in sight, a command still needs a temp directory.
-    if (root != "/" && std::ranges::count(m_boundary.projects, root) == 0) {
-      add_names(m_boundary.projects, root);
-      add_names(m_boundary.sealed, join_path(root, k_project_policy_name));
-    }
-  }
-
-  /// Returns the first project, whose policy counts.
-  Project guard_all(const Paths& roots) {
-    for (const std::string& root : roots) {
-      guard_project(root);
-    }
-    add_names(m_homes, home_directory());
-    for (const std::string& path : {user_policy_path(), data_directory(), state_directory()}) {
-      add_names(m_boundary.sealed, path);
-    }
-    std::vector<Project> projects;
-    for (const std::string& root : roots) {
-      m_boundary.sealed.push_back(projects.emplace_back(load_project(root)).policy.plans_directory);
-    }
-    return std::move(projects.front());
-  }
-
   bool holds_something_guarded(const std::string& folder) const {
     return holds_any(folder, m_boundary.projects) || holds_any(folder, m_boundary.sealed);
   }
@@ -145,7 +95,6 @@ class Surveyor {
     }
   }
 
-  /// Without a policy the plans could be anywhere, so no shared folder is opened.
   void open_temp(bool knows_policy) {
     const auto named = environment_variable("TMPDIR");
     const std::string temp = resolved(named && named->starts_with('/') ? *named : "/tmp");
@@ -170,27 +119,12 @@ class Surveyor {
         "no temp folder is writable. Set TMPDIR to a folder outside the project");
   }
 
-  void open_entries(const Project& project) {
-    if (project.policy.shell_writable.empty()) {
-      return;
-    }
-    // Only an entry could open what loads planguard, so no other command pays for looking that up.
-    for (const std::string& file : ProtectedFiles(project, "").listed()) {
-      add_names(m_boundary.sealed, file);
-    }
-    for (const std::string& entry : project.policy.shell_writable) {
-      open_entry(project, entry);
-    }
-  }
-
-  void open_entry(const Project& project, const std::string& entry) {
+  void open_entry(const std::string& entry, const std::string& within) {
     const std::string path = resolved(entry);
     const auto warn = [&](std::string_view what) {
       m_boundary.warnings.push_back(fmt::format("the shell.writable entry {} {}", entry, what));
     };
-    const bool from_project =
-        project.policy.origin_of("shell.writable").file == join_path(project.root, k_project_policy_name);
-    if (from_project && !is_within(path, project.root)) {
+    if (!is_within(path, within)) {
       warn("stays read-only: a link leads it out of the project. List its target in your user policy");
     } else if (!path_exists(path)) {
       warn("does not exist, and a confined shell cannot make it. Create it");
@@ -235,8 +169,12 @@ bool Boundary::is_guarded(std::string_view path) const {
   return !is_writable(path) && (lies_in_any(path, projects) || lies_in_any(path, sealed));
 }
 
-Boundary draw_boundary(const ShellOwner& owner) {
-  return Surveyor().draw(owner);
+Boundary draw_boundary(const Survey& survey) {
+  return Surveyor().draw(survey);
+}
+
+bool is_in_private_temp(std::string_view path) {
+  return contains(fmt::format("{}/", path), fmt::format("/{}/", private_temp_name()));
 }
 
 void admit_new_file(Boundary& boundary, const std::string& path, std::string_view content) {

@@ -1,23 +1,26 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "policy/config/policy.hpp"
-
 namespace planguard {
 
-/// On whose behalf a command runs. Either may be empty.
-struct ShellOwner {
-  std::string root;
-  std::string plan_file;
+/// What a boundary is drawn around. Paths are absolute, and may lead through links.
+struct Survey {
+  std::vector<std::string> projects;
+  std::vector<std::string> sealed;
+  std::string home;
+  /// Without a policy the plans could be anywhere, so only a private temp folder is opened.
+  bool knows_policy = false;
+  /// `shell.writable`.
+  std::vector<std::string> entries;
+  /// The folder, free of links, out of which no entry may lead.
+  std::string entries_within = "/";
 };
 
 /// What a confined command may change, and what it must not. Paths are absolute and free of links.
 struct Boundary {
-  ShellConfinement mode = ShellConfinement::automatic;
   /// A writable place may lie inside a project, where the policy says so, but never holds one.
   std::vector<std::string> projects;
   /// Plans, policies and the store. No writable place overlaps one of them.
@@ -32,9 +35,10 @@ struct Boundary {
   bool is_guarded(std::string_view path) const;
 };
 
-/// For a command that starts in the working directory. With a broken policy, only a private temp folder is
-/// writable.
-Boundary draw_boundary(const ShellOwner& owner);
+Boundary draw_boundary(const Survey& survey);
+
+/// Whether `path` lies in the folder that stands in for the temp directory.
+bool is_in_private_temp(std::string_view path);
 
 /// Makes one new file with this content, and makes it writable. Does nothing if it exists or its place is
 /// guarded.

@@ -1,5 +1,5 @@
 #include "guard/front/cli/commands.hpp"
-#include "guard/sandbox/confine.hpp"
+#include "guard/front/shell/launch.hpp"
 
 namespace planguard {
 namespace {

@@ -143,3 +143,22 @@ TEST_CASE("the boundary of a confined shell", "[shell]") {
     CHECK(writable_among(box, {box.cwd + "/a.c", "src/a.c"}).empty());
   }
 }
+
+TEST_CASE("a confined shell writes in no worktree of its repository", "[shell]") {
+  if (!kernel_has_landlock()) {
+    return;
+  }
+  Sandbox box;
+  const std::string temp = box.base + "/temp";
+  box.env["TMPDIR"] = temp;
+  box.write(temp + "/x", "");
+  box.user_policy("shell: {writable: ['~/trees', build]}\n");
+  REQUIRE(
+      box.shell("rm -rf .git; git init -q && git -c user.name=t -c user.email=t@example.invalid commit -qm "
+                "first --allow-empty && git worktree add -q $TMPDIR/one && git worktree add -q ~/trees/two "
+                "&& git worktree add -q build/three && touch ~/trees/x")
+          .status == 0);
+  box.cwd = GENERATE(true, false) ? box.project : temp + "/one";
+  CHECK(writable_among(box, {temp + "/one/a.c", box.home + "/trees/two/a.c", "build/three/a.c", "a.c",
+                             ".git/config", box.home + "/trees/x"}) == Files{box.home + "/trees/x"});
+}

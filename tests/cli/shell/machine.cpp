@@ -14,6 +14,7 @@
 #include "guard/sandbox/linux/landlock.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 
 namespace planguard::test {
@@ -111,6 +112,7 @@ Machine machine_without_landlock() {
 bool kernel_has_landlock() {
   if (landlock_abi() == 0) {
     WARN("SKIPPED: this kernel has no Landlock");
+    REQUIRE(environment_variable("CI") != "true");
   }
   return landlock_abi() > 0;
 }

@@ -30,7 +30,7 @@ struct Machine {
 std::vector<Machine> confining_machines();
 Machine machine_without_landlock();
 
-/// False, with a warning, if this kernel cannot run a test of the confinement.
+/// False, with a warning, if this kernel cannot run a test of the confinement. In CI that fails the test.
 bool kernel_has_landlock();
 
 /// Everything about each file under `folder`. The time of change shows a new attribute or flag too.

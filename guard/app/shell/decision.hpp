@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace planguard {
+
+enum class ShellKind {
+  read_only,
+  /// Whatever the session's stored mode calls for. The hook has judged the command.
+  by_session,
+};
+
+struct ShellRequest {
+  ShellKind kind = ShellKind::read_only;
+  /// Its project and its plan are guarded wherever the command starts. May be empty.
+  std::string session;
+  /// A folder of the session's project, which counts where the store does not know the session.
+  std::string folder;
+  /// The command as a shell would be given it, for the read-only list.
+  std::string script;
+  /// A new file to which the host has the command write its final directory; or empty.
+  std::string directory_report;
+};
+
+/// Takes one line for whoever reads the command's errors.
+using Tell = std::function<void(std::string_view)>;
+
+/// Puts on this process the limits under which the command must run, or throws if it must not run. May return
+/// in a child process.
+void prepare_shell(const ShellRequest& request, const Tell& tell);
+
+}  // namespace planguard

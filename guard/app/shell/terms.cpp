@@ -1,0 +1,115 @@
+#include "guard/app/shell/terms.hpp"
+
+#include <algorithm>
+
+#include "guard/app/judge/protected_files.hpp"
+#include "policy/base/error.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
+#include "watch/project/project.hpp"
+#include "watch/project/worktree.hpp"
+
+namespace planguard {
+namespace {
+
+/// The owner's project first.
+std::vector<std::string> roots_to_guard(const ShellOwner& owner) {
+  std::vector<std::string> roots;
+  if (!owner.mode.root.empty()) {
+    roots.push_back(owner.mode.root);
+  } else if (owner.folder.starts_with('/')) {
+    roots.push_back(find_project_root(owner.folder));
+  }
+  const std::string here = find_project_root(working_directory());
+  const auto is_marked = [&] {
+    return path_exists(join_path(here, k_project_policy_name)) || worktree_at(here);
+  };
+  if (roots.empty() || (here != roots.front() && !is_in_private_temp(here) && is_marked())) {
+    roots.push_back(here);
+  }
+  return roots;
+}
+
+void guard_folder(Survey& survey, const std::string& folder) {
+  if (std::ranges::count(survey.projects, folder) == 0) {
+    survey.projects.push_back(folder);
+    survey.sealed.push_back(join_path(folder, k_project_policy_name));
+  }
+}
+
+void guard_repository(Survey& survey, const std::string& root) {
+  guard_folder(survey, root);
+  const std::optional<Worktree> own = worktree_of(root);
+  if (!own) {
+    return;
+  }
+  for (const Worktree& worktree : worktrees_of(*own)) {
+    guard_folder(survey, worktree.top);
+  }
+  if (std::ranges::none_of(survey.projects,
+                           [&](const auto& top) { return is_within(own->common_dir, top); })) {
+    survey.projects.push_back(own->common_dir);
+  }
+}
+
+void list_entries(Survey& survey, const Project& project) {
+  if (project.policy.shell_writable.empty()) {
+    return;
+  }
+  // Only an entry could open what loads planguard, so no other command pays for looking that up.
+  std::ranges::copy(ProtectedFiles(project, "").listed(), std::back_inserter(survey.sealed));
+  if (const std::string file = project.policy.origin_of("shell.writable").file;
+      file_name_of(file) == k_project_policy_name) {
+    survey.entries_within = parent_of(file);
+  }
+  survey.entries = project.policy.shell_writable;
+}
+
+/// Returns the owner's project, whose policy counts. What it added before it threw still counts.
+Project survey_projects(Survey& survey, const ShellOwner& owner) {
+  survey.home = home_directory();
+  survey.sealed.insert(survey.sealed.end(), {user_policy_path(), data_directory(), state_directory()});
+  const std::vector<std::string> roots = roots_to_guard(owner);
+  for (const std::string& root : roots) {
+    guard_repository(survey, root);
+  }
+  std::vector<Project> projects;
+  for (const std::string& root : roots) {
+    survey.sealed.push_back(projects.emplace_back(load_project(root)).policy.plans_directory);
+  }
+  list_entries(survey, projects.front());
+  return std::move(projects.front());
+}
+
+}  // namespace
+
+ShellTerms shell_terms(const ShellOwner& owner) {
+  Survey survey;
+  if (!owner.mode.root.empty()) {
+    guard_folder(survey, owner.mode.root);
+  }
+  if (!owner.mode.plan_file.empty()) {
+    survey.sealed.push_back(owner.mode.plan_file);
+  }
+  ShellTerms terms;
+  std::string problem = owner.doubt;
+  try {
+    terms.confine = survey_projects(survey, owner).policy.shell_confine;
+  } catch (const Error& error) {
+    problem = error.what();
+  }
+  // Without the store, the session's project and plan could be anywhere too.
+  survey.knows_policy = problem.empty();
+  if (!problem.empty()) {
+    survey.entries.clear();
+  }
+  terms.boundary = draw_boundary(survey);
+  if (!problem.empty()) {
+    terms.boundary.warnings.push_back("only a private temp folder is writable, because of this: " + problem);
+  }
+  return terms;
+}
+
+}  // namespace planguard

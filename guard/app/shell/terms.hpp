@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "guard/app/sessions/mode.hpp"
+#include "guard/sandbox/boundary.hpp"
+#include "policy/config/policy.hpp"
+
+namespace planguard {
+
+/// On whose behalf a command runs. Any part may be empty.
+struct ShellOwner {
+  SessionMode mode;
+  /// A folder of the project, which counts where `mode` has no root.
+  std::string folder;
+  /// Why the store could not tell the mode.
+  std::string doubt;
+};
+
+/// What the policy and the repository make of a confined command.
+struct ShellTerms {
+  Boundary boundary;
+  ShellConfinement confine = ShellConfinement::automatic;
+};
+
+/// For a command that starts in the working directory. It guards the owner's project and the one around that
+/// directory, each with all the worktrees of its repository. With a broken policy or repository, only a
+/// private temp folder is writable.
+ShellTerms shell_terms(const ShellOwner& owner);
+
+}  // namespace planguard
