@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace planguard {
+
+/// The command of planguard's that `script` runs and only a person may: "plans approve", "plans reject",
+/// "plans release" or "review". It sees through quoting, substitutions, wrappers such as `env`, `xargs` and
+/// `sh -c`, and text that is fed to a shell, but not into other programs or script files. A mere mention, as
+/// in a commit message, does not count. Takes time in proportion to the script.
+std::optional<std::string> person_command_in(std::string_view script);
+
+}  // namespace planguard
