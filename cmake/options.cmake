@@ -1,5 +1,11 @@
 # Compiler and linker settings shared by every target.
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set(PLANGUARD_OS linux CACHE STRING "The back end for system calls: linux or posix")
+else()
+  set(PLANGUARD_OS posix CACHE STRING "The back end for system calls: linux or posix")
+endif()
+
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

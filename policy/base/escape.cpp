@@ -7,7 +7,8 @@ namespace planguard {
 namespace {
 
 bool steers_the_display(char32_t c) {
-  return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+  return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) ||
+         (c >= 0x2066 && c <= 0x2069) || c == 0x061C || c == 0x200E || c == 0x200F;
 }
 
 void append_escape(std::string& out, char32_t character) {
@@ -50,6 +51,20 @@ std::string printable(std::string_view text) {
 
 std::string printable_lines(std::string_view text) {
   return escaped(text, true);
+}
+
+std::string printable_json(std::string_view json) {
+  std::string out;
+  out.reserve(json.size());
+  while (!json.empty()) {
+    // Controls below the space are escaped already, or are the layout.
+    if (const char32_t character = take_character(json); character >= ' ' && steers_the_display(character)) {
+      out += fmt::format("\\u{:04x}", static_cast<uint32_t>(character));
+    } else {
+      append_character(out, character);
+    }
+  }
+  return out;
 }
 
 std::string inert(std::string_view text) {

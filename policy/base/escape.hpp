@@ -10,6 +10,8 @@ namespace planguard {
 std::string printable(std::string_view text);
 /// As `printable`, but line breaks and tabs stay.
 std::string printable_lines(std::string_view text);
+/// Serialised JSON for a terminal: the same value, with what would steer the display as \u escapes.
+std::string printable_json(std::string_view json);
 /// For a model's context: one line that can neither open nor close a tag.
 std::string inert(std::string_view text);
 /// One word for a POSIX shell.

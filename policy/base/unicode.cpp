@@ -1,9 +1,13 @@
 #include "policy/base/unicode.hpp"
 
+#include <unistd.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
+#include <locale>
 
 namespace planguard {
 namespace {
@@ -14,24 +18,29 @@ utf8proc_ssize_t peek(std::string_view text, utf8proc_int32_t& character) {
                           static_cast<utf8proc_ssize_t>(text.size()), &character);
 }
 
+/// By the standard library, because a static program's iconv cannot load its UTF-16 module.
 std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](size_t at) -> char32_t {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? (first << 8) | second : (second << 8) | first;
-  };
-  std::string out;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t character = unit(at);
-    if ((character & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      character = 0x10000 + ((character & 0x3FF) << 10) + (unit(at) & 0x3FF);
-    } else if ((character & 0xF800) == 0xD800) {
-      character = k_replacement_character;
-    }
-    append_character(out, character);
+  std::u16string units(bytes.size() / 2, u'\0');
+  if (big_endian == (std::endian::native == std::endian::big)) {
+    std::memcpy(units.data(), bytes.data(), 2 * units.size());
+  } else {
+    swab(bytes.data(), units.data(), static_cast<ssize_t>(2 * units.size()));
   }
-  return out;
+  const auto& converter =
+      std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  std::string text(3 * units.size(), '\0');
+  auto* const start = reinterpret_cast<char8_t*>(text.data());
+  char8_t* written = start;
+  const char16_t* const end = units.data() + units.size();
+  for (const char16_t* next = units.data(); next != end;) {
+    std::mbstate_t state{};
+    converter.out(state, next, end, next, written, start + text.size(), written);
+    if (next != end) {
+      units[next - units.data()] = k_replacement_character;  // It stopped at half a surrogate pair.
+    }
+  }
+  text.resize(written - start);
+  return text;
 }
 
 std::string from_utf8_or_windows(std::string_view bytes) {
@@ -87,17 +96,27 @@ size_t display_width(std::string_view text) {
   return width;
 }
 
+size_t mark_length(std::string_view text) {
+  size_t length = 0;
+  while (text.substr(length).starts_with(k_byte_order_mark)) {
+    length += k_byte_order_mark.size();
+  }
+  return length;
+}
+
+bool has_utf16_mark(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
 std::string decode_text(std::string_view bytes) {
   std::string text;
   const bool wide = bytes.size() >= 2 && (bytes[0] == '\0') != (bytes[1] == '\0');
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") || wide) {
+  if (has_utf16_mark(bytes) || wide) {
     text = from_utf16(bytes, bytes[0] == '\xFE' || bytes[0] == '\0');
   } else {
     text = is_utf8(bytes) ? std::string(bytes) : from_utf8_or_windows(bytes);
   }
-  while (text.starts_with(k_byte_order_mark)) {
-    text.erase(0, k_byte_order_mark.size());
-  }
+  text.erase(0, mark_length(text));
   return text;
 }
 

@@ -15,6 +15,11 @@ bool is_utf8(std::string_view text);
 /// In a terminal's columns.
 size_t display_width(std::string_view text);
 
+/// The bytes that UTF-8's byte-order mark takes at the start of `text`, where some tools leave several. For
+/// callers that need offsets into the original; others want `decode_text`.
+size_t mark_length(std::string_view text);
+bool has_utf16_mark(std::string_view bytes);
+
 /// A text file as editors save it (UTF-8 or UTF-16, with or without a byte-order mark), as UTF-8 without the
 /// mark. Stray bytes in other files are read as Windows-1252.
 std::string decode_text(std::string_view bytes);

@@ -9,7 +9,7 @@
 
 #include "policy/base/text.hpp"
 #include "watch/daemon/instance.hpp"
-#include "watch/daemon/spawn.hpp"
+#include "watch/os/command.hpp"
 #include "watch/os/environment.hpp"
 
 namespace planguard {
@@ -68,7 +68,7 @@ std::string summarise(const WatcherHealth& health) {
 void start_watcher_if_absent() noexcept {
   try {
     if (!lock_holder() && may_attempt_start()) {
-      spawn({.argv = {own_executable(), "watch", "--autostarted"}, .directory = "/"});
+      start_detached({.argv = {runnable_self(), "watch", "--autostarted"}, .directory = "/"});
     }
   } catch (const std::exception&) {
     return;  // No verdict depends on the watcher, and `watch status` shows that it is missing.

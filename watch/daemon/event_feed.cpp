@@ -5,9 +5,9 @@
 #include <array>
 
 #include "watch/daemon/lookouts.hpp"
-#include "watch/daemon/sources/inotify.hpp"
 #include "watch/daemon/timings.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/inotify.hpp"
 #include "watch/store/store.hpp"
 
 namespace planguard {

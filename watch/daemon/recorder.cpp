@@ -70,20 +70,19 @@ void Recorder::scan(Database& store, const Coverage& coverage) {
 
 /// If not, sets when to look again.
 bool Recorder::is_at_rest(const FileState& state, Candidate& candidate) const {
-  using Writer = FileState::Writer;
   const Instant now = instant_now();
   if (std::exchange(candidate.stamp, state.stamp) != state.stamp || candidate.steady_since == k_never) {
     candidate.steady_since = now;
   }
   const auto steady = now - candidate.steady_since;
-  const bool open =
-      state.writer == Writer::present || (state.writer == Writer::unknown && candidate.hint == Hint::writing);
+  const bool open = state.writer == Writers::present ||
+                    (state.writer == Writers::unknown && candidate.hint == Hint::writing);
   if ((!state.stamp || (state.empty && state.age < m_timings.grace)) && steady < m_timings.grace) {
     candidate.due = candidate.steady_since + m_timings.grace;
   } else if (open && steady < m_timings.patience) {
     // The kernel reports a close just before it stops counting the writer, so the first waits are short.
     candidate.due = std::min(now + candidate.backoff.next(), now + m_timings.grace);
-  } else if (state.writer == Writer::unknown && candidate.hint != Hint::written &&
+  } else if (state.writer == Writers::unknown && candidate.hint != Hint::written &&
              state.age < m_timings.settle) {
     candidate.due = now + m_timings.settle;
   } else {

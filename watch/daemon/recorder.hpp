@@ -7,7 +7,7 @@
 
 #include "watch/daemon/coverage.hpp"
 #include "watch/daemon/file_state.hpp"
-#include "watch/daemon/hint.hpp"
+#include "watch/os/file_events.hpp"
 #include "watch/plans/record.hpp"
 
 namespace planguard {

@@ -3,16 +3,9 @@
 #include <algorithm>
 #include <chrono>
 
+#include "watch/os/clock.hpp"
+
 namespace planguard {
-
-using Milliseconds = std::chrono::milliseconds;
-using Instant = std::chrono::steady_clock::time_point;
-
-constexpr Instant k_never = Instant::max();
-
-inline Instant instant_now() {
-  return std::chrono::steady_clock::now();
-}
 
 /// The watcher's waits. docs/watcher.md explains each.
 struct Timings {

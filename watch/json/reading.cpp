@@ -124,7 +124,7 @@ Json parse_json(std::string text, std::string_view what, JsonSyntax syntax) {
   constexpr unsigned k_loose = k_strict | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
   replace_lone_surrogates(text);
   const std::vector<size_t> lines = line_starts(text);
-  const size_t start = text.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0;
+  const size_t start = mark_length(text);
 
   Json root;
   TreeBuilder builder(root);

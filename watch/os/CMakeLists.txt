@@ -1,1 +1,2 @@
 add_part(USES policy_base)
+add_subdirectory(${PLANGUARD_OS})

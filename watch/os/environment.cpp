@@ -42,14 +42,6 @@ std::string working_directory() {
   return buffer.data();
 }
 
-std::string own_executable() {
-  std::array<char, PATH_MAX> buffer{};
-  if (readlink("/proc/self/exe", buffer.data(), buffer.size() - 1) < 0) {
-    throw system_failure("read", "/proc/self/exe");
-  }
-  return buffer.data();
-}
-
 std::string config_home() {
   return xdg_directory("XDG_CONFIG_HOME", ".config");
 }

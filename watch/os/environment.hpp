@@ -11,8 +11,10 @@ std::optional<std::string> environment_variable(const std::string& name);
 
 std::string home_directory();
 std::string working_directory();
-/// The running binary, free of links.
+/// The running binary, free of links. After an upgrade, the new one is there.
 std::string own_executable();
+/// `own_executable`, or if that was removed, any other way to start this program again.
+std::string runnable_self();
 
 /// $XDG_CONFIG_HOME, or its default.
 std::string config_home();

@@ -12,11 +12,10 @@
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/clock.hpp"
 
 namespace planguard {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 std::string_view cure_for(int error) {
   switch (error) {
@@ -37,18 +36,12 @@ Error too_large(std::string_view what, size_t limit) {
           fmt::format("{} is larger than the limit of {}. Make it smaller", what, size_in_words(limit))};
 }
 
-bool becomes_readable(int descriptor, std::optional<Clock::time_point> deadline) {
+bool becomes_readable(int descriptor, std::optional<Instant> deadline) {
   pollfd wanted{descriptor, POLLIN, 0};
   const auto left =
-      deadline ? std::chrono::ceil<std::chrono::milliseconds>(*deadline - Clock::now()).count() : -1;
+      deadline ? std::chrono::ceil<std::chrono::milliseconds>(*deadline - instant_now()).count() : -1;
   return (!deadline || left > 0) && poll(&wanted, 1, static_cast<int>(left)) != 0;
 }
-
-/// Removes a temporary file however its scope ends.
-struct Unlinker {
-  std::string path;
-  ~Unlinker() { unlink(path.c_str()); }
-};
 
 }  // namespace
 
@@ -98,7 +91,7 @@ void make_directories(const std::string& path, mode_t mode) {
 
 std::string read_stream(int descriptor, size_t limit, std::string_view what,
                         std::optional<std::chrono::milliseconds> patience) {
-  const auto deadline = patience ? std::optional(Clock::now() + *patience) : std::nullopt;
+  const auto deadline = patience ? std::optional(instant_now() + *patience) : std::nullopt;
   std::string bytes;
   std::array<char, 16384> chunk;  // Not cleared: pages that are never read into are never touched.
   while (true) {
@@ -156,39 +149,6 @@ bool write_all(int descriptor, std::string_view bytes) {
     } else if (errno != EINTR) {
       return false;
     }
-  }
-  return true;
-}
-
-bool write_atomically(const std::string& path, std::string_view bytes, IfExists if_exists, mode_t mode) {
-  const std::string folder(parent_of(path));
-  make_directories(folder);
-  const Unlinker temporary{
-      fmt::format("{}/.planguard-{}-{}.tmp", folder, getpid(), Clock::now().time_since_epoch().count())};
-  {
-    struct stat old {};
-    const bool keeps_mode = lstat(path.c_str(), &old) == 0 && S_ISREG(old.st_mode);
-    const Fd file(
-        open(temporary.path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, keeps_mode ? 0600 : mode));
-    if (!file || !write_all(file.get(), bytes) ||
-        (keeps_mode && fchmod(file.get(), old.st_mode & 07777) != 0) || fsync(file.get()) != 0) {
-      throw system_failure("write", path);
-    }
-  }
-  const unsigned flags = if_exists == IfExists::fail ? RENAME_NOREPLACE : 0;
-  int result = renameat2(AT_FDCWD, temporary.path.c_str(), AT_FDCWD, path.c_str(), flags);
-  if (result != 0 && errno == EINVAL) {  // Network file systems lack RENAME_NOREPLACE.
-    result = link(temporary.path.c_str(), path.c_str());
-  }
-  if (result != 0 && errno == EEXIST) {
-    return false;
-  }
-  if (result != 0) {
-    throw system_failure("write", path);
-  }
-  const Fd directory(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (directory && fsync(directory.get()) != 0 && errno != EINVAL) {
-    throw system_failure("sync", folder);
   }
   return true;
 }

@@ -48,9 +48,29 @@ bool write_all(int descriptor, std::string_view bytes);
 
 enum class IfExists { replace, fail };
 
-/// Publishes a whole, synced file or nothing, making its folder if need be. A replaced file keeps its mode,
-/// and a link at `path` is replaced, not followed. Returns false if `IfExists::fail` found a file.
+/// Publishes a whole, synced file or nothing, making its folder if need be. A replaced file keeps its mode
+/// and owner, and a link at `path` is replaced, not followed. Returns false if `IfExists::fail` found a file.
 bool write_atomically(const std::string& path, std::string_view bytes, IfExists if_exists = IfExists::replace,
                       mode_t mode = 0666);
+
+/// `write_atomically` in its steps, so that the waits for the disk can lie outside a lock.
+class StagedFile {
+ public:
+  /// Writes and syncs a hidden file beside `path`, which goes with this object unless it is published.
+  StagedFile(std::string path, std::string_view bytes, mode_t mode = 0666);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile();
+
+  bool publish(IfExists if_exists = IfExists::replace);
+  void sync_folder() const;
+
+ private:
+  std::string m_path;
+  std::string m_staged;
+};
+
+/// Removes the files that killed processes left staged in `folder`, as far as it can.
+void remove_abandoned_files(const std::string& folder);
 
 }  // namespace planguard

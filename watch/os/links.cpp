@@ -16,16 +16,6 @@ namespace {
 
 constexpr int k_most_links = 40;  // Linux's own limit.
 
-std::string read_link(const std::string& path) {
-  std::string target(k_max_path, '\0');
-  const ssize_t length = readlink(path.c_str(), target.data(), target.size());
-  if (length <= 0) {
-    throw system_failure("read the link", path);
-  }
-  target.resize(length);
-  return target;
-}
-
 void note_link(Destination& destination, const std::string& link, std::string_view rest) {
   // Past a "..", the rest no longer names something below this link.
   if (contains(fmt::format("/{}/", rest), "/../")) {
@@ -38,6 +28,16 @@ void note_link(Destination& destination, const std::string& link, std::string_vi
 }
 
 }  // namespace
+
+std::string read_link(const std::string& path) {
+  std::string target(k_max_path, '\0');
+  const ssize_t length = readlink(path.c_str(), target.data(), target.size());
+  if (length <= 0) {
+    throw system_failure("read the link", path);
+  }
+  target.resize(length);
+  return target;
+}
 
 Destination follow_links(std::string_view absolute, std::string_view known_real) {
   Destination destination;

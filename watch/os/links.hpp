@@ -18,6 +18,9 @@ struct Destination {
   bool hard_linked = false;
 };
 
+/// What a symbolic link holds, as it is.
+std::string read_link(const std::string& path);
+
 /// Follows links through the deepest existing ancestor, dangling ones too. Throws on a loop, or where a
 /// folder cannot be searched. `known_real` is a folder that is free of links, and need not be looked at
 /// again.

@@ -6,6 +6,10 @@
 // The person who runs this process.
 namespace planguard {
 
+constexpr int k_standard_input = 0;
+constexpr int k_standard_output = 1;
+constexpr int k_standard_error = 2;
+
 enum class Stream { input, output, error };
 
 bool is_terminal(Stream stream);

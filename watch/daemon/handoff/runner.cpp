@@ -60,9 +60,9 @@ Policy policy_for(const Event& event, const std::string& root) {
   }
 }
 
-std::string describe_status(int status) {
-  return WIFEXITED(status) ? fmt::format("exit status {}", WEXITSTATUS(status))
-                           : fmt::format("killed by signal {}", WTERMSIG(status));
+std::string describe_status(ExitStatus status) {
+  return status.signal == 0 ? fmt::format("exit status {}", status.code)
+                            : fmt::format("killed by signal {}", status.signal);
 }
 
 std::string span_in_words(Milliseconds span) {
@@ -124,8 +124,8 @@ void HandoffRunner::begin(Database& store, Attempt& attempt) {
     }
     attempt.timeout_seconds = policy.handoff_timeout_seconds;
     attempt.deadline = instant_now() + std::chrono::seconds(attempt.timeout_seconds);
-    attempt.command.emplace(policy.handoff_run, directory, event_json(event) + "\n", open_output(),
-                            attempt.claim);
+    attempt.command.emplace(Launch{policy.handoff_run, directory, {{"PLANGUARD_AGENT", std::nullopt}}},
+                            event_json(event) + "\n", open_output(), attempt.claim);
     m_log.info(fmt::format("started {} for event {} ({})", policy.handoff_run.front(), run.seq, run.path));
   } catch (const std::exception& error) {
     conclude(attempt, k_run_failed, error.what());
@@ -169,7 +169,7 @@ std::vector<HandoffRun> HandoffRunner::collect(Database& store) {
   std::vector<HandoffRun> ended;
   for (auto attempt = m_attempts.begin(); attempt != m_attempts.end();) {
     if (const auto status = attempt->command ? attempt->command->status() : std::nullopt) {
-      conclude(*attempt, *status == 0 ? k_run_done : k_run_failed, describe_status(*status));
+      conclude(*attempt, status->code == 0 ? k_run_done : k_run_failed, describe_status(*status));
     }
     if (attempt->command) {
       ++attempt;

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "watch/daemon/handoff/runs.hpp"
-#include "watch/daemon/handoff/supervised_command.hpp"
 #include "watch/daemon/log.hpp"
 #include "watch/daemon/timings.hpp"
+#include "watch/os/supervised_command.hpp"
 
 namespace planguard {
 

@@ -1,6 +1,6 @@
 #include "watch/daemon/sources/event_source.hpp"
-#include "watch/daemon/sources/inotify.hpp"
 #include "watch/daemon/sources/loop.hpp"
+#include "watch/os/inotify.hpp"
 
 namespace planguard {
 namespace {

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "watch/os/command.hpp"
 #include "watch/os/file.hpp"
 
 namespace planguard {
@@ -15,23 +13,22 @@ namespace planguard {
 class SupervisedCommand {
  public:
   /// The sentinel keeps `claim` open, so a lock on it lasts for as long as the command may be running.
-  SupervisedCommand(const std::vector<std::string>& argv, const std::string& directory,
-                    const std::string& input, const Fd& output, const Fd& claim);
+  SupervisedCommand(const Launch& launch, const std::string& input, const Fd& output, const Fd& claim);
   SupervisedCommand(const SupervisedCommand&) = delete;
   SupervisedCommand& operator=(const SupervisedCommand&) = delete;
   /// Kills the group, unless the command succeeded: what it then left in the background was meant to stay.
   ~SupervisedCommand();
 
-  /// The status from `waitpid`, once it has ended. Never blocks.
-  std::optional<int> status();
+  /// Nothing while it runs. Never blocks.
+  std::optional<ExitStatus> status();
 
  private:
   void end() noexcept;
 
   Fd m_lifeline;
-  pid_t m_sentinel = 0;
-  pid_t m_command = 0;
-  std::optional<int> m_status;
+  int m_sentinel = 0;
+  int m_command = 0;
+  std::optional<ExitStatus> m_status;
 };
 
 }  // namespace planguard

@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "watch/daemon/sources/event_source.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/file_events.hpp"
 
 namespace planguard {
 
@@ -15,7 +15,7 @@ class Inotify {
 
   /// Readable when there are events. Negative if the system has no queue to give.
   int descriptor() const { return m_queue.get(); }
-  /// As `EventSource::arm`.
+  /// Watches the folders that have these paths now, and no others.
   Arming arm(const WatchList& folders);
   /// Passes on waiting events, and never blocks.
   void read(const HintListener& listener);

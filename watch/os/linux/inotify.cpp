@@ -1,6 +1,4 @@
-#include "watch/daemon/sources/inotify.hpp"
-
-#ifdef __linux__
+#include "watch/os/inotify.hpp"
 
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -81,17 +79,3 @@ void Inotify::read(const HintListener& listener) {
 }
 
 }  // namespace planguard
-
-#else
-
-namespace planguard {
-
-Inotify::Inotify() = default;
-Arming Inotify::arm(const WatchList&) {
-  return {.problem = "this system has no inotify"};
-}
-void Inotify::read(const HintListener&) {}
-
-}  // namespace planguard
-
-#endif

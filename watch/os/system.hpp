@@ -1,0 +1,28 @@
+#pragma once
+
+#include <spawn.h>
+
+#include <cstdint>
+#include <string>
+
+#include "watch/os/file.hpp"
+
+// What this folder needs and POSIX lacks. linux/ and posix/ each supply it, as they do `own_executable`,
+// `process_info`, `release_free_memory`, `Inotify` and `writers_of`.
+namespace planguard {
+
+/// False, with errno set, if it failed: EEXIST if `to` was there. `from` may remain as a second name.
+bool rename_unless_taken(const std::string& from, const std::string& to);
+/// Empty, with errno set, if none could be made.
+Fd nameless_file();
+
+/// Closes `first` and all above it. For a forked child.
+void close_descriptors(int first);
+void close_descriptors_in_child(posix_spawn_file_actions_t& actions, int first);
+
+/// Readable once the process has ended. Empty if the system has no such thing.
+Fd process_handle(int pid);
+/// By the handle, if there is one. False, with errno set, if it failed.
+bool send_signal(const Fd& handle, int pid, int signal);
+
+}  // namespace planguard
