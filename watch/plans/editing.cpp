@@ -79,7 +79,7 @@ Plan write_plan(Database& store, const Project& project, const std::string& path
   if (!write.restores || write.expected_version != before.plan.version) {
     check_version(before.plan, write.expected_version);
   }
-  register_project(store, project);
+  introduce_project(store, project);
 
   Plan plan = before.plan;
   // A new plan under an old name takes over nothing but the count of versions.
@@ -105,7 +105,7 @@ Plan write_plan(Database& store, const Project& project, const std::string& path
 }
 
 void claim_plan(Database& store, const Project& project, const std::string& path) {
-  register_project(store, project);
+  introduce_project(store, project);
   store.run("UPDATE plans SET root = ? WHERE id = ? AND root = ''", project.root,
             require_plan(store, path).id);
 }
@@ -174,7 +174,7 @@ Plan adopt_plan(Database& store, const Project& project, const std::string& path
   session.pinned = true;
   session.updated = now_ms();
   save_session(store, session);
-  register_project(store, project);
+  introduce_project(store, project);
   plan.session = session.id;
   plan.root = plan.root.empty() ? session.root : plan.root;
   save_plan(store, plan);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -12,10 +13,23 @@ struct KnownProject {
   std::string root;
   /// As its host last saw it, which the watcher may be unable to work out: `${VAR}` is the host's.
   std::string plans_directory;
+  /// The user's policy file that its hook read, or empty.
+  std::string user_policy;
+  /// The top of its worktree.
+  std::string top;
+  int64_t repository = 0;
 };
 
-/// Makes the project known to the watcher. Costs no write if it is already.
+/// For the hook: makes the project known to the watcher, with this process's user policy, and follows its
+/// repository if that has moved. Costs no write if nothing is new.
 void register_project(Database& store, const Project& project);
+/// For any other caller, whose environment need not be the host's: leaves a hook's user policy in force.
+void introduce_project(Database& store, const Project& project);
+
 std::vector<KnownProject> known_projects(Database& store);
+std::vector<KnownProject> projects_of_repository(Database& store, int64_t repository);
+
+/// The user's policy file for this project: the one that its hook read, else this process's.
+std::string user_policy_of(Database& store, const std::string& root);
 
 }  // namespace planguard

@@ -13,6 +13,7 @@
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
 #include "watch/store/events.hpp"
+#include "watch/store/format_1.hpp"
 #include "watch/store/schema.hpp"
 #include "watch/store/store.hpp"
 #include "watch/store/store_file.hpp"
@@ -20,9 +21,13 @@
 namespace planguard {
 namespace {
 
-std::vector<std::string> table_names() {
+void create_tables(Database& store, int64_t format) {
+  format == 1 ? create_format_1(store) : migrate(store);
+}
+
+std::vector<std::string> table_names(int64_t format = k_store_version) {
   Database fresh(":memory:", true);
-  migrate(fresh);
+  create_tables(fresh, format);
   std::vector<std::string> names;
   for (Rows rows =
            fresh.query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'");
@@ -103,9 +108,9 @@ void refuse_unwritable_store() {
 }
 
 void salvage(Database& store, StoreRepair& repair) {
-  migrate(store);
   const auto entry = disk_entry(repair.kept_as, Links::follow);
   if (!entry || entry->kind != DiskEntry::Kind::file || entry->size == 0) {
+    migrate(store);
     repair.damaged_tables = table_names();
     skip_event_numbers(store);
     return;
@@ -113,11 +118,15 @@ void salvage(Database& store, StoreRepair& repair) {
   Database damaged(file_uri(repair.kept_as), false);
   // Lets SQLite read a file that is shorter than its header says.
   damaged.run_script("PRAGMA writable_schema = ON");
+  int64_t format = k_store_version;
+  read_until_damage(damaged, "PRAGMA user_version", [&](const Rows& row) { format = row.integer(0); });
   Transaction transaction(store);
-  for (const std::string& table : table_names()) {
+  create_tables(store, format);
+  for (const std::string& table : table_names(format)) {
     salvage_table(damaged, store, table, repair);
   }
   recover_plans(damaged, store);
+  migrate(store);
   store.run("DELETE FROM handoff_runs WHERE seq NOT IN (SELECT seq FROM events)");
   if (std::ranges::count(repair.damaged_tables, "events") > 0) {
     skip_event_numbers(store);

@@ -19,8 +19,12 @@ Database connect(const std::string& uri, bool writable, std::optional<int> total
   return store;
 }
 
-Database empty_store() {
+/// For a reader, who may neither create a store nor upgrade one.
+Database store_in_memory(Database* older = nullptr) {
   Database store(":memory:", false);
+  if (older != nullptr) {
+    store.copy_from(*older);
+  }
   migrate(store);
   store.run_script("PRAGMA query_only = 1");
   return store;
@@ -29,7 +33,7 @@ Database empty_store() {
 Database open_for_reading(std::optional<int> total_wait_ms) {
   if (!store_file_exists()) {
     refuse_unfinished_repair();
-    return empty_store();
+    return store_in_memory();
   }
   // SQLite would create whichever of the log's two files is missing, and would update the second.
   const std::string path = real_path(store_path());
@@ -42,7 +46,7 @@ Database open_for_reading(std::optional<int> total_wait_ms) {
   if (has_log && !has_index) {
     store.run_script("PRAGMA locking_mode = EXCLUSIVE");
   }
-  return checked_store_version(store) == 0 ? empty_store() : std::move(store);
+  return checked_store_version(store) < k_store_version ? store_in_memory(&store) : std::move(store);
 }
 
 void create_store(int wait_ms) {

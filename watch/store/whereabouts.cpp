@@ -1,0 +1,78 @@
+#include "watch/store/whereabouts.hpp"
+
+#include <filesystem>
+
+#include "policy/base/path.hpp"
+#include "watch/os/disk.hpp"
+#include "watch/project/worktree.hpp"
+
+namespace planguard {
+namespace {
+
+/// A folder that cannot be searched, such as another user's or one on a dead mount, is no evidence of a move.
+std::optional<DiskEntry> entry_if_reachable(const std::string& path) {
+  try {
+    return disk_entry(path);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+bool is_surely_absent(const std::string& path) {
+  try {
+    return !disk_entry(path);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// Git cannot use a `.git` that cannot be read either.
+std::optional<Worktree> usable_worktree_of(const std::string& root) {
+  try {
+    return worktree_of(root);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Whereabouts whereabouts_of(const std::string& root) {
+  Whereabouts here{.top = root, .place = root};
+  if (const auto worktree = usable_worktree_of(root)) {
+    const std::string& common = worktree->common_dir;
+    // A root that is gone may have been a worktree inside the one that was found.
+    here.top = is_directory(root) ? worktree->top : root;
+    here.place = file_name_of(common) == ".git" ? parent_of(common) : std::string_view(common);
+    here.hallmark = entry_if_reachable(common + "/description").value_or(DiskEntry{}).modified;
+  }
+  here.top_identity = folder_identity(here.top);
+  here.place_identity = folder_identity(here.place);
+  return here;
+}
+
+std::string folder_identity(const std::string& folder) {
+  return entry_if_reachable(folder).value_or(DiskEntry{}).identity;
+}
+
+bool is_another_folder(const std::string& folder, const std::string& identity) {
+  const auto entry = entry_if_reachable(folder);
+  return entry && entry->kind == DiskEntry::Kind::folder && entry->identity != identity;
+}
+
+std::optional<std::string> find_folder_beside(const std::string& folder, const std::string& identity) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(parent_of(folder), error), end;
+       !identity.empty() && !error && entry != end; entry.increment(error)) {
+    if (entry->path() != folder && folder_identity(entry->path()) == identity) {
+      return entry->path();
+    }
+  }
+  return std::nullopt;
+}
+
+bool holds_repository(const std::string& place) {
+  return !is_surely_absent(join_path(place, ".git/HEAD")) || !is_surely_absent(join_path(place, "HEAD"));
+}
+
+}  // namespace planguard
