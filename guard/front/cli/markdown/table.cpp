@@ -94,6 +94,12 @@ std::vector<std::vector<std::string>> table_lines(const std::vector<std::string_
   for (size_t row = 2; row < source.size(); ++row) {
     lines.push_back(row_lines(cells_of(source[row], std::nullopt), widths));
   }
+  // Wrapped rows would run into each other.
+  if (std::ranges::any_of(lines, [](const auto& row) { return row.size() > 1; })) {
+    for (size_t row = 2; row + 1 < lines.size(); ++row) {
+      lines[row].emplace_back();
+    }
+  }
   return lines;
 }
 
