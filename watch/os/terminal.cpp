@@ -3,8 +3,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "watch/os/environment.hpp"
 
 namespace planguard {
@@ -17,10 +15,6 @@ std::optional<size_t> terminal_columns() {
   winsize size{};
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? std::optional<size_t>(size.ws_col)
                                                                          : std::nullopt;
-}
-
-bool run_in_foreground(const std::string& script) {
-  return std::system(script.c_str()) == 0;  // NOLINT(cert-env33-c): a shell is what is asked for.
 }
 
 std::string user_name() {

@@ -1,11 +1,9 @@
 #include "guard/front/cli/input.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "policy/base/path.hpp"
 #include "watch/os/environment.hpp"
-#include "watch/os/file.hpp"
+#include "watch/os/open_file.hpp"
+#include "watch/os/terminal.hpp"
 
 namespace planguard {
 
@@ -15,11 +13,11 @@ std::string typed_path(const std::string& path) {
 
 std::string read_input(const std::string& file, size_t limit) {
   if (file == "-" || file == "/dev/stdin") {
-    return read_stream(STDIN_FILENO, limit, "standard input");
+    return read_stream(k_standard_input, limit, "standard input");
   }
   // The shell's <(command) is a pipe whose writer is running.
   if (file.starts_with("/dev/fd/")) {
-    const Fd pipe(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+    const Fd pipe = open_to_read(file);
     return pipe ? read_stream(pipe.get(), limit, file) : throw system_failure("read", file);
   }
   auto bytes = read_file(typed_path(file), limit);

@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 
 #include "guard/front/cli/commands.hpp"
-#include "guard/front/output/output.hpp"
 #include "guard/front/cli/parser.hpp"
 #include "guard/front/hook/process.hpp"
+#include "guard/front/output/output.hpp"
+#include "guard/front/shell/launch.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/process.hpp"
 #include "watch/plans/editing.hpp"
 
 namespace planguard {
@@ -32,7 +33,7 @@ int report(const Error& error, bool json) {
       detail["expected_version"] = conflict->expected_version;
       detail["current_version"] = conflict->current_version;
     }
-    print_note(json_text({{"schema_version", "1"}, {"error", detail}}));
+    print_note(printable_json(json_text({{"schema_version", "1"}, {"error", detail}})));
   } else {
     print_note("planguard: " + printable(error.what()));
   }
@@ -53,7 +54,7 @@ int run_command(const Words& words) {
   if (invocation.command->changes_state) {
     refuse_if_confined(invocation.command->name);
   }
-  std::signal(SIGXFSZ, SIG_IGN);
+  survive_file_size_limit();
   const int status = invocation.command->run(invocation.arguments);
   flush_output();
   return status;

@@ -1,7 +1,5 @@
 #include "guard/front/output/output.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 
@@ -43,7 +41,7 @@ void print_line(std::string_view text) {
 }
 
 void flush_output() {
-  const bool written = write_all(STDOUT_FILENO, pending_output());
+  const bool written = write_all(k_standard_output, pending_output());
   pending_output().clear();
   if (!written) {
     throw system_failure("write to", "standard output");
@@ -62,13 +60,12 @@ void print_json(const Json& document) {
   Json whole = {{"schema_version", "1"}};
   whole.update(document);
   // JSON escapes the ASCII controls itself, but not the others that a terminal obeys.
-  const std::string text = json_text(whole, 2);
-  print_line(to_terminal() ? printable_lines(text) : text);
+  print_line(printable_json(json_text(whole, 2)));
 }
 
 void print_note(std::string_view text) {
-  write_all(STDOUT_FILENO, std::exchange(pending_output(), {}));
-  write_all(STDERR_FILENO, fmt::format("{}\n", text));
+  write_all(k_standard_output, std::exchange(pending_output(), {}));
+  write_all(k_standard_error, fmt::format("{}\n", text));
 }
 
 bool person_is_present() {
@@ -112,7 +109,7 @@ ProgressLine::ProgressLine(std::string label) : m_label(std::move(label)), m_nex
 
 ProgressLine::~ProgressLine() {
   if (m_shown) {
-    write_all(STDERR_FILENO, "\r\x1b[K");
+    write_all(k_standard_error, "\r\x1b[K");
   }
 }
 
@@ -120,7 +117,7 @@ void ProgressLine::update(size_t done, size_t total) {
   if (const int64_t now = now_ms(); now >= m_next_update) {
     m_next_update = now + 100;
     m_shown = is_terminal(Stream::error) &&
-              write_all(STDERR_FILENO, fmt::format("\r{} {}/{}\x1b[K", m_label, done, total));
+              write_all(k_standard_error, fmt::format("\r{} {}/{}\x1b[K", m_label, done, total));
   }
 }
 

@@ -1,4 +1,4 @@
-#include <filesystem>
+#include <algorithm>
 
 #include "guard/app/plans/reading.hpp"
 #include "guard/app/plans/wording.hpp"
@@ -11,8 +11,10 @@
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/os/command.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/folder.hpp"
 #include "watch/os/terminal.hpp"
 #include "watch/plans/editing.hpp"
 
@@ -92,11 +94,13 @@ int run_edit(const Arguments& arguments) {
       fmt::format("{}/edits/{}-{}.md", state_directory(), shorten(text.plan.name(), 200), now_ms());
   write_atomically(copy, text.bytes, IfExists::replace, 0600);
 
-  const bool succeeded = run_in_foreground(fmt::format("{} {}", editor.value_or("vi"), shell_quoted(copy)));
+  // The variable may hold options too, as in "code --wait".
+  const bool succeeded =
+      run_on_terminal({{"sh", "-c", editor.value_or("vi") + " \"$1\"", "sh", copy}}).code == 0;
   const std::string edited = read_file(copy, k_max_plan_size).value_or(text.bytes);
   const bool changed = edited != text.bytes;
   if (!changed) {
-    std::filesystem::remove(copy);
+    remove_file(copy);
   }
   if (!succeeded) {
     const Error failure(
@@ -109,7 +113,7 @@ int run_edit(const Arguments& arguments) {
     return print_plan(arguments, plan_at(choice.store, choice.target), "No change to ");
   }
   const Plan plan = save_edit(choice, text.plan, copy, edited);
-  std::filesystem::remove(copy);
+  remove_file(copy);
   return print_plan(arguments, plan, "Updated ");
 }
 
