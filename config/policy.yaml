@@ -3,8 +3,10 @@
 #   for yourself:   ~/.config/planguard/policy.yaml
 #   for a project:  .planguard.yaml at its root, committed
 #
-# Deny lists and `plans.agents` add up across the two files, a path must be on both files' allow lists, and
-# for any other key the project's value wins. `planguard policy show` prints the result.
+# A package may have one more in its own folder. Across the files, deny lists, `plans.agents` and
+# `tools.read_only` add up, and a path must be on every allow list. The stricter value wins for
+# `handoff.require`, `handoff.gate`, `shell.network` and `shell.enforce`, and for any other key the nearest.
+# `planguard policy show` prints the result.
 version: 1
 
 plans:
@@ -20,7 +22,7 @@ plans:
   # The agents that plan.
   agents: [plan]
 
-# Patterns work as in .gitignore. Put those that start with * in quotes.
+# Patterns work as in .gitignore. Put those that start with * or ! in quotes. Under deny, "!name" is an exception.
 agents:
   # "*": {deny: [.env, "*.pem"]}       # every agent
   # docs: {allow: [docs/, README.md]}  # with an allow list, nothing else

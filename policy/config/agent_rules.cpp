@@ -9,10 +9,9 @@
 namespace planguard {
 namespace {
 
-Glob compile(const PolicyValue& item, Glob::List list) {
-  const std::string pattern = item.expanded();
+Glob compile(const PolicyValue& item, std::string_view pattern, Glob::List list) {
   try {
-    return {pattern.substr(0, pattern.find_last_not_of('\n') + 1), list, item.surroundings().root,
+    return {pattern.substr(0, pattern.find_last_not_of('\n') + 1), list, item.pattern_folder(),
             item.surroundings().home};
   } catch (const Error& error) {
     item.fail(error.what());
@@ -20,26 +19,27 @@ Glob compile(const PolicyValue& item, Glob::List list) {
 }
 
 /// "/docs" may mean the project's folder, but "/etc" hardly does unless the project has one.
-bool means_another_place(const Glob& glob, const Surroundings& around) {
-  if (!glob.text().starts_with('/') || is_within(glob.bases().back(), around.root)) {
+bool means_another_place(const Glob& glob, const std::string& folder, const Surroundings& around) {
+  if (!glob.text().starts_with('/') || is_within(glob.bases().back(), folder)) {
     return false;
   }
   const std::string top = glob.text().substr(0, glob.text().find('/', 1));
-  return top != "/" && around.exists(top) && !around.exists(around.root + top);
+  return top != "/" && around.exists(top) && !around.exists(folder + top);
 }
 
-Glob read_glob(const PolicyValue& item, Glob::List list) {
+Glob read_glob(const PolicyValue& item, std::string_view pattern, Glob::List list) {
+  const std::string& folder = item.pattern_folder();
   const Surroundings& around = item.surroundings();
-  Glob glob = compile(item, list);
+  Glob glob = compile(item, pattern, list);
   // Files are judged where links lead, so a place outside the project is known by that name too.
   for (const std::string& base : std::vector(glob.bases())) {
-    if (!is_within(base, around.root)) {
+    if (!is_within(base, folder)) {
       glob.add_base(around.real_path(base));
     }
   }
   if (list == Glob::List::allow && !item.trusted()) {
-    const bool elsewhere = means_another_place(glob, around);
-    glob.keep_within(around.root);
+    const bool elsewhere = means_another_place(glob, folder, around);
+    glob.keep_within(folder);
     if (elsewhere || glob.bases().empty()) {
       item.fail(
           fmt::format("a project's policy cannot allow \"{}\", which is outside the project. Move it to your "
@@ -50,16 +50,27 @@ Glob read_glob(const PolicyValue& item, Glob::List list) {
   return glob;
 }
 
-std::vector<PathRule> read_rules(const PolicyValue& value, Glob::List list) {
+std::vector<PathRule> read_allow_list(const PolicyValue& value) {
   std::vector<PathRule> rules;
   for (const PolicyValue& item : value.items()) {
-    rules.push_back({read_glob(item, list), item.origin()});
+    rules.push_back({read_glob(item, item.expanded(), Glob::List::allow), item.origin()});
   }
   return rules;
 }
 
+void read_deny_list(AgentRules& rules, const PolicyValue& value) {
+  for (const PolicyValue& item : value.items()) {
+    const std::string pattern = item.expanded();
+    const bool excepts = pattern.starts_with('!');
+    (excepts ? rules.exceptions : rules.deny)
+        .push_back({read_glob(item, std::string_view(pattern).substr(excepts ? 1 : 0), Glob::List::deny),
+                    item.origin()});
+  }
+}
+
 AgentRules read_agent(const PolicyValue::Entry& agent) {
-  AgentRules rules{.agent = lowercase(trim(agent.name))};
+  AgentRules rules{.agent = lowercase(trim(agent.name)),
+                   .folder = agent.key.trusted() ? "" : agent.key.folder()};
   if (rules.agent == "allow" || rules.agent == "deny") {
     agent.key.fail(
         fmt::format("`{}` needs an agent's name above it. For every agent write \"*\": {{{}: [...]}}",
@@ -71,14 +82,14 @@ AgentRules read_agent(const PolicyValue::Entry& agent) {
   }
   for (const PolicyValue::Entry& entry : agent.value.entries()) {
     if (entry.name == "deny") {
-      rules.deny = read_rules(entry.value, Glob::List::deny);
+      read_deny_list(rules, entry.value);
     } else if (entry.name != "allow") {
       entry.fail_unknown({"allow", "deny"});
     } else if (entry.value.is_null()) {
       entry.key.fail(
           "`allow` is empty. Write `allow: []` to allow nothing, or remove the key to allow everything");
     } else {
-      rules.allow = read_rules(entry.value, Glob::List::allow);
+      rules.allow = read_allow_list(entry.value);
       rules.allow_origin = entry.key.origin();
     }
   }
@@ -87,7 +98,7 @@ AgentRules read_agent(const PolicyValue::Entry& agent) {
 
 PolicyTest read_test(const PolicyValue& item) {
   constexpr std::array<std::string_view, 2> k_outcomes{"deny", "allow"};
-  PolicyTest test{.origin = item.origin()};
+  PolicyTest test{.origin = item.origin(), .folder = item.pattern_folder()};
   const std::vector<PolicyValue::Entry> entries = item.entries();
   for (const PolicyValue::Entry& entry : entries) {
     if (entry.name == "agent") {

@@ -66,7 +66,22 @@ std::optional<std::string> meant_key(const std::string& typed, const std::string
           : fmt::format(" Write `{}:` indented under `{}:`", meant->substr(dot + 1), meant->substr(0, dot))));
 }
 
-void read_section(Policy& policy, const PolicyValue& map) {
+void read_setting(Policy& policy, const Setting& setting, const PolicyValue::Entry& entry) {
+  std::vector<Origin>& origins = policy.origins[entry.key.key()];
+  const bool may_lose = setting.merging == Merging::stricter_wins && !origins.empty();
+  const SettingValue before = may_lose ? setting.value(policy) : SettingValue();
+  setting.read(policy, entry.value);
+  if (may_lose && setting.value(policy) == before) {
+    return;
+  }
+  if (setting.merging != Merging::adds_up) {
+    origins.clear();
+  }
+  origins.push_back(entry.key.origin());
+}
+
+/// `skipped` is a key that is left unread.
+void read_section(Policy& policy, const PolicyValue& map, std::string_view skipped) {
   const std::string section = map.key().empty() ? "" : map.key() + '.';
   std::vector<PolicyValue::Entry> entries = map.entries();
   // A newer version explains any unknown key, so it is read first.
@@ -80,7 +95,7 @@ void read_section(Policy& policy, const PolicyValue& map) {
       fail_unknown(entry, section);
     }
     if (setting == settings().end()) {
-      read_section(policy, entry.value);
+      read_section(policy, entry.value, skipped);
       continue;
     }
     if (setting->user_only && !map.trusted()) {
@@ -89,23 +104,38 @@ void read_section(Policy& policy, const PolicyValue& map) {
                       "~/.config/planguard/policy.yaml",
                       key));
     }
-    setting->read(policy, entry.value);
-    policy.origins[key] = entry.key.origin();
+    if (key != skipped) {
+      read_setting(policy, *setting, entry);
+    }
   }
 }
 
+void read_policy_file(Policy& policy, const PolicyFile& file, const Surroundings& surroundings,
+                      std::string_view skipped = "") {
+  if (file.bytes.size() > k_max_policy_size) {
+    throw policy_error(file.name, 1, 1,
+                       "the policy is larger than the limit of " + size_in_words(k_max_policy_size));
+  }
+  const YamlNode root = surroundings.read_tree(file);
+  read_section(policy, PolicyValue(file, surroundings, root, ""), skipped);
+}
+
 }  // namespace
+
+std::vector<AgentRules> parse_agent_rules(const PolicyFile& file, const Surroundings& surroundings) {
+  Policy policy;
+  // Whether a plans directory is valid depends on the other files, and on the variables of who begins there.
+  read_policy_file(policy, file, surroundings, "plans.directory");
+  return std::move(policy.agents);
+}
 
 Policy parse_policy(const std::vector<PolicyFile>& files, const Surroundings& surroundings) {
   Policy policy;
   policy.plans_directory = join_path(surroundings.home, ".opencode/plan");
   for (const PolicyFile& file : files) {
-    if (file.bytes.size() > k_max_policy_size) {
-      throw policy_error(file.name, 1, 1,
-                         "the policy is larger than the limit of " + size_in_words(k_max_policy_size));
-    }
-    const YamlNode root = surroundings.read_tree(file);
-    read_section(policy, PolicyValue(file, surroundings, root, ""));
+    // The tests of a file above the project know nothing of the project's own limits.
+    const bool is_above = !file.folder.empty() && file.folder != surroundings.root;
+    read_policy_file(policy, file, surroundings, is_above ? "tests" : "");
   }
   if (policy.handoff_trigger == HandoffTrigger::automatic &&
       policy.handoff_require == HandoffRequirement::written) {

@@ -16,7 +16,23 @@ bool Policy::is_planning_agent(std::string_view agent) const {
 
 Origin Policy::origin_of(std::string_view key) const {
   const auto found = origins.find(key);
-  return found == origins.end() ? Origin{} : found->second;
+  return found == origins.end() ? Origin{} : found->second.back();
+}
+
+void Policy::move_between(std::string_view from, std::string_view to) {
+  const auto move = [&](std::vector<PathRule>& list) {
+    for (PathRule& rule : list) {
+      rule.glob.move_between(from, to);
+    }
+  };
+  for (AgentRules& rules : agents) {
+    move(rules.deny);
+    move(rules.exceptions);
+    if (rules.allow) {
+      move(*rules.allow);
+    }
+    rules.only_limits = !rules.folder.empty();
+  }
 }
 
 }  // namespace planguard

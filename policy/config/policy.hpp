@@ -31,6 +31,12 @@ struct AgentRules {
   std::vector<PathRule> deny;
   std::optional<std::vector<PathRule>> allow;
   Origin allow_origin;
+  /// The "!" patterns of `deny`, which no other list heeds.
+  std::vector<PathRule> exceptions;
+  /// Of the project's file that holds the entry. Empty for the user's.
+  std::string folder;
+  /// Its allow list cannot widen Plan mode, since the session did not begin under its file.
+  bool only_limits = false;
 };
 
 struct PolicyTest {
@@ -38,6 +44,8 @@ struct PolicyTest {
   std::string write;
   bool expect_allow = false;
   Origin origin;
+  /// Where a relative `write` starts.
+  std::string folder;
 };
 
 enum class PlanAccess { session_file, directory };
@@ -47,7 +55,8 @@ enum class HandoffTrigger { on_switch, automatic };
 enum class HandoffGate { off, planned, all };
 enum class ShellConfinement { automatic, require, off };
 
-/// The effective settings for one project: the defaults, then the user's file, then the project's.
+/// The effective settings for one project: the defaults, the user's file, then each from the worktree's top
+/// down to the project.
 struct Policy {
   /// Absolute and expanded.
   std::string plans_directory;
@@ -77,11 +86,14 @@ struct Policy {
   bool self_protect = true;
   std::vector<PolicyTest> tests;
 
-  /// By key, such as "plans.directory".
-  std::map<std::string, Origin, std::less<>> origins;
+  /// By key, such as "plans.directory". Several for a list that adds up.
+  std::map<std::string, std::vector<Origin>, std::less<>> origins;
 
   bool is_planning_agent(std::string_view agent) const;
+  /// The last, if there are several.
   Origin origin_of(std::string_view key) const;
+  /// Makes the rules for the worktree `from` hold for the same places in `to`.
+  void move_between(std::string_view from, std::string_view to);
 };
 
 }  // namespace planguard

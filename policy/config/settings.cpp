@@ -1,5 +1,6 @@
 #include "policy/config/settings.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "policy/base/path.hpp"
@@ -47,29 +48,28 @@ void check_placeholders(const PolicyValue& value, std::string_view text,
 }
 
 /// Markdown there is read as instructions by hosts and other tools, so a clone may not steer plans into it.
-bool is_sensitive_place(std::string_view folder, const Surroundings& around) {
-  std::string_view shared = is_within(folder, around.home) ? around.home : around.root;
+bool is_sensitive_place(std::string_view folder, std::string_view root, std::string_view home) {
+  std::string_view shared = is_within(folder, home) ? home : root;
   while (!is_within(folder, shared)) {
     shared = parent_of(shared);
   }
-  return is_within(around.home, folder) || contains(fmt::format("/{}", path_below(folder, shared)), "/.");
+  return is_within(home, folder) || contains(fmt::format("/{}", path_below(folder, shared)), "/.");
 }
 
 void read_directory(Policy& policy, const PolicyValue& value) {
   const Surroundings& around = value.surroundings();
   check_placeholders(value, value.text(), {"{project}"});
-  // The project's name is put in last, so that nothing in it is taken for syntax.
-  const std::string named =
-      replace_all(value.path_from(value.expanded()), "{project}", file_name_of(around.root));
-  const std::string real = around.real_path(normal_path(named));
-  if (!value.trusted() && !is_within(real, around.root) &&
-      !is_within(real, around.real_path(policy.plans_directory)) && is_sensitive_place(real, around)) {
+  const std::string named = value.path_with_project(value.expanded());
+  const std::string real = around.real_path(named);
+  if (!value.trusted() && !is_within(real, value.folder()) &&
+      !is_within(real, around.real_path(policy.plans_directory)) &&
+      is_sensitive_place(real, value.folder(), around.home)) {
     value.fail(fmt::format(
         "a project's policy cannot keep plans in {}, which is your home folder or a hidden one outside the "
         "project. Choose a place such as docs/plans or ~/plans, or set it in your user policy",
         real));
   }
-  policy.plans_directory = normal_path(named);
+  policy.plans_directory = named;
 }
 
 void read_filename(Policy& policy, const PolicyValue& value) {
@@ -133,7 +133,7 @@ void read_writable(Policy& policy, const PolicyValue& value) {
           "`shell.writable` takes folders and files, not patterns. Name the folder: all below it is "
           "included");
     }
-    if (!value.trusted() && !is_within(value.surroundings().real_path(path), value.surroundings().root)) {
+    if (!value.trusted() && !is_within(value.surroundings().real_path(path), value.folder())) {
       item.fail(fmt::format(
           "a project's policy cannot open \"{}\", which is outside the project. Move it to your user policy",
           item.text()));
@@ -165,8 +165,33 @@ constexpr Setting choice(std::string_view key, bool user_only = false) {
           }};
 }
 
+/// For an enumeration that runs from the loosest to the strictest.
+template <auto Field, const auto& Names>
+constexpr Setting strictest_choice(std::string_view key) {
+  Setting setting = choice<Field, Names>(key);
+  setting.read = [](Policy& policy, const PolicyValue& value) {
+    const auto before = policy.*Field;
+    choice<Field, Names>("").read(policy, value);
+    policy.*Field = std::max(before, policy.*Field);
+  };
+  setting.merging = Merging::stricter_wins;
+  return setting;
+}
+
+template <auto Field, bool Strict>
+constexpr Setting strictest_flag(std::string_view key) {
+  return {key, false,
+          [](Policy& policy, const PolicyValue& value) {
+            if (value.boolean() == Strict) {
+              policy.*Field = Strict;
+            }
+          },
+          shown<Field>, Merging::stricter_wins};
+}
+
 void read_tools(Policy& policy, const PolicyValue& value) {
-  policy.read_only_tools = value.texts();
+  const std::vector<std::string> more = value.texts();
+  policy.read_only_tools.insert(policy.read_only_tools.end(), more.begin(), more.end());
 }
 
 constexpr std::array k_settings{
@@ -175,19 +200,19 @@ constexpr std::array k_settings{
     Setting{"plans.filename", false, read_filename, shown<&Policy::plan_filename>},
     choice<&Policy::plan_access, k_access>("plans.access"),
     choice<&Policy::plan_creation, k_creation>("plans.create"),
-    Setting{"plans.agents", false, read_planning_agents, shown<&Policy::planning_agents>},
+    Setting{"plans.agents", false, read_planning_agents, shown<&Policy::planning_agents>, Merging::adds_up},
     Setting{"agents", false, read_agent_rules, nullptr},
-    choice<&Policy::handoff_require, k_requirement>("handoff.require"),
+    strictest_choice<&Policy::handoff_require, k_requirement>("handoff.require"),
     choice<&Policy::handoff_trigger, k_trigger>("handoff.trigger"),
-    choice<&Policy::handoff_gate, k_gate>("handoff.gate"),
+    strictest_choice<&Policy::handoff_gate, k_gate>("handoff.gate"),
     Setting{"handoff.run", true, read_run, shown<&Policy::handoff_run>},
     Setting{"handoff.timeout", true, read_timeout, shown<&Policy::handoff_timeout_seconds>},
     choice<&Policy::shell_confine, k_confinement>("shell.confine", true),
     Setting{"shell.writable", false, read_writable, shown<&Policy::shell_writable>},
     flag<&Policy::shell_scratch>("shell.scratch"),
-    flag<&Policy::shell_network>("shell.network"),
-    flag<&Policy::shell_enforce>("shell.enforce"),
-    Setting{"tools.read_only", false, read_tools, shown<&Policy::read_only_tools>},
+    strictest_flag<&Policy::shell_network, false>("shell.network"),
+    strictest_flag<&Policy::shell_enforce, true>("shell.enforce"),
+    Setting{"tools.read_only", false, read_tools, shown<&Policy::read_only_tools>, Merging::adds_up},
     flag<&Policy::watch_autostart>("watch.autostart"),
     flag<&Policy::self_protect>("self_protect", true),
     Setting{"tests", false, read_policy_tests, nullptr},

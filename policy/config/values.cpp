@@ -143,7 +143,7 @@ std::string PolicyValue::expanded() const {
   return out.append(rest);
 }
 
-std::string PolicyValue::path_from(const std::string& text) const {
+std::pair<std::string_view, std::string_view> PolicyValue::split_path(const std::string& text) const {
   const std::string_view path = trim(text);
   if (path.empty() || contains(path, "\n")) {
     fail(fmt::format("`{}` must be one path. Write \".\" for the project root", m_key));
@@ -158,7 +158,23 @@ std::string PolicyValue::path_from(const std::string& text) const {
   if (path.starts_with('$') || path.starts_with('%')) {
     fail(fmt::format("\"{}\" is not expanded. Write a variable as ${{NAME}}", path));
   }
-  return normal_path(join_path(m_surroundings->root, expand_home(path, m_surroundings->home)));
+  if (path.starts_with('~')) {
+    return {m_surroundings->home, path.substr(1)};
+  }
+  return {path.starts_with('/') ? std::string_view() : folder(), path};
+}
+
+std::string PolicyValue::path_from(const std::string& text) const {
+  const auto [start, rest] = split_path(text);
+  return normal_path(fmt::format("{}/{}", start, rest));
+}
+
+std::string PolicyValue::path_with_project(const std::string& text) const {
+  const Surroundings& around = *m_surroundings;
+  const bool at_top = around.top.empty() || folder() == around.top;
+  const std::string_view name = at_top && !around.top_name.empty() ? around.top_name : file_name_of(folder());
+  const auto [start, rest] = split_path(text);
+  return normal_path(fmt::format("{}/{}", start, replace_all(rest, "{project}", name)));
 }
 
 void PolicyValue::Entry::fail_unknown(const std::vector<std::string>& valid) const {

@@ -21,6 +21,13 @@ class PolicyValue {
   const std::string& key() const { return m_key; }
   bool trusted() const { return m_file->trusted; }
   const Surroundings& surroundings() const { return *m_surroundings; }
+  /// Where relative paths start: beside a project's file, and for the user's at the project root.
+  const std::string& folder() const { return m_file->folder.empty() ? m_surroundings->root : m_file->folder; }
+  /// Where patterns start. The user's start at the worktree's top, so that they mean the same in every
+  /// package.
+  const std::string& pattern_folder() const {
+    return trusted() && !m_surroundings->top.empty() ? m_surroundings->top : folder();
+  }
   Origin origin() const { return {m_file->name, m_node->line}; }
   bool is_null() const { return m_node->kind == YamlNode::Kind::null; }
 
@@ -38,11 +45,15 @@ class PolicyValue {
 
   /// The text with each ${VAR} replaced.
   std::string expanded() const;
-  /// `text` as a normal absolute path: "~" is home, and a relative one starts at the project root.
+  /// `text` as a normal absolute path: "~" is home, and a relative one starts at `folder`.
   std::string path_from(const std::string& text) const;
+  /// The same, with `{project}` replaced in `text` alone: a folder's own name is never syntax.
+  std::string path_with_project(const std::string& text) const;
 
  private:
   [[noreturn]] void fail_type(std::string_view wanted) const;
+  /// What `text` starts at, and the rest.
+  std::pair<std::string_view, std::string_view> split_path(const std::string& text) const;
 
   const PolicyFile* m_file;
   const Surroundings* m_surroundings;

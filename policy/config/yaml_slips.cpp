@@ -75,10 +75,8 @@ std::string yaml_advice(std::string_view line) {
     const std::string_view before = trim(line.substr(0, at));
     if (before.empty() || contains("[{,-:", before.substr(before.size() - 1))) {
       const std::string_view word = line.substr(at, line.find_first_of(",]}: ", at) - at);
-      return line[at] == '*'
-                 ? fmt::format(" YAML reads a leading * as an alias, so put it in quotes: \"{}\"", word)
-                 : " A pattern cannot start with \"!\", because order never matters. Put exceptions under "
-                   "`deny`";
+      return fmt::format(" YAML reads a leading {} as {}, so put it in quotes: \"{}\"", line[at],
+                         line[at] == '*' ? "an alias" : "a tag", word);
     }
   }
   if (contains(line, "\\") && contains(line, "\"")) {

@@ -44,7 +44,8 @@ void check_spelling(std::string_view pattern) {
   }
   if (pattern.starts_with('!')) {
     throw bad_pattern(pattern,
-                      "starts with \"!\", but order never matters here. Put exceptions under `deny`");
+                      "starts with \"!\", which only `deny` takes. Deny what this should leave out, or write "
+                      "\\! for the character itself");
   }
   if (contains(pattern, "\n")) {
     throw Error(ErrorCode::invalid_policy,
@@ -88,15 +89,15 @@ Glob::Glob(std::string_view pattern, List list, std::string_view root, std::stri
   }
   check_spelling(pattern);
   const std::string_view body = pattern.substr(0, pattern.find_last_not_of('/') + 1);
-  const bool at_home = body == "~" || body.starts_with("~/");
-  const bool is_name = !at_home && !contains(body, "/") && !is_one_of(body, {"", ".", ".."});
+  m_at_home = body == "~" || body.starts_with("~/");
+  const bool is_name = !m_at_home && !contains(body, "/") && !is_one_of(body, {"", ".", ".."});
   const bool floats = is_name && (list == List::deny || literal_runs(body).size() > 1);
 
-  m_bases.emplace_back(at_home ? home : root);
+  m_bases.emplace_back(m_at_home ? home : root);
   if (pattern.starts_with('/') && root != "/") {
     m_bases.emplace_back("/");
   }
-  read_segments(pattern.substr(at_home ? 1 : 0), floats);
+  read_segments(pattern.substr(m_at_home ? 1 : 0), floats);
   // "*" and "**" name no file in particular: they mean the project.
   m_anywhere = list == List::deny && (floats || body.starts_with("**/")) &&
                body.find_first_not_of("*/") != std::string_view::npos;
@@ -161,6 +162,12 @@ void Glob::add_base(std::string base) {
 
 void Glob::keep_within(std::string_view folder) {
   std::erase_if(m_bases, [&](const std::string& base) { return !is_within(base, folder); });
+}
+
+void Glob::move_between(std::string_view from, std::string_view to) {
+  if (!m_at_home && !m_bases.empty() && is_within(m_bases.front(), from)) {
+    m_bases.front() = normal_path(join_path(to, path_below(m_bases.front(), from)));
+  }
 }
 
 std::vector<std::string> Glob::host_patterns() const {

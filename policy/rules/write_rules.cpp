@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
@@ -35,7 +36,7 @@ std::string listed(const std::vector<PathRule>& rules) {
 /// happens to work for a planner, was written to narrow what Build may do.
 const AgentRules* grant_for(const Policy& policy, const Writer& writer) {
   const auto found = std::find_if(policy.agents.rbegin(), policy.agents.rend(), [&](const AgentRules& rules) {
-    return rules.agent == writer.agent && rules.allow;
+    return rules.agent == writer.agent && rules.allow && !rules.only_limits;
   });
   return found != policy.agents.rend() && policy.is_planning_agent(writer.agent) ? &*found : nullptr;
 }
@@ -68,37 +69,6 @@ std::string_view hidden_plans_folder_in(std::string_view name, const Policy& pol
       "/{}", is_own ? file_name_of(target.real) : path_below(target.real, policy.plans_directory));
   const std::string_view folder = name.ends_with(below) ? name.substr(0, name.size() - below.size()) : "";
   return contains(folder, "/.") ? folder : "/";
-}
-
-std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& writer,
-                                            const WriteTarget& target) {
-  if (policy.self_protect && target.is_guard_file) {
-    return denial(Rule::self_protect,
-                  named(target) +
-                      " is part of the guard, so no agent may change it. The user can edit it: tell them "
-                      "what to change.",
-                  policy.origin_of("self_protect"));
-  }
-  for (const AgentRules& rules : policy.agents) {
-    if (!applies(rules, writer) || rules.deny.empty()) {
-      continue;
-    }
-    const auto denied = [&](const std::string& name) {
-      return first_match(rules.deny, name, hidden_plans_folder_in(name, policy, writer, target));
-    };
-    const PathRule* rule = denied(target.real);
-    for (auto alias = target.aliases.begin(); rule == nullptr && alias != target.aliases.end(); ++alias) {
-      rule = denied(*alias);
-    }
-    if (rule != nullptr) {
-      return denial(Rule::deny_list,
-                    fmt::format("{} matches \"{}\", which {} denies to {}. If it must change, ask the user.",
-                                named(target), rule->glob.text(), describe(rule->origin),
-                                rules.agent == "*" ? "every agent" : rules.agent),
-                    rule->origin);
-    }
-  }
-  return std::nullopt;
 }
 
 /// The file must be on every allow list that applies. Nothing if there is none.
@@ -136,6 +106,26 @@ std::optional<Verdict> judge_by_allow_lists(const Policy& policy, const Writer& 
                  match->origin};
 }
 
+std::optional<Verdict> refusal_outside_plan(const Writer& writer, const WriteTarget& target) {
+  if (!writer.scope || target.real == writer.scope->plan_file() || target.project_names.empty()) {
+    return std::nullopt;
+  }
+  const WriteScope& scope = *writer.scope;
+  if (!std::ranges::all_of(target.project_names,
+                           [&](const std::string& name) { return scope.covers(name); })) {
+    return denial(Rule::outside_plan,
+                  fmt::format("{} is outside the write_scope of the plan {}, which holds {}. If it must "
+                              "change, ask the user to approve a wider scope.",
+                              named(target), scope.plan_file(), scope.in_words()));
+  }
+  if (target.hard_linked) {
+    return denial(Rule::link, target.real +
+                                  " has a second hard link, which may lie outside the plan's write_scope. "
+                                  "Ask the user to replace it with a copy.");
+  }
+  return std::nullopt;
+}
+
 Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTarget& target) {
   const std::string& entry = target.file_links.empty() ? target.real : target.file_links.front();
   const bool is_own = entry == writer.plan_file;
@@ -155,14 +145,21 @@ Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTar
                : Verdict{true, Rule::plans_directory, entry + " is a Markdown file in the plans directory.",
                          policy.origin_of("plans.access")};
   }
-  if (target.owner == WriteTarget::Owner::other_session) {
+  if (target.owner == WriteTarget::Owner::other_session && writer.held.empty()) {
     return denial(Rule::other_plan, named(target) + " is another session's plan.");
   }
   if (const AgentRules* grant = grant_for(policy, writer);
-      grant != nullptr && first_match(*grant->allow, target.real) != nullptr) {
+      grant != nullptr && target.owner == WriteTarget::Owner::nobody &&
+      first_match(*grant->allow, target.real) != nullptr) {
     if (auto verdict = judge_by_allow_lists(policy, writer, target)) {
       return *verdict;
     }
+  }
+  if (!writer.held.empty()) {
+    return denial(
+        Rule::gate,
+        fmt::format("The gate holds this session, so it cannot change {}. {}", named(target), writer.held),
+        policy.origin_of("handoff.gate"));
   }
   return denial(Rule::plan_mode, fmt::format("Plan mode cannot change {}.", named(target)),
                 policy.origin_of("plans.agents"));
@@ -170,11 +167,61 @@ Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTar
 
 }  // namespace
 
+std::string inert_path(std::string_view path) {
+  std::string text = printable(path);
+  const std::string lower = contains(text, "<") ? lowercase(text) : "";
+  for (size_t at = lower.size(); at > 0 && (at = lower.rfind('<', at - 1)) != std::string::npos;) {
+    const std::string_view tag = trim(std::string_view(lower).substr(at + 1));
+    if (tag.starts_with('/') || tag.starts_with("planguard") || tag.starts_with("system")) {
+      text.replace(at, 1, "&lt;");
+    }
+  }
+  return text;
+}
+
+std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& writer,
+                                            const WriteTarget& target) {
+  if (policy.self_protect && target.is_guard_file) {
+    return denial(Rule::self_protect,
+                  named(target) +
+                      " is part of the guard, so no agent may change it. The user can edit it: tell them "
+                      "what to change.",
+                  policy.origin_of("self_protect"));
+  }
+  for (const AgentRules& rules : policy.agents) {
+    if (!applies(rules, writer) || rules.deny.empty()) {
+      continue;
+    }
+    const auto denied = [&](const std::string& name) {
+      const std::string_view spared = hidden_plans_folder_in(name, policy, writer, target);
+      const PathRule* rule = first_match(rules.deny, name, spared);
+      return rule != nullptr && first_match(rules.exceptions, name, spared) == nullptr ? rule : nullptr;
+    };
+    const PathRule* rule = denied(target.real);
+    for (auto alias = target.aliases.begin(); rule == nullptr && alias != target.aliases.end(); ++alias) {
+      rule = denied(*alias);
+    }
+    if (rule != nullptr) {
+      return denial(Rule::deny_list,
+                    fmt::format("{} matches \"{}\", which {} denies to {}. If it must change, ask the user.",
+                                named(target), rule->glob.text(), describe(rule->origin),
+                                rules.agent == "*" ? "every agent" : rules.agent),
+                    rule->origin);
+    }
+  }
+  return std::nullopt;
+}
+
 Verdict judge_write(const Policy& policy, const Writer& writer, const WriteTarget& target) {
   std::optional<Verdict> verdict = refusal_for_everyone(policy, writer, target);
   if (!verdict) {
     verdict = writer.planning ? judge_planner(policy, writer, target)
                               : judge_by_allow_lists(policy, writer, target);
+  }
+  if (!writer.planning && (!verdict || verdict->allowed)) {
+    if (auto refusal = refusal_outside_plan(writer, target)) {
+      return std::move(*refusal);
+    }
   }
   if (!verdict) {
     return {true, Rule::unrestricted, fmt::format("No rule keeps {} from {}.", writer.agent, target.real)};
@@ -184,6 +231,17 @@ Verdict judge_write(const Policy& policy, const Writer& writer, const WriteTarge
     verdict->reason += ' ' + what_planner_may_write(policy, writer);
   }
   return std::move(*verdict);
+}
+
+bool is_denied_by_place(const Policy& policy, const Writer& writer, std::string_view path) {
+  const BytePairs pairs(path);
+  const auto names_it = [&](const PathRule& rule) {
+    return rule.glob.names_a_place() && rule.glob.matches(path, pairs);
+  };
+  return std::ranges::any_of(policy.agents, [&](const AgentRules& rules) {
+    return applies(rules, writer) && std::ranges::any_of(rules.deny, names_it) &&
+           first_match(rules.exceptions, path) == nullptr;
+  });
 }
 
 std::string other_writable_places(const Policy& policy, const Writer& writer) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "policy/rules/verdict.hpp"
+#include "policy/rules/write_scope.hpp"
 
 namespace planguard {
 
@@ -14,6 +16,10 @@ struct Writer {
   bool planning = false;
   /// Empty for a subagent.
   std::string plan_file;
+  /// Of the plan that it builds, if that has one.
+  std::shared_ptr<const WriteScope> scope;
+  /// While the gate holds it, and so it counts as planning: what is awaited, and how the person gives it.
+  std::string held;
 };
 
 /// One reading of a path, with what the disk and the store say of it.
@@ -29,9 +35,22 @@ struct WriteTarget {
   bool is_guard_file = false;
   /// Whose plan it is, other than the writer's own.
   enum class Owner { nobody, ancestor, other_session } owner = Owner::nobody;
+  /// Those of `real` and `file_links` that lie in the repository, as named in the session's own worktree.
+  std::vector<std::string> project_names;
 };
 
+/// A path for a model or a terminal. It can close no tag, and otherwise keeps its spelling, since the model
+/// may have to repeat it.
+std::string inert_path(std::string_view path);
+
 Verdict judge_write(const Policy& policy, const Writer& writer, const WriteTarget& target);
+
+/// Only what no agent gets past: the guard's own files and the deny lists.
+std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& writer,
+                                            const WriteTarget& target);
+
+/// Whether a deny rule that says where the file lies, and not only what it is called, matches `path`.
+bool is_denied_by_place(const Policy& policy, const Writer& writer, std::string_view path);
 
 /// What a planning agent may write besides its plan file, in words; or empty.
 std::string other_writable_places(const Policy& policy, const Writer& writer);

@@ -2,9 +2,9 @@
 
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
-#include "policy/config/parse.hpp"
+
 #include "watch/os/environment.hpp"
-#include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
 #include "watch/os/links.hpp"
 #include "watch/project/yaml_cache.hpp"
 
@@ -20,6 +20,15 @@ std::string real_path_or_same(const std::string& path) {
   }
 }
 
+/// Also true where the disk gives no answer, so that reading the file names the problem.
+bool may_exist(const std::string& path) {
+  try {
+    return entry_info(path).has_value();
+  } catch (const Error&) {
+    return true;
+  }
+}
+
 std::optional<std::string> nearest_folder_with(std::string_view start, std::string_view name) {
   for (std::string_view folder = start;; folder = parent_of(folder)) {
     if (path_exists(join_path(folder, name))) {
@@ -31,43 +40,97 @@ std::optional<std::string> nearest_folder_with(std::string_view start, std::stri
   }
 }
 
-void add_policy_file(std::vector<PolicyFile>& files, const std::string& path, bool trusted, bool required) {
-  try {
-    if (auto bytes = read_file(path, k_max_policy_size)) {
-      files.push_back({path, std::move(*bytes), trusted});
-    } else if (required) {
-      throw Error(ErrorCode::not_found, "there is no policy file " + path + ". Check the path");
-    } else if (path_exists(path)) {
-      throw Error(ErrorCode::not_found,
-                  path + " is a link to nothing. Restore its target, or remove the link");
+/// Without git the root is the top. A `.git` that git would not accept still marks one.
+void find_top(Project& project) {
+  project.top = project.root;
+  for (std::string_view folder = project.root;; folder = parent_of(folder)) {
+    project.worktree = worktree_at(folder);
+    if (project.worktree || path_exists(join_path(folder, ".git"))) {
+      project.top = folder;
+      return;
     }
-  } catch (const Error& error) {
-    throw Error(ErrorCode::invalid_policy, error.what());
+    if (folder.size() <= 1) {
+      return;
+    }
   }
 }
 
-Project read_project(const std::string& root, const std::optional<std::string>& candidate,
-                     YamlNode (*read_tree)(const PolicyFile&)) {
-  Project project{root, real_path_or_same(home_directory()), {}};
-  const std::string user_file = user_policy_path();
-  const bool replaces_user_file = candidate && real_path_or_same(*candidate) == real_path_or_same(user_file);
-  std::vector<PolicyFile> files;
-  add_policy_file(files, user_file, true, replaces_user_file);
-  if (candidate && !replaces_user_file) {
-    add_policy_file(files, *candidate, false, true);
-  } else {
-    add_policy_file(files, join_path(root, k_project_policy_name), false, false);
+void add_policy_files(Project& project, std::string_view folder,
+                      const std::optional<std::string>& candidate) {
+  if (folder != project.top) {
+    add_policy_files(project, parent_of(folder), std::nullopt);
   }
-  project.policy = parse_policy(
-      files, {root, project.home, environment_variable, real_path_or_same, path_exists, read_tree});
+  if (const auto file = candidate ? candidate : policy_file_of(folder, project.worktree)) {
+    project.files.push_back(read_policy(*file, folder));
+  }
+}
+
+Project read_project(const std::string& root, const std::string& user_file,
+                     const std::optional<std::string>& candidate, YamlNode (*read_tree)(const PolicyFile&)) {
+  Project project{root, real_path_or_same(home_directory())};
+  find_top(project);
+
+  const bool replaces_user_file = candidate && real_path_or_same(*candidate) == real_path_or_same(user_file);
+  if (replaces_user_file || may_exist(user_file)) {
+    project.files.emplace_back(read_policy(user_file, "")).trusted = true;
+  }
+  project.has_candidate = candidate && !replaces_user_file;
+  add_policy_files(project, root, project.has_candidate ? candidate : std::nullopt);
+  Surroundings surroundings = surroundings_of(project);
+  surroundings.read_tree = read_tree;
+  project.policy = parse_policy(project.files, surroundings);
   project.policy.plans_directory = real_path_or_same(project.policy.plans_directory);
   return project;
 }
 
 }  // namespace
 
+std::optional<std::string> policy_file_of(std::string_view folder, const std::optional<Worktree>& worktree) {
+  std::string file = join_path(folder, k_project_policy_name);
+  if (may_exist(file)) {
+    return file;
+  }
+  if (!worktree || !worktree->is_linked() || worktree->main_checkout.empty()) {
+    return std::nullopt;
+  }
+  file = join_path(worktree->main_checkout, path_below(file, worktree->top));
+  return may_exist(file) ? std::optional(file) : std::nullopt;
+}
+
+PolicyFile read_policy(const std::string& path, std::string_view folder) {
+  try {
+    if (auto bytes = read_file(path, k_max_policy_size)) {
+      return {path, std::move(*bytes), false, std::string(folder)};
+    }
+  } catch (const Error& error) {
+    throw Error(ErrorCode::invalid_policy, error.what());
+  }
+  throw Error(ErrorCode::invalid_policy,
+              path_exists(path) ? path + " is a link to nothing. Restore its target, or remove the link"
+                                : "there is no policy file " + path + ". Check the path");
+}
+
+Surroundings surroundings_of(const Project& project) {
+  return {project.root,         project.home,
+          environment_variable, real_path_or_same,
+          path_exists,          read_yaml_cached,
+          project.top,          project.worktree ? repository_name(*project.worktree) : ""};
+}
+
 std::string find_project_root(const std::string& directory) {
   const std::string start = real_path(directory);
+  const auto worktree = worktree_of(start);
+  if (worktree && worktree->is_linked()) {
+    for (std::string_view folder = start; is_within(folder, worktree->top) && folder != "/";
+         folder = parent_of(folder)) {
+      if (policy_file_of(folder, worktree)) {
+        return std::string(folder);
+      }
+    }
+    const auto above = nearest_folder_with(worktree->top, k_project_policy_name);
+    const auto around = above ? worktree_of(*above) : std::nullopt;
+    return above && (!around || around->common_dir != worktree->common_dir) ? *above : worktree->top;
+  }
   if (auto root = nearest_folder_with(start, k_project_policy_name)) {
     return *root;
   }
@@ -75,11 +138,15 @@ std::string find_project_root(const std::string& directory) {
 }
 
 Project load_project(const std::string& root, const std::optional<std::string>& candidate) {
-  return read_project(root, candidate, read_yaml_cached);
+  return read_project(root, user_policy_path(), candidate, read_yaml_cached);
 }
 
 Project load_project_and_cache(const std::string& root) {
-  return read_project(root, std::nullopt, read_yaml_and_cache);
+  return read_project(root, user_policy_path(), std::nullopt, read_yaml_and_cache);
+}
+
+Project load_project_under(const std::string& root, const std::string& user_file) {
+  return read_project(root, user_file, std::nullopt, read_yaml_cached);
 }
 
 Project load_current_project() {

@@ -1,12 +1,11 @@
 #include "watch/project/worktree.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/os/file.hpp"
+#include "watch/os/folder.hpp"
 #include "watch/os/links.hpp"
 
 namespace planguard {
@@ -109,11 +108,9 @@ std::vector<Worktree> worktrees_of(const Worktree& any) {
   if (any.is_linked() && is_directory(any.main_checkout)) {
     all.push_back({any.main_checkout, any.common_dir, any.common_dir, any.main_checkout});
   }
-  if (const std::string entries = join_path(any.common_dir, "worktrees"); is_directory(entries)) {
-    for (const auto& entry : std::filesystem::directory_iterator(entries)) {
-      if (auto linked = linked_worktree(entry.path(), any); linked && linked->top != any.top) {
-        all.push_back(std::move(*linked));
-      }
+  for (const FolderEntry& entry : list_folder(join_path(any.common_dir, "worktrees"))) {
+    if (auto linked = linked_worktree(entry.path, any); linked && linked->top != any.top) {
+      all.push_back(std::move(*linked));
     }
   }
   std::sort(all.begin(), all.end(), [](const Worktree& left, const Worktree& right) {

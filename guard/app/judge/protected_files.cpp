@@ -1,7 +1,5 @@
 #include "guard/app/judge/protected_files.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <array>
 
@@ -10,7 +8,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
-#include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
 #include "watch/os/links.hpp"
 
 namespace planguard {
@@ -21,11 +19,11 @@ constexpr std::array<std::string_view, 4> k_project_files{
     "/.planguard.yaml", "/.opencode/plugins/planguard.js", "/.claude/settings.local.json",
     "/.codex/hooks.json"};
 
-bool is_same_file(const std::string& one, const std::string& other) {
-  struct stat first {};
-  struct stat second {};
-  return stat(one.c_str(), &first) == 0 && stat(other.c_str(), &second) == 0 &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+/// These say where a worktree's top is, and so which rules hold below it.
+bool marks_a_worktree(std::string_view path) {
+  return path.ends_with("/.git") || path.ends_with("/.git/HEAD") ||
+         ((path.ends_with("/commondir") || path.ends_with("/gitdir")) &&
+          file_name_of(parent_of(parent_of(path))) == "worktrees");
 }
 
 bool loads_planguard(const std::string& settings) {
@@ -49,6 +47,11 @@ ProtectedFiles::ProtectedFiles(const Project& project, std::string_view host) {
   for (const std::string_view name : k_project_files) {
     m_files.push_back(real(fmt::format("{}{}", project.root, name)));
   }
+  for (const PolicyFile& file : project.files) {
+    if (!file.trusted && parent_of(file.name) != project.root && file.name.ends_with(k_project_policy_name)) {
+      m_files.push_back(real(file.name));
+    }
+  }
   m_files.push_back(real(user_policy_path()));
   m_files.push_back(real(opencode_user_folder() + "/plugins/planguard.js"));
   m_files.push_back(real(codex_user_folder() + "/hooks.json"));
@@ -66,25 +69,36 @@ std::vector<std::string> ProtectedFiles::listed() const {
   return files;
 }
 
-bool ProtectedFiles::include(const std::string& path) const {
-  return is_within(path, m_data_directory) ||
-         std::find(m_files.begin(), m_files.end(), path) != m_files.end() ||
-         std::any_of(k_project_files.begin(), k_project_files.end(),
-                     [&](std::string_view name) { return path.ends_with(name); }) ||
-         (std::find(m_general_settings.begin(), m_general_settings.end(), path) != m_general_settings.end() &&
-          loads_planguard(path));
+bool ProtectedFiles::lists(const std::string& path) const {
+  return !m_files.empty() &&
+         (is_within(path, m_data_directory) || std::ranges::find(m_files, path) != m_files.end() ||
+          (std::ranges::find(m_general_settings, path) != m_general_settings.end() && loads_planguard(path)));
 }
 
-bool ProtectedFiles::include(const WriteTarget& target) const {
+bool ProtectedFiles::include(const std::string& path) const {
+  return lists(path) || marks_a_worktree(path) ||
+         std::ranges::any_of(k_project_files, [&](std::string_view name) { return path.ends_with(name); }) ||
+         (path.ends_with("/.gemini/settings.json") && loads_planguard(path));
+}
+
+bool ProtectedFiles::include(const WriteTarget& target, const std::vector<std::string>& policies) const {
   if (m_files.empty()) {
     return false;
   }
   const auto is_target = [&](const std::string& file) { return is_same_file(file, target.real); };
+  const auto leads_to_target = [&](const std::string& policy) {
+    auto known = m_real_policies.find(policy);
+    if (known == m_real_policies.end()) {
+      known = m_real_policies.emplace(policy, real_path(policy)).first;
+    }
+    return known->second == target.real || (target.hard_linked && is_target(policy));
+  };
   return include(target.real) ||
-         std::any_of(target.aliases.begin(), target.aliases.end(),
-                     [&](const std::string& alias) { return include(alias); }) ||
-         (target.hard_linked &&
-          (std::any_of(m_files.begin(), m_files.end(), is_target) || is_target(store_path())));
+         std::ranges::any_of(target.aliases, [&](const std::string& alias) { return include(alias); }) ||
+         std::ranges::any_of(target.project_names,
+                             [&](const std::string& name) { return name != target.real && lists(name); }) ||
+         std::ranges::any_of(policies, leads_to_target) ||
+         (target.hard_linked && (std::ranges::any_of(m_files, is_target) || is_target(store_path())));
 }
 
 }  // namespace planguard

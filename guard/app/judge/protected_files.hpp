@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,10 @@ class ProtectedFiles {
   /// `host` is a `--host` name, or empty.
   ProtectedFiles(const Project& project, std::string_view host);
 
-  bool include(const WriteTarget& target) const;
+  /// `policies` are the files that hold for the target besides the project's own.
+  bool include(const WriteTarget& target, const std::vector<std::string>& policies) const;
+  /// Whether `path` is one of `listed` or in the store's folder, and not only named like one.
+  bool lists(const std::string& path) const;
   /// The single files, in this project and the user's own.
   std::vector<std::string> listed() const;
 
@@ -27,6 +31,8 @@ class ProtectedFiles {
   std::string m_data_directory;
   /// A host's general settings, which are protected only while they are what loads planguard.
   std::vector<std::string> m_general_settings;
+  /// Where each of those `policies` leads.
+  mutable std::map<std::string, std::string> m_real_policies;
 };
 
 }  // namespace planguard

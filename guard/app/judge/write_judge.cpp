@@ -7,7 +7,7 @@
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/os/links.hpp"
+
 #include "watch/plans/session_plan.hpp"
 
 namespace planguard {
@@ -45,35 +45,105 @@ void combine(WriteVerdict& whole, WriteVerdict&& part) {
 
 }  // namespace
 
-WriteJudge::WriteJudge(Visit& visit, std::string_view host)
-    : m_visit(visit), m_writer(visit.writer()), m_protected(*visit.project, host) {}
+WriteJudge::WriteJudge(const Project& project, Writer writer, std::string_view host)
+    : m_project(project), m_writer(std::move(writer)), m_protected(project, host), m_places(project) {}
 
-WriteVerdict WriteJudge::refuse(Rule rule, const std::string& reason) const {
-  return {{false, rule,
-           m_writer.planning
-               ? fmt::format("{} {}", reason, what_planner_may_write(m_visit.project->policy, m_writer))
-               : reason}};
+WriteJudge::WriteJudge(Visit& visit, std::string_view host)
+    : WriteJudge(*visit.project, visit.writer(), host) {
+  m_visit = &visit;
 }
 
-WriteTarget WriteJudge::look_at(const std::string& absolute) const {
-  Destination found = follow_links(absolute, m_visit.project->root);
+WriteVerdict WriteJudge::refuse(Rule rule, const std::string& reason) const {
+  if (rule == Rule::remote && !m_writer.held.empty()) {
+    return {{false, Rule::gate,
+             inert_path("The gate holds this session, so it cannot change files on another machine. " +
+                        m_writer.held)}};
+  }
+  return {{false, rule,
+           inert_path(m_writer.planning
+                          ? fmt::format("{} {}", reason, what_planner_may_write(m_project.policy, m_writer))
+                          : reason)}};
+}
+
+WriteVerdict WriteJudge::refuse_unknown(const Error& error, std::string path) const {
+  WriteVerdict result =
+      error.code() == ErrorCode::invalid_policy
+          ? refuse(Rule::invalid_policy,
+                   fmt::format("planguard refuses changes here until the user fixes this policy: {}.",
+                               error.what()))
+          : refuse(Rule::bad_path,
+                   fmt::format("planguard cannot tell which file this is: {}.", error.what()));
+  result.paths.push_back(std::move(path));
+  return result;
+}
+
+WriteTarget::Owner WriteJudge::owner_of(const std::string& real) const {
+  if (!m_writer.planning || m_visit == nullptr || !m_visit->store || !real.ends_with(".md") ||
+      real == m_writer.plan_file) {
+    return WriteTarget::Owner::nobody;
+  }
+  const auto owns = [&](const Session& ancestor) {
+    return !ancestor.plan_path.empty() &&
+           real_path(plan_path_under(*m_visit->store, ancestor, m_project.policy.plans_directory)) == real;
+  };
+  if (std::any_of(m_visit->ancestors.begin(), m_visit->ancestors.end(), owns)) {
+    return WriteTarget::Owner::ancestor;
+  }
+  return sessions_with_plan(*m_visit->store, real).empty() ? WriteTarget::Owner::nobody
+                                                           : WriteTarget::Owner::other_session;
+}
+
+Verdict WriteJudge::judge_destination(Destination found) const {
   WriteTarget target{std::move(found.real), std::move(found.aliases), std::move(found.file_links),
                      found.hard_linked};
-  target.is_guard_file = m_protected.include(target);
-  if (m_writer.planning && m_visit.store && target.real.ends_with(".md") &&
-      target.real != m_writer.plan_file) {
-    const auto owns = [&](const Session& ancestor) {
-      return !ancestor.plan_path.empty() &&
-             real_path(plan_path_under(*m_visit.store, ancestor, m_visit.project->policy.plans_directory)) ==
-                 target.real;
-    };
-    if (std::any_of(m_visit.ancestors.begin(), m_visit.ancestors.end(), owns)) {
-      target.owner = WriteTarget::Owner::ancestor;
-    } else if (!sessions_with_plan(*m_visit.store, target.real).empty()) {
-      target.owner = WriteTarget::Owner::other_session;
+  target.owner = owner_of(target.real);
+  // Where the user keeps plans, no other project has a say.
+  if (target.real == m_writer.plan_file && !is_within(target.real, m_project.top)) {
+    target.is_guard_file = m_protected.include(target, {});
+    return judge_write(m_project.policy, m_writer, target);
+  }
+  const auto add_project_name = [&](const std::string& path) {
+    if (auto name = m_places.in_own_worktree(path)) {
+      target.project_names.push_back(std::move(*name));
+    }
+  };
+  add_project_name(target.real);
+  std::ranges::for_each(target.file_links, add_project_name);
+  target.is_guard_file = m_protected.include(target, m_places.further_files_for(target.real));
+  const Policy& policy = m_places.policy_for(target.real);
+  Verdict verdict = judge_write(policy, m_writer, target);
+  // A link may lie under other policies than the file that it leads to.
+  for (auto alias = target.aliases.begin(); verdict.allowed && alias != target.aliases.end(); ++alias) {
+    if (const Policy& other = m_places.policy_for(*alias); &other != &policy) {
+      verdict = refusal_for_everyone(other, m_writer, target).value_or(verdict);
     }
   }
-  return target;
+  return verdict;
+}
+
+WriteVerdict WriteJudge::judge_entry(const std::string& absolute) const {
+  try {
+    const std::string entry = normal_path(absolute);
+    const std::string_view name = file_name_of(entry);
+    Destination found = follow_links(parent_of(entry), m_project.root);
+    found = {join_path(found.real, name), std::move(found.aliases)};
+    for (std::string& alias : found.aliases) {
+      alias = join_path(alias, name);
+    }
+    WriteVerdict result{judge_destination(std::move(found)), {entry}};
+    result.verdict.reason = inert_path(result.verdict.reason);
+    return result;
+  } catch (const Error& error) {
+    return refuse_unknown(error, absolute);
+  }
+}
+
+bool WriteJudge::names_place(const std::string& real) const {
+  try {
+    return m_protected.lists(real) || is_denied_by_place(m_places.policy_for(real), m_writer, real);
+  } catch (const Error&) {
+    return true;
+  }
 }
 
 WriteVerdict WriteJudge::judge_path(std::string_view spelled, std::string_view base, Tilde tilde) const {
@@ -86,19 +156,17 @@ WriteVerdict WriteJudge::judge_path(std::string_view spelled, std::string_view b
   }
   try {
     WriteVerdict result;
-    for (std::string& reading : readings_of(spelled, base, m_visit.project->home, tilde)) {
-      Verdict verdict = judge_write(m_visit.project->policy, m_writer, look_at(reading));
+    for (std::string& reading : readings_of(spelled, base, m_project.home, tilde)) {
+      Verdict verdict = judge_destination(follow_links(reading, m_project.root));
       if (result.paths.empty() || (result.verdict.allowed && !verdict.allowed)) {
         result.verdict = std::move(verdict);
       }
       result.paths.push_back(std::move(reading));
     }
+    result.verdict.reason = inert_path(result.verdict.reason);
     return result;
   } catch (const Error& error) {
-    WriteVerdict result =
-        refuse(Rule::bad_path, fmt::format("planguard cannot tell which file this is: {}.", error.what()));
-    result.paths.push_back(normal_path(join_path(base, spelled)));
-    return result;
+    return refuse_unknown(error, normal_path(join_path(base, spelled)));
   }
 }
 

@@ -5,6 +5,8 @@
 
 #include "guard/app/judge/protected_files.hpp"
 #include "guard/app/sessions/visit.hpp"
+#include "watch/os/links.hpp"
+#include "watch/project/places.hpp"
 
 namespace planguard {
 
@@ -20,9 +22,16 @@ class WriteJudge {
  public:
   /// The visit has a project, and outlives the judge.
   WriteJudge(Visit& visit, std::string_view host);
+  /// Without a store, and so without knowing whose plan a file is. `project` outlives the judge.
+  WriteJudge(const Project& project, Writer writer, std::string_view host);
 
   /// `base` is where a relative path starts. Every reading of the path must pass.
   WriteVerdict judge_path(std::string_view spelled, std::string_view base, Tilde tilde) const;
+  /// For a call that removes or renames the entry itself, so that a link there is not followed.
+  WriteVerdict judge_entry(const std::string& absolute) const;
+  /// Whether a deny rule or the guard's own list names the file by where it lies, and not only by what it is
+  /// called. `real` is free of links. True if a broken policy leaves that in doubt.
+  bool names_place(const std::string& real) const;
   /// Every path must pass, in every dialect that accepts the patch.
   WriteVerdict judge_patch(std::string_view text, const std::vector<PatchDialect>& dialects,
                            std::string_view base) const;
@@ -30,11 +39,15 @@ class WriteJudge {
   WriteVerdict refuse(Rule rule, const std::string& reason) const;
 
  private:
-  WriteTarget look_at(const std::string& absolute) const;
+  WriteVerdict refuse_unknown(const Error& error, std::string path) const;
+  Verdict judge_destination(Destination found) const;
+  WriteTarget::Owner owner_of(const std::string& real) const;
 
-  Visit& m_visit;
+  const Project& m_project;
+  Visit* m_visit = nullptr;
   Writer m_writer;
   ProtectedFiles m_protected;
+  mutable Places m_places;
 };
 
 }  // namespace planguard

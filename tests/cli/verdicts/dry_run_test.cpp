@@ -2,7 +2,7 @@
 #include <filesystem>
 
 #include "policy/base/text.hpp"
-#include "support/sandbox.hpp"
+#include "support/command_hook_fixture.hpp"
 #include "watch/store/verdict_log.hpp"
 
 namespace planguard::test {
@@ -32,6 +32,18 @@ TEST_CASE("check explains each verdict by its rule, file and line") {
   CHECK(box.run({"check", "src/a.c"}).status == 0);
   CHECK(box.run({"check", "--agent", "plan", "src/a.c"}).status == 2);
   CHECK(box.run({"check", "--", "--json"}).out.starts_with("allow  --json"));
+}
+
+TEST_CASE("check protects for a session what the hook of its host does") {
+  Sandbox box;
+  const HostSession session(box, "gemini");
+  session.send("session-start");
+  session.send("before-agent-plan");
+  CHECK_THAT(session.denial("before-write", input("file_path", ".gemini/settings.json")),
+             Contains("part of the guard"));
+  CHECK(box.run({"check", "--json", "--session", "main", ".gemini/settings.json"})
+            .json()["verdicts"][0]["rule"] == "self-protect");
+  CHECK(box.run({"check", ".gemini/settings.json"}).status == 0);
 }
 
 TEST_CASE("check reads lists and patches") {

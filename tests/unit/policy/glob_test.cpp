@@ -73,7 +73,7 @@ TEST_CASE("wildcards in the project's own path are plain text") {
 }
 
 TEST_CASE("a pattern that cannot mean what it seems to is refused with the cure") {
-  CHECK_THROWS_WITH(deny("!keep"), Catch::Contains("under `deny`"));
+  CHECK_THROWS_WITH(deny("!keep"), Catch::Contains("only `deny` takes"));
   CHECK_THROWS_WITH(deny("src\\gen"), Catch::Contains("Write \"src/gen\""));
   CHECK_THROWS_WITH(deny("*.{pem,key}"), Catch::Contains("List each alternative"));
   CHECK_THROWS_WITH(deny("a[b"), Catch::Contains("never closed"));

@@ -102,7 +102,7 @@ TEST_CASE("a mistake is reported with its place, cause and cure") {
       {"agents:\n  *: {deny: [a]}", "2:", "\"*\""},
       {"agents:\n  a:\n    deny: [*.pem]", "3:", "\"*.pem\""},
       {"agents:\n  a:\n    deny:\n      - **/key", "4:", "\"**/key\""},
-      {"agents:\n  a:\n    deny:\n      - !keep", "4:9", "cannot start with \"!\""},
+      {"agents:\n  a:\n    deny:\n      - !keep", "4:9", "in quotes: \"!keep\""},
       {"agents:\n  a:\n    deny: [“*.pem”]", "3:12", "typographic quotes"},
       {"agents:\n  a:\n    deny: .env, key", "3:11", "Write a list as"},
       {"agents:\n  a:\n    deny:\n      - x\n        - y", "4:9", "runs on"},

@@ -1,10 +1,9 @@
 #include <charconv>
 
-#include "guard/app/judge/write_judge.hpp"
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/cli/input.hpp"
-#include "guard/front/cli/output.hpp"
 #include "guard/front/cli/verdicts/dry_run.hpp"
+#include "guard/front/output/output.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/limits.hpp"
@@ -38,11 +37,10 @@ class Report {
     }
   }
 
-  int finish(const Visit& visit) {
+  int finish(const WriteCheck& check) {
     if (m_json) {
-      Json document = {{"agent", visit.session.agent},
-                       {"project", visit.project->root},
-                       {"decision", m_allowed ? "allow" : "deny"}};
+      Json document = {
+          {"agent", check.agent()}, {"project", check.root()}, {"decision", m_allowed ? "allow" : "deny"}};
       document["verdicts"] = std::move(m_verdicts);
       print_json(document);
     }
@@ -84,8 +82,7 @@ std::string unquoted(std::string_view line) {
 /// The names, each ended by a NUL. `git ls-files -z` gives that already; a text file has lines, in any
 /// encoding.
 std::string listed_paths(std::string input) {
-  const bool is_utf16 = input.starts_with("\xFF\xFE") || input.starts_with("\xFE\xFF");
-  if (!is_utf16 && input.find('\0') != std::string::npos) {
+  if (!has_utf16_mark(input) && input.find('\0') != std::string::npos) {
     return input;
   }
   const std::string text = decode_text(input);
@@ -94,22 +91,6 @@ std::string listed_paths(std::string input) {
     names.append(unquoted(line)).push_back('\0');
   }
   return names;
-}
-
-void check_patch(Report& report, const WriteJudge& judge, const std::string& file, const std::string& cwd) {
-  const std::string patch = decode_text(read_input(file, k_max_hook_input));
-  const std::vector<PatchDialect> dialects{PatchDialect::opencode_v2, PatchDialect::opencode_v1,
-                                           PatchDialect::codex};
-  const WriteVerdict whole = judge.judge_patch(patch, dialects, cwd);
-  bool explained = whole.verdict.allowed;
-  for (const std::string& path : whole.paths) {
-    const WriteVerdict part = judge.judge_path(path, cwd, Tilde::literal);
-    explained = explained || !part.verdict.allowed;
-    report.add(path.starts_with(cwd + '/') ? path.substr(cwd.size() + 1) : path, part);
-  }
-  if (!explained) {
-    report.add(file, whole);
-  }
 }
 
 int run_check(const Arguments& arguments) {
@@ -122,31 +103,31 @@ int run_check(const Arguments& arguments) {
     throw Error(ErrorCode::invalid_argument,
                 "--stdin and --patch - cannot both read standard input. Put the patch in a file");
   }
-  const Caller caller{.session = arguments.value("--session").value_or(""),
-                      .agent = arguments.value("--agent"),
-                      .cwd = working_directory()};
-  Visit visit = preview_visit(caller, candidate_policy(arguments));
-  if (!caller.session.empty() && visit.session.updated == 0 && !arguments.json()) {
+  const std::string session = arguments.value("--session").value_or("");
+  const WriteCheck check(
+      {working_directory(), session, arguments.value("--agent"), candidate_policy(arguments)});
+  if (!session.empty() && !check.knows_session() && !arguments.json()) {
     print_note(fmt::format("planguard: the session {} has made no call yet, so it has no plan file.",
-                           printable(caller.session)));
+                           printable(session)));
   }
-  const WriteJudge judge(visit, "");
   Report report(arguments.json());
   for (const std::string& path : arguments.values("PATH")) {
-    report.add(path, judge.judge_path(path, caller.cwd, Tilde::home));
+    report.add(path, check.path(path));
   }
   if (arguments.has("--stdin")) {
     const std::string list = listed_paths(read_input("-", k_max_hook_input));
     for (const std::string_view path : split(list, '\0')) {
       if (!trim(path).empty()) {
-        report.add(path, judge.judge_path(path, caller.cwd, Tilde::home));
+        report.add(path, check.path(path));
       }
     }
   }
   if (patch) {
-    check_patch(report, judge, *patch, caller.cwd);
+    for (const auto& [path, verdict] : check.patch(decode_text(read_input(*patch, k_max_hook_input)))) {
+      report.add(path.empty() ? *patch : path, verdict);
+    }
   }
-  return report.finish(visit);
+  return report.finish(check);
 }
 
 }  // namespace

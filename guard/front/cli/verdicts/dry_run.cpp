@@ -1,8 +1,7 @@
 #include "guard/front/cli/verdicts/dry_run.hpp"
 
 #include "guard/front/cli/input.hpp"
-#include "guard/front/cli/output.hpp"
-#include "policy/base/text.hpp"
+#include "guard/front/output/output.hpp"
 
 namespace planguard {
 
@@ -13,11 +12,6 @@ Parameter policy_option(bool required) {
 std::optional<std::string> candidate_policy(const Arguments& arguments) {
   const auto file = arguments.value("--policy");
   return file ? std::optional(typed_path(*file)) : std::nullopt;
-}
-
-void act_as(Visit& visit, std::string_view agent, bool under_planner) {
-  visit.session.agent = lowercase(trim(agent));
-  visit.planning = under_planner || visit.project->policy.is_planning_agent(visit.session.agent);
 }
 
 std::string decision_label(bool allowed) {

@@ -1,79 +1,65 @@
-#include "guard/app/judge/write_judge.hpp"
+#include <algorithm>
+
+#include "guard/app/judge/policy_report.hpp"
 #include "guard/front/cli/commands.hpp"
-#include "guard/front/cli/output.hpp"
 #include "guard/front/cli/verdicts/dry_run.hpp"
 #include "guard/front/cli/verdicts/policy_replay.hpp"
+#include "guard/front/output/output.hpp"
 #include "guard/hosts/embedded.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "policy/config/settings.hpp"
+
 #include "watch/json/json.hpp"
 #include "watch/os/environment.hpp"
 
 namespace planguard {
 namespace {
 
-Json setting_row(std::string_view key, Json value, const Origin& origin) {
-  return {{"key", key}, {"value", std::move(value)}, {"origin", describe(origin)}};
+Json json_of(const SettingValue& value) {
+  return std::visit([](const auto& held) { return Json(held); }, value);
 }
 
-Json rule_row(const std::string& key, const std::vector<PathRule>& rules, const Origin& origin) {
-  Json patterns = Json::array();
-  for (const PathRule& rule : rules) {
-    patterns.push_back(rule.glob.text());
+Json setting_json(const SettingInForce& setting) {
+  std::vector<std::string> origins;
+  std::ranges::transform(setting.origins, std::back_inserter(origins), describe);
+  Json row = {{"key", setting.key}, {"value", json_of(setting.value)}, {"origin", origins.back()}};
+  if (origins.size() > 1) {
+    row["origins"] = origins;
   }
-  return setting_row(key, std::move(patterns), origin);
-}
-
-Json setting_rows(const Policy& policy) {
-  Json rows = Json::array();
-  for (const Setting& setting : settings()) {
-    if (setting.value != nullptr) {
-      const Json value = std::visit([](const auto& held) { return Json(held); }, setting.value(policy));
-      rows.push_back(setting_row(setting.key, value, policy.origin_of(setting.key)));
-    }
-  }
-  for (const AgentRules& rules : policy.agents) {
-    if (!rules.deny.empty()) {
-      rows.push_back(
-          rule_row(fmt::format("agents.{}.deny", rules.agent), rules.deny, rules.deny.front().origin));
-    }
-    if (rules.allow) {
-      rows.push_back(rule_row(fmt::format("agents.{}.allow", rules.agent), *rules.allow, rules.allow_origin));
-    }
-  }
-  return rows;
+  return row;
 }
 
 int run_show(const Arguments& arguments) {
-  const Project project = load_project(find_project_root(working_directory()), candidate_policy(arguments));
-  const Json rows = setting_rows(project.policy);
+  const auto [project, settings] = policy_in_force(working_directory(), candidate_policy(arguments));
   if (arguments.json()) {
+    Json rows = Json::array();
+    for (const SettingInForce& setting : settings) {
+      rows.push_back(setting_json(setting));
+    }
     print_json({{"project", project.root}, {"settings", rows}});
     return k_exit_ok;
   }
   std::vector<std::vector<std::string>> table{{"KEY", "FROM", "VALUE"}};
-  for (const Json& row : rows) {
-    const Json& value = member(row, "value");
-    table.push_back({text_member(row, "key"),
-                     short_path(text_member(row, "origin"), project.root, project.home),
-                     value.is_string() ? text_member(row, "value") : json_text(value)});
+  for (const SettingInForce& setting : settings) {
+    std::vector<std::string> origins;
+    origins.reserve(setting.origins.size());
+    for (const Origin& origin : setting.origins) {
+      origins.push_back(short_path(describe(origin), project.top, project.home));
+    }
+    const auto* text = std::get_if<std::string>(&setting.value);
+    table.push_back(
+        {setting.key, join(origins, ", "), text != nullptr ? *text : json_text(json_of(setting.value))});
   }
   print_table(table);
   return k_exit_ok;
 }
 
 int run_tests(const Arguments& arguments) {
-  Visit visit = preview_visit({.cwd = working_directory()}, candidate_policy(arguments));
-  const Project& project = *visit.project;
+  const auto [project, outcomes, failed] = test_policy(working_directory(), candidate_policy(arguments));
   Json results = Json::array();
-  size_t failed = 0;
-  for (const PolicyTest& test : project.policy.tests) {
-    act_as(visit, test.agent);
-    const Verdict verdict = WriteJudge(visit, "").judge_path(test.write, project.root, Tilde::home).verdict;
+  for (const auto& [test, verdict] : outcomes) {
     const bool passed = verdict.allowed == test.expect_allow;
-    failed += passed ? 0 : 1;
     const char* expected = test.expect_allow ? "allow" : "deny";
     results.push_back({{"agent", test.agent},
                        {"write", test.write},
@@ -86,7 +72,7 @@ int run_tests(const Arguments& arguments) {
     if (!arguments.json()) {
       print(passed ? coloured("ok  ", Colour::green) : coloured("FAIL", Colour::red));
       print_line(printable(fmt::format(
-          "  {}  {} writes {}: {}", short_path(describe(test.origin), project.root, project.home), test.agent,
+          "  {}  {} writes {}: {}", short_path(describe(test.origin), project.top, project.home), test.agent,
           test.write, passed ? expected : fmt::format("expected {}. {}", expected, verdict.reason))));
     }
   }

@@ -1,9 +1,7 @@
 #include "guard/front/cli/verdicts/verdict_output.hpp"
 
-#include <algorithm>
-
-#include "guard/front/cli/output.hpp"
 #include "guard/front/cli/verdicts/dry_run.hpp"
+#include "guard/front/output/output.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -12,16 +10,6 @@
 #include "watch/os/environment.hpp"
 
 namespace planguard {
-
-std::vector<LoggedVerdict> latest_verdicts(const VerdictFilter& filter, size_t most) {
-  std::vector<LoggedVerdict> verdicts;
-  visit_verdicts(filter, [&](LoggedVerdict&& verdict) {
-    verdicts.push_back(std::move(verdict));
-    return verdicts.size() < most;
-  });
-  std::reverse(verdicts.begin(), verdicts.end());
-  return verdicts;
-}
 
 Json verdicts_json(const std::vector<LoggedVerdict>& verdicts) {
   Json list = Json::array();

@@ -3,13 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "guard/app/judge/past_verdicts.hpp"
 #include "watch/json/json.hpp"
-#include "watch/store/verdict_log.hpp"
 
 namespace planguard {
-
-/// The newest `most`, the oldest of them first.
-std::vector<LoggedVerdict> latest_verdicts(const VerdictFilter& filter, size_t most);
 
 Json verdicts_json(const std::vector<LoggedVerdict>& verdicts);
 
