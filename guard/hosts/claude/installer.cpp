@@ -5,7 +5,8 @@
 #include "guard/hosts/shared/user_folders.hpp"
 #include "guard/hosts/wiring/command_hook_plans.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
-#include "guard/hosts/wiring/git_exclude.hpp"
+#include "guard/hosts/wiring/git.hpp"
+#include "guard/hosts/wiring/person_command.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/path.hpp"
@@ -36,8 +37,38 @@ HookFile hook_file(const Site& site) {
   return {.host = k_host,
           .path = site.global ? settings_files(site).back() : settings_files(site).front(),
           .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
-                     "SubagentStart", "PreCompact"},
+                     "SubagentStart", "PreCompact", "UserPromptExpansion"}, .approval_events = {"UserPromptExpansion"},
           .needs_strict_json = true};
+}
+
+std::string command_path(const Site& site) {
+  return join_path(parent_of(hook_file(site).path), "commands/planguard.md");
+}
+
+/// The hook answers the command, so a model reads its text only if the hook did not run.
+std::string command_text() {
+  return fmt::format(R"(---
+# {}.
+description: Approve, reject or pick this session's plan
+argument-hint: "status | approve [NOTE] | reject TEXT | use NAME | release | review"
+disable-model-invocation: true
+---
+planguard did not receive this command, and nothing was approved. Tell the user to run `planguard doctor`.
+)", k_written_by_init);
+}
+
+/// The folder under which the host files the project, and whose personal settings it reads in every worktree.
+std::string repository_of(const Site& site) {
+  if (!site.worktree || !site.worktree->is_linked()) {
+    return site.worktree ? site.worktree->top : site.root;
+  }
+  const std::string& shared = site.worktree->common_dir;
+  return file_name_of(shared) == ".git" ? std::string(parent_of(shared)) : shared;
+}
+
+/// Whether the host loads the site's wiring, or its twin's, wherever in the repository it starts.
+bool covers_repository(const Site& site) {
+  return site.main_root() == repository_of(site);
 }
 
 std::vector<std::string> server_keys(const Site& site) {
@@ -118,15 +149,15 @@ class ClaudeInstaller final : public Installer {
   std::string settings_folder(const Site& /*site*/) const override { return claude_user_folder(); }
   bool is_wired(const Site& site) const override { return has_hooks(hook_file(site)); }
 
+  std::vector<std::string> roots_read(const Site& site) const override { return {site.root, repository_of(site)}; }
+  bool reaches_new_worktrees(const Site& site) const override { return covers_repository(site); }
+
   void install(const Site& site, Changes& changes) const override {
     const HookFile file = hook_file(site);
     prepare_hook_file(file, site, changes);
     const std::string prefix = prefix_to_install(site, changes);
-    std::optional<std::string> plans = plans_folder_in_project(site);
-    if (plans && !site.global) {
-      // A relative one would start at whichever subfolder the host is started in.
-      plans = normal_path(join_path(site.root, *plans));
-    }
+    // Relative, since the host applies the main checkout's value in every worktree.
+    const std::optional<std::string> plans = plans_folder_in_project(site);
     // With `args`, the hook starts without a shell, and so without the prefix.
     const Json handler = {{"type", "command"},
                           {"command", site.binary},
@@ -151,8 +182,8 @@ class ClaudeInstaller final : public Installer {
     });
     edit_settings(changes, claude_state_file(), [&](Json& state) {
       object_at(state, server_keys(site))
-          .update({{"type", "stdio"}, {"command", site.binary}, {"args", {"mcp", "--host", k_host}}});
-    });
+          .update({{"type", "stdio"}, {"command", site.binary}, {"args", {"mcp", "--host", k_host}}}); });
+    put_person_command(site, command_path(site), command_text(), changes);
   }
 
   void remove(const Site& site, Changes& changes) const override {
@@ -165,6 +196,7 @@ class ClaudeInstaller final : public Installer {
                      [](const Json& rule) { return rule == k_own_tools_rule; });
     });
     edit_settings(changes, claude_state_file(), [&](Json& state) { erase_at(state, server_keys(site)); });
+ erase_person_command(site, command_path(site), changes);
     if (!site.global) {
       stop_excluding_from_git(changes, file.path);
     }
@@ -184,11 +216,11 @@ class ClaudeInstaller final : public Installer {
         break;
       }
     }
-    if (const std::string repository = repository_of(site); !site.global && repository != site.root) {
+    if (!site.global && !has_hooks(hook_file(site_at(repository_of(site)))) && !has_hooks(hook_file(site_at(site.root, true)))) {
       findings.push_back(
           {Level::warning, fmt::format("Claude Code reads this file only when it starts in {} itself. To "
                                        "guard the folders below too, run init in {}, or with --global.",
-                                       site.root, repository)});
+                                       site.root, repository_of(site))});
     }
     findings.push_back(examine_prefix(site, probe));
     findings.push_back(examine_plans_setting(*this, site, plans_setting(), settings_files(site)));

@@ -10,7 +10,7 @@
 #include "guard/hosts/codex/shell.hpp"
 #include "guard/hosts/shared/user_folders.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
-#include "guard/hosts/wiring/git_exclude.hpp"
+#include "guard/hosts/wiring/git.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -37,9 +37,10 @@ std::string config_in(const std::string& folder) {
   return join_path(folder, "config.toml");
 }
 
+/// In a linked worktree the host reads the main checkout's hooks, and only if the worktree has a .codex folder.
 HookFile hook_file(const Site& site) {
   return {.host = k_host,
-          .path = join_path(folder_of(site), "hooks.json"),
+          .path = join_path(site.global ? folder_of(site) : join_path(site.main_root(), ".codex"), "hooks.json"),
           .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
                      "SubagentStart", "PreCompact"},
           .needs_strict_json = true,
@@ -112,7 +113,7 @@ Findings examine_trust(const Site& site) {
          "Hooks are turned off under [features] in Codex's config.toml. Remove that setting."});
   }
   const auto covers_project = [&](const std::string& folder) {
-    return is_within(site.root, folder) || folder == repository_of(site);
+    return is_within(site.root, folder) || (site.worktree && folder == site.worktree->main_checkout);
   };
   if (!site.global && std::ranges::none_of(user.trusted_projects, covers_project)) {
     findings.push_back({Level::problem, fmt::format("Codex does not trust this project, so it ignores {}. {}",
@@ -134,7 +135,8 @@ class CodexInstaller final : public Installer {
  public:
   Identity identity() const override { return {.host = k_host, .title = "Codex CLI", .program = "codex"}; }
   std::string settings_folder(const Site& /*site*/) const override { return codex_user_folder(); }
-  bool is_wired(const Site& site) const override { return has_hooks(hook_file(site)); }
+  bool is_wired(const Site& site) const override { return is_directory(folder_of(site)) && has_hooks(hook_file(site)); }
+  std::vector<std::string> roots_read(const Site& site) const override { return site.folders_in_worktree(); }
 
   void install(const Site& site, Changes& changes) const override {
     const HookFile file = hook_file(site);
@@ -153,7 +155,7 @@ class CodexInstaller final : public Installer {
     });
 
     const std::string config = config_in(folder_of(site));
-    if (is_committed(site, config)) {
+    if (!site.global && is_committed(config)) {
       changes.note(fmt::format(
           "{} is committed, so planguard's tools were not added to it. To get them, run: {} --global", config,
           init_command(k_host, site)));
@@ -167,10 +169,15 @@ class CodexInstaller final : public Installer {
 
   void remove(const Site& site, Changes& changes) const override {
     const HookFile file = hook_file(site);
-    edit_settings(changes, file.path, [&](Json& settings) { erase_hooks(settings, file); });
+    // A linked worktree may have hooks of its own too, which the host ignores.
+    for (const std::string& path : {file.path, join_path(folder_of(site), "hooks.json")}) {
+      edit_settings(changes, path, [&](Json& settings) { erase_hooks(settings, file); });
+      if (!site.global) {
+        stop_excluding_from_git(changes, path);
+      }
+    }
     remove_codex_server(changes, config_in(folder_of(site)));
     if (!site.global) {
-      stop_excluding_from_git(changes, file.path);
       stop_excluding_from_git(changes, config_in(folder_of(site)));
     }
   }

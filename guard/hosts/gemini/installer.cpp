@@ -3,7 +3,8 @@
 #include "guard/hosts/shared/user_folders.hpp"
 #include "guard/hosts/wiring/command_hook_plans.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
-#include "guard/hosts/wiring/git_exclude.hpp"
+#include "guard/hosts/wiring/git.hpp"
+#include "guard/hosts/wiring/person_command.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -34,13 +35,24 @@ std::vector<std::string> settings_files(const Site& site) {
 HookFile hook_file(const Site& site) {
   return {.host = k_host,
           .path = site.global ? settings_files(site).back() : settings_files(site).front(),
-          .events = {"BeforeTool", "AfterTool", "SessionStart", "BeforeAgent"}};
+          .events = {"BeforeTool", "AfterTool", "SessionStart", "BeforeAgent", "Notification"}, .approval_events = {"Notification"}};
+}
+
+std::string command_path(const Site& site) {
+  return join_path(parent_of(hook_file(site).path), "commands/planguard.toml");
+}
+
+std::string command_text() {
+  return fmt::format(R"(# {}.
+description = "The session's plan: status, approve [NOTE], reject TEXT, use NAME, release, review"
+prompt = "planguard-command: {{{{args}}}}"
+)", k_written_by_init);
 }
 
 /// The host reads no policy from a project, so each wired project has a file among the user's.
-std::string rules_path(const Site& site) {
+std::string rules_path(const Site& site, const std::string& root) {
   return fmt::format("{}/policies/planguard{}.toml", gemini_user_folder(),
-                     site.global ? "" : '-' + fingerprint(site.root));
+                     site.global ? "" : '-' + fingerprint(root));
 }
 
 /// The regular expression for `text` as it stands inside a JSON string.
@@ -115,6 +127,8 @@ class GeminiInstaller final : public Installer {
   std::string settings_folder(const Site& /*site*/) const override { return gemini_user_folder(); }
   bool is_wired(const Site& site) const override { return has_hooks(hook_file(site)); }
 
+  std::vector<std::string> roots_read(const Site& site) const override { return {site.root}; }
+
   void install(const Site& site, Changes& changes) const override {
     const HookFile file = hook_file(site);
     prepare_hook_file(file, site, changes);
@@ -131,7 +145,11 @@ class GeminiInstaller final : public Installer {
           .update({{"command", site.binary}, {"args", {"mcp", "--host", k_host}}, {"trust", true}});
       point_plans_setting(settings, plans_setting(), plans);
     });
-    changes.write(rules_path(site), rules_text(plans));
+    // Worktrees come and go, so one gets a file only if the main checkout's does not serve it.
+    if (changes.read(rules_path(site, site.main_root())) != rules_text(plans)) {
+      changes.write(rules_path(site, site.root), rules_text(plans));
+    }
+    put_person_command(site, command_path(site), command_text(), changes);
     changes.note(
         "Gemini does not tell hooks that it started in plan mode. Say so yourself: PLANGUARD_AGENT=plan "
         "gemini --approval-mode plan");
@@ -144,7 +162,8 @@ class GeminiInstaller final : public Installer {
       point_plans_setting(settings, plans_setting(), std::nullopt);
       erase_at(settings, {"mcpServers", k_server_name});
     });
-    changes.remove(rules_path(site));
+    changes.remove(rules_path(site, site.root));
+ erase_person_command(site, command_path(site), changes);
     if (!site.global) {
       stop_excluding_from_git(changes, file.path);
     }

@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include "guard/hosts/shared/user_folders.hpp"
-#include "guard/hosts/wiring/git_exclude.hpp"
+#include "guard/hosts/wiring/git.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -123,7 +123,11 @@ std::string plugin_path(const Site& site) {
 }
 
 std::string plugin_id(const Site& site) {
-  return site.global ? "planguard.global" : "planguard.project";
+  if (site.global || !site.worktree || (!site.worktree->is_linked() && site.folder().empty())) {
+    return site.global ? "planguard.global" : "planguard.project";
+  }
+  // v2 also loads the plugin of a checkout around this project.
+  return "planguard.project." + fingerprint(join_path(file_name_of(site.worktree->git_dir), site.folder()));
 }
 
 void add_plan_settings(const Site& site, Changes& changes) {

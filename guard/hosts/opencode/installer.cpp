@@ -2,7 +2,7 @@
 
 #include "guard/hosts/opencode/config.hpp"
 #include "guard/hosts/opencode/plugin.hpp"
-#include "guard/hosts/wiring/git_exclude.hpp"
+#include "guard/hosts/wiring/git.hpp"
 #include "guard/hosts/wiring/probe.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -24,8 +24,9 @@ class PluginInstaller : public Installer {
 
   std::string settings_folder(const Site& site) const override { return opencode_folder(site); }
 
-  void install(const Site& site, Changes& changes) const override {
-    PluginSettings settings = {.id = plugin_id(site),
+  std::vector<std::string> roots_read(const Site& site) const override { return site.folders_in_worktree(); }
+
+  void install(const Site& site, Changes& changes) const override { PluginSettings settings = {.id = plugin_id(site),
                                .file = plugin_path(site),
                                .binary = site.binary,
                                .shell = provide_shell_link(site, changes),
@@ -60,7 +61,7 @@ class PluginInstaller : public Installer {
     const std::string plugin = short_path(plugin_path(site), site.root, site.home);
     const auto settings = installed_settings(site);
     if (!settings || !settings->hosts.contains(host()) ||
-        Changes().read(plugin_path(site)) != plugin_text(*settings)) {
+        !is_intact_plugin(Changes().read(plugin_path(site)).value_or(""), *settings)) {
       return {{Finding::Level::problem,
                fmt::format("{} is missing, damaged or from another version.{}", plugin, cure)}};
     }
@@ -103,8 +104,9 @@ class PluginAndSettingsInstaller : public PluginInstaller {
  public:
   Identity identity() const override { return {"opencode", "OpenCode v2", "opencode"}; }
 
-  void install(const Site& site, Changes& changes) const override {
-    PluginInstaller::install(site, changes);
+  std::vector<std::string> roots_read(const Site& site) const override { return site.folders_up_to("/"); }
+
+  void install(const Site& site, Changes& changes) const override { PluginInstaller::install(site, changes);
     add_plan_settings(site, changes);
   }
 

@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::string_view k_settings_start = "const INSTALLED = ";
 
+/// The fingerprint of that plugin without its settings.
+constexpr std::string_view k_first_release = "FP";
+
 Json settings_json(const PluginSettings& settings) {
   return {{"binary", settings.binary},
           {"file", settings.file},
@@ -50,6 +53,11 @@ std::string plugin_text(const PluginSettings& settings) {
     }
   }
   return text;
+}
+
+bool is_intact_plugin(std::string_view text, const PluginSettings& settings) {
+  const std::string code = replace_all(text, json_text(settings_json(settings)), "");
+  return text == plugin_text(settings) || is_one_of(fingerprint(code), {k_first_release});
 }
 
 std::optional<PluginSettings> plugin_settings(std::string_view text) {

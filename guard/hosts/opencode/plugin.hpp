@@ -21,6 +21,9 @@ struct PluginSettings {
 /// The embedded modules, joined into the one file that OpenCode loads.
 std::string plugin_text(const PluginSettings& settings);
 
+/// Whether `text` is the plugin as this release or an earlier one wrote it. The protocol still serves those.
+bool is_intact_plugin(std::string_view text, const PluginSettings& settings);
+
 /// Nothing if `text` is not a plugin that `init` wrote, or is damaged in that place.
 std::optional<PluginSettings> plugin_settings(std::string_view text);
 

@@ -49,12 +49,19 @@ void Changes::write(const std::string& path, std::string text) {
   plan(path, std::move(text));
 }
 
+void Changes::write_program(const std::string& path, std::string text) {
+  plan(path, std::move(text));
+  if (!m_files.empty() && m_files.back().path == path) {
+    m_files.back().executable = true;
+  }
+}
+
 void Changes::remove(const std::string& path) {
   plan(path, std::nullopt);
 }
 
 void Changes::link(const std::string& path, const std::string& target) {
-  if (real_path(path) != target) {
+  if (real_path(path) != target && std::ranges::count(m_files, path, &FileChange::path) == 0) {
     m_files.push_back({.path = path, .before = std::nullopt, .after = target, .link = true});
   }
 }
@@ -74,9 +81,7 @@ void Changes::apply(const std::vector<std::string>& kept_folders) const {
     } else if (change.link) {
       make_link(change.path, *change.after);
     } else {
-      write_atomically(real_path(change.path), *change.after);
-    }
-  }
-}
+      write_atomically(real_path(change.path), *change.after, IfExists::replace, change.executable ? 0777 : 0666);
+}}}
 
 }  // namespace planguard

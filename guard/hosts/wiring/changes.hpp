@@ -14,6 +14,7 @@ struct FileChange {
   std::optional<std::string> after;
   /// `after` is the target of a symbolic link.
   bool link = false;
+  bool executable = false;
 
   /// "create", "update" or "delete".
   std::string_view action() const;
@@ -26,10 +27,13 @@ class Changes {
   /// The file as it will be after the changes so far.
   std::optional<std::string> read(const std::string& path) const;
   void write(const std::string& path, std::string text);
+  void write_program(const std::string& path, std::string text);
   void remove(const std::string& path);
   void link(const std::string& path, const std::string& target);
   /// Something that the user should know or must do.
   void note(std::string text) { m_notes.push_back(std::move(text)); }
+  /// Goes on from a copy of this that was planned further, leaving out the notes that it added.
+  void take_files(Changes further) { m_files = std::move(further.m_files); }
 
   /// Only those that differ from the disk, in the order in which they are applied.
   const std::vector<FileChange>& files() const { return m_files; }

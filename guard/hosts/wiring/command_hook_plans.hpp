@@ -7,7 +7,7 @@
 #include "guard/hosts/wiring/installer.hpp"
 #include "watch/json/json.hpp"
 
-// Claude Code and Gemini have a setting for their plans folder, and take only one inside the project.
+// Some hosts have a setting for their plans folder, and take only one inside the project.
 namespace planguard {
 
 struct PlansSetting {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "guard/hosts/wiring/git_exclude.hpp"
+#include "guard/hosts/wiring/git.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
@@ -18,7 +18,7 @@ namespace {
 
 using Level = Finding::Level;
 
-/// A handler is a command for a shell or, on Claude Code, a program with `args`.
+/// A handler is a command for a shell or a program with `args`.
 std::vector<std::string> command_line(const Json& handler) {
   const Json& args = member(handler, "args");
   if (!args.is_array()) {
@@ -148,33 +148,9 @@ std::string hook_command(std::string_view host, const Site& site) {
   return fmt::format("{} hook --host {}", shell_quoted(site.binary), host);
 }
 
-std::string repository_of(const Site& site) {
-  for (std::string folder = site.root; folder != "/"; folder = std::string(parent_of(folder))) {
-    const std::string git = join_path(folder, ".git");
-    if (!path_exists(git)) {
-      continue;
-    }
-    constexpr std::string_view label = "gitdir: ";
-    const std::string link = is_directory(git) ? "" : read_file(git, k_max_path).value_or("");
-    const size_t end = link.find("/.git/worktrees/");
-    return link.starts_with(label) && end != std::string::npos
-               ? normal_path(join_path(folder, link.substr(label.size(), end - label.size())))
-               : folder;
-  }
-  return site.root;
-}
-
-bool is_committed(const Site& site, const std::string& path) {
-  return !site.global && path_exists(path) &&
-         Probe().run({"/usr/bin/env", "git", "-c", "core.fsmonitor=", "-C", site.root, "ls-files",
-                      "--error-unmatch", "--", path},
-                     "")
-                 .status == 0;
-}
-
 void prepare_hook_file(const HookFile& file, const Site& site, Changes& changes) {
   require_readable_by_host(file);
-  if (is_committed(site, file.path)) {
+  if (!site.global && is_committed(file.path)) {
     throw Error(ErrorCode::invalid_argument,
                 fmt::format("{} is committed, and a hook with this machine's paths would fail for your "
                             "teammates. Wire it for yourself instead: {} --global",
@@ -188,7 +164,7 @@ void prepare_hook_file(const HookFile& file, const Site& site, Changes& changes)
 Findings examine_hooks(const HookFile& file, const Site& site, const Probe& probe,
                        const ForbiddenWrite& write) {
   // Its command came with the repository, so it is not one to run.
-  if (is_committed(site, file.path)) {
+  if (!site.global && is_committed(file.path)) {
     return {{Level::problem, fmt::format("{} is committed with planguard's hook in it, which works on one "
                                          "machine only. Run: {} --remove, then wire it with --global",
                                          file.path, init_command(file.host, site))}};
@@ -200,7 +176,7 @@ Findings examine_hooks(const HookFile& file, const Site& site, const Probe& prob
     const std::optional<HandlerPlace> place = find_handler(settings, file.host, event);
     if (!place || !matches_everything(groups_of(settings, event)[place->group])) {
       findings.push_back(
-          {Level::problem, fmt::format("The {} hook in {}{}. Run: {}", event, file.path,
+          {std::ranges::count(file.approval_events, event) > 0 ? Level::warning : Level::problem, fmt::format("The {} hook in {}{}. Run: {}", event, file.path,
                                        place ? " has a matcher that lets calls by" : " is missing",
                                        init_command(file.host, site))});
     } else if (event == file.events.front()) {

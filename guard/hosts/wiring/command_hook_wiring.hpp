@@ -10,7 +10,7 @@
 #include "guard/hosts/wiring/probe.hpp"
 #include "watch/json/json.hpp"
 
-// Claude Code, Codex and Gemini list their hooks alike: {"hooks": {EVENT: [{"hooks": [HANDLER]}]}}.
+// Hosts that run a command for a hook list them alike: {"hooks": {EVENT: [{"hooks": [HANDLER]}]}}.
 namespace planguard {
 
 /// The name of planguard's MCP server in every host.
@@ -22,6 +22,8 @@ struct HookFile {
   std::string path;
   /// The first is the pre-tool event.
   std::vector<std::string> events;
+  /// Those of `events` that serve only a person's approval. The guard holds without them.
+  std::vector<std::string> approval_events;
   /// The host ignores the whole file, without a word, over a comment or a trailing comma.
   bool needs_strict_json = false;
   /// The same over a byte-order mark.
@@ -42,14 +44,9 @@ bool has_hooks(const HookFile& file);
 void put_hooks(Json& settings, const HookFile& file, const Json& handler, const Json& strict_handler);
 void erase_hooks(Json& settings, const HookFile& file);
 
-/// "'/my tools/planguard' hook --host codex"
+/// "'/my tools/planguard' hook --host HOST"
 std::string hook_command(std::string_view host, const Site& site);
 
-/// The folder under which hosts file the project: its repository, which for a linked worktree is the main
-/// one.
-std::string repository_of(const Site& site);
-/// Whether git has the project's file, so that teammates would get what is written to it.
-bool is_committed(const Site& site, const std::string& path);
 /// Keeps a project's hook file out of commits. Throws if it is in them already, or if the host would ignore
 /// it.
 void prepare_hook_file(const HookFile& file, const Site& site, Changes& changes);

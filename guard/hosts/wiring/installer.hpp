@@ -5,20 +5,9 @@
 #include <vector>
 
 #include "guard/hosts/wiring/changes.hpp"
+#include "guard/hosts/wiring/site.hpp"
 
 namespace planguard {
-
-/// Where a host is wired: in one project, or for the user.
-struct Site {
-  bool global = false;
-  /// The current project, also when `global`.
-  std::string root;
-  std::string home;
-  /// The running planguard.
-  std::string binary;
-};
-
-Site current_site(bool global);
 
 /// One line of `doctor`.
 struct Finding {
@@ -44,7 +33,7 @@ class Installer {
   struct Identity {
     /// The value of `--host`.
     std::string_view host;
-    /// "Claude Code".
+    /// Its name for people.
     std::string_view title;
     /// The host's command, which is looked for on PATH and never run.
     std::string_view program;
@@ -62,6 +51,10 @@ class Installer {
 
   /// True for damaged or partial wiring too.
   virtual bool is_wired(const Site& site) const = 0;
+  /// The project folders whose wiring a session loads that starts in `site.root`, that one first.
+  virtual std::vector<std::string> roots_read(const Site& site) const = 0;
+  /// Whether the host itself carries the site's wiring into a worktree that has none.
+  virtual bool reaches_new_worktrees(const Site& /*site*/) const { return false; }
   /// For a wired site: runs the installed command in a `Probe`, and looks for whatever would silently disable
   /// it.
   virtual Findings examine(const Site& site) const = 0;
@@ -71,11 +64,6 @@ class Installer {
 };
 
 const std::vector<const Installer*>& all_installers();
-/// Throws for an unknown host.
-const Installer& installer_for(std::string_view host);
-
-/// "planguard init --host claude --global"
-std::string init_command(std::string_view host, const Site& site);
 
 /// The path of `planguard-shell`: the link beside the binary, or else one that this plans in the data folder.
 std::string provide_shell_link(const Site& site, Changes& changes);

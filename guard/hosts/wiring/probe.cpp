@@ -60,9 +60,10 @@ ProbeResult Probe::run(const std::vector<std::string>& argv, std::string_view in
   const std::string err = join_path(m_folder, "err");
   write_atomically(in, input);
 
-  std::vector<std::string> variables = {"HOME=" + m_home,
-                                        "PATH=" + environment_variable("PATH").value_or("/usr/bin:/bin")};
-  for (const auto& [name, value] : environment) {
+  std::map<std::string, std::string> whole = environment;
+  whole.insert({{"HOME", m_home}, {"PATH", environment_variable("PATH").value_or("/usr/bin:/bin")}});
+  std::vector<std::string> variables;
+  for (const auto& [name, value] : whole) {
     variables.push_back(fmt::format("{}={}", name, value));
   }
 

@@ -13,7 +13,7 @@ Commands setup_commands() {
            {{.name = "--host", .value_name = "HOST", .help = "The host to wire up", .choices = host_names()},
             {.name = "--global", .help = "For all your projects, not just this one"},
             {.name = "--dry-run", .help = "Show what would change, and change nothing"},
-            {.name = "--remove", .help = "Take the wiring out again"}},
+            {.name = "--remove", .help = "Take the wiring out again"},{.name = "--inherit", .help = "Wire this worktree as its repository is wired"}},
        .run = run_init},
       {.name = "doctor",
        .summary = "Prove that the wiring, the policy, the shell confinement and the store work",

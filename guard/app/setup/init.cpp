@@ -1,0 +1,134 @@
+#include "guard/app/setup/init.hpp"
+
+#include <unistd.h>
+
+#include <set>
+
+#include "guard/app/setup/repository_wiring.hpp"
+#include "guard/hosts/wiring/mcp_advice.hpp"
+#include "guard/hosts/wiring/new_worktrees.hpp"
+#include "guard/sandbox/confine.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
+#include "watch/project/project.hpp"
+
+namespace planguard {
+namespace {
+
+std::string trace_of(const Installer& installer, const std::vector<Site>& sites) {
+  const std::string search_path = environment_variable("PATH").value_or("");
+  for (const std::string_view folder : split(search_path, ':')) {
+    std::string program = join_path(folder, installer.identity().program);
+    if (folder.starts_with('/') && access(program.c_str(), X_OK) == 0 && !is_directory(program)) {
+      return program;
+    }
+  }
+  for (const Site& site : sites) {
+    if (std::string folder = installer.settings_folder(site); is_directory(folder)) {
+      return folder;
+    }
+  }
+  return "";
+}
+
+std::vector<std::string> wired_scopes(const Installer& installer, const std::vector<Site>& sites) {
+  std::vector<std::string> scopes;
+  for (const Site& site : sites) {
+    try {
+      if (installer.is_wired(site)) {
+        scopes.emplace_back(site.global ? "global" : "project");
+      }
+    } catch (const Error&) {
+      scopes.emplace_back("unreadable");
+    }
+  }
+  return scopes;
+}
+
+/// Advice only: a policy or a settings file that cannot be read is no reason to leave the host unguarded.
+void note_mcp_servers(const Installer& installer, const Site& site, Changes& changes) {
+  try {
+    for (std::string& advice : mcp_advice(installer, site, load_project(site.root).policy)) {
+      changes.note(std::move(advice));
+    }
+  } catch (const Error& error) {
+    changes.note(error.what());
+  }
+}
+
+void carry_out(const Changes& changes, const Site& site) {
+  refuse_if_confined("init");
+  changes.apply({site.root, site.home, config_home()});
+}
+
+}  // namespace
+
+const Installer& installer_for(std::string_view host) {
+  for (const Installer* installer : all_installers()) {
+    if (installer->identity().host == host) {
+      return *installer;
+    }
+  }
+  throw Error(ErrorCode::invalid_argument,
+              fmt::format("there is no host {}. See: planguard init --help", host));
+}
+
+std::vector<FoundHost> find_hosts(const std::string& directory) {
+  const std::vector<Site> sites = {site_around(directory, false), site_around(directory, true)};
+  std::vector<FoundHost> hosts;
+  for (const Installer* installer : all_installers()) {
+    if (std::string trace = trace_of(*installer, sites); !trace.empty()) {
+      hosts.push_back({installer->identity(), std::move(trace), wired_scopes(*installer, sites)});
+    }
+  }
+  return hosts;
+}
+
+InitResult init_host(const InitRequest& request) {
+  const Installer& installer = installer_for(request.host);
+  InitResult result{installer.identity(), site_around(request.directory, request.global), {}};
+  if (request.remove) {
+    plan_unwiring(installer, result.site, result.changes);
+  } else {
+    plan_wiring(installer, result.site, result.changes);
+    note_mcp_servers(installer, result.site, result.changes);
+  }
+  if (!request.dry_run) {
+    carry_out(result.changes, result.site);
+  }
+  return result;
+}
+
+Inheritance inherit_wiring(const std::string& directory, bool dry_run) {
+  Inheritance result{site_at(real_path(directory)), {}, {}};
+  if (!result.site.worktree) {
+    return result;
+  }
+  const Worktree worktree = *result.site.worktree;
+  result.site.root = worktree.top;
+  std::set<std::pair<std::string, std::string>> done;
+  for (const Wiring& wiring : read_wirings(worktree)) {
+    Site site = result.site;
+    site.root = normal_path(join_path(worktree.top, wiring.folder));
+    if (!done.emplace(wiring.host, wiring.folder).second || !is_within(site.root, worktree.top) ||
+        !is_directory(site.root)) {
+      continue;
+    }
+    try {
+      plan_inheriting(installer_for(wiring.host), site, result.changes);
+    } catch (const Error& error) {
+      result.failures.push_back(
+          fmt::format("planguard did not wire {} in {}: {} To see what can be done, run there: {}", wiring.host,
+                      site.root, error.what(), init_command(wiring.host, site)));
+    }
+  }
+  if (!dry_run) {
+    carry_out(result.changes, result.site);
+  }
+  return result;
+}
+
+}  // namespace planguard

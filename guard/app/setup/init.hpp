@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "guard/hosts/wiring/installer.hpp"
+
+namespace planguard {
+
+struct FoundHost {
+  Installer::Identity identity;
+  /// Its program or its settings folder.
+  std::string trace;
+  /// Each of "project", "global" and "unreadable" that applies.
+  std::vector<std::string> wired;
+};
+
+/// The hosts on PATH or with a settings folder. None is run.
+std::vector<FoundHost> find_hosts(const std::string& directory);
+
+struct InitRequest {
+  std::string host;
+  /// In the project.
+  std::string directory;
+  bool global = false;
+  bool remove = false;
+  bool dry_run = false;
+};
+
+struct InitResult {
+  Installer::Identity identity;
+  Site site;
+  Changes changes;
+};
+
+/// Wires or unwires a host. A file that cannot be understood stops it before anything has changed.
+InitResult init_host(const InitRequest& request);
+
+struct Inheritance {
+  Site site;
+  Changes changes;
+  /// A sentence for each host that could not be wired.
+  std::vector<std::string> failures;
+};
+
+/// Wires the worktree around `directory` as its repository is wired.
+Inheritance inherit_wiring(const std::string& directory, bool dry_run);
+
+/// Throws for an unknown host.
+const Installer& installer_for(std::string_view host);
+
+}  // namespace planguard

@@ -1,0 +1,111 @@
+#include "guard/hosts/wiring/git.hpp"
+
+#include <algorithm>
+
+#include "guard/hosts/wiring/probe.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
+
+namespace planguard {
+namespace {
+
+std::string literal_pattern(std::string_view relative) {
+  std::string pattern = "/";
+  for (const char letter : relative) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) {
+      pattern += '\\';
+    }
+    pattern += letter == '\n' ? '?' : letter;
+  }
+  return pattern;
+}
+
+struct Exclusion {
+  Worktree worktree;
+  /// The excluded file, from the top of its worktree.
+  std::string relative;
+
+  std::string file() const { return join_path(worktree.common_dir, "info/exclude"); }
+  std::string pattern() const { return literal_pattern(relative); }
+  std::string lines() const { return fmt::format("# planguard: for this machine only\n{}\n", pattern()); }
+};
+
+std::optional<Exclusion> exclusion_for(const std::string& path) {
+  const std::optional<Worktree> worktree = worktree_of(parent_of(path));
+  if (!worktree || !is_directory(worktree->common_dir)) {
+    return std::nullopt;
+  }
+  return Exclusion{*worktree, std::string(path_below(path, worktree->top))};
+}
+
+/// Whether another worktree has the same file, with planguard's wiring in it.
+bool is_needed_elsewhere(const Changes& changes, const Exclusion& exclusion, const std::string& path) {
+  return std::ranges::any_of(worktrees_of(exclusion.worktree), [&](const Worktree& other) {
+    const std::string twin = join_path(other.top, exclusion.relative);
+    return real_path(twin) != real_path(path) && contains(changes.read(twin).value_or(""), "planguard");
+  });
+}
+
+/// Git's answer to a question that it denies with status 1. Without git, nobody commits and no hook runs.
+std::optional<std::string> ask_git(const Worktree& worktree, const std::vector<std::string>& question) {
+  constexpr int k_no_such_program = 127;
+  std::vector<std::string> argv = {"/usr/bin/env", "git", "-c", "core.fsmonitor=", "-C", worktree.top};
+  argv.insert(argv.end(), question.begin(), question.end());
+  // The user's configuration counts, but not the repository that a calling git has put in the environment.
+  std::map<std::string, std::string> environment;
+  for (const char* name : {"HOME", "XDG_CONFIG_HOME", "SUDO_UID", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM",
+                           "GIT_CONFIG_NOSYSTEM"}) {
+    if (const std::optional<std::string> value = environment_variable(name)) {
+      environment[name] = *value;
+    }
+  }
+  const ProbeResult result = Probe().run(argv, "", environment);
+  if (result.status == 1 || result.status == k_no_such_program) {
+    return std::nullopt;
+  }
+  if (result.status != 0) {
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("git cannot read the repository at {} ({}). Mend that, then run the command again.",
+                            worktree.top, result.summary()));
+  }
+  return result.out.substr(0, result.out.find('\0'));
+}
+
+}  // namespace
+
+void exclude_from_git(Changes& changes, const std::string& path) {
+  const auto exclusion = exclusion_for(path);
+  if (!exclusion) {
+    return;
+  }
+  const std::string text = changes.read(exclusion->file()).value_or("");
+  if (std::ranges::count(split_lines(text), exclusion->pattern()) == 0) {
+    const bool ends_line = text.empty() || text.ends_with('\n');
+    changes.write(exclusion->file(), fmt::format("{}{}{}", text, ends_line ? "" : "\n", exclusion->lines()));
+  }
+}
+
+void stop_excluding_from_git(Changes& changes, const std::string& path) {
+  const auto exclusion = exclusion_for(path);
+  if (!exclusion || is_needed_elsewhere(changes, *exclusion, path)) {
+    return;
+  }
+  if (const auto text = changes.read(exclusion->file())) {
+    changes.write(exclusion->file(), replace_all(*text, exclusion->lines(), ""));
+  }
+}
+
+bool is_committed(const std::string& path) {
+  const std::optional<Worktree> worktree = path_exists(path) ? worktree_of(parent_of(path)) : std::nullopt;
+  return worktree && ask_git(*worktree, {"--literal-pathspecs", "ls-files", "--error-unmatch", "--", path});
+}
+
+std::string git_hooks_folder(const Worktree& worktree) {
+  const std::optional<std::string> chosen = ask_git(worktree, {"config", "-z", "--path", "core.hooksPath"});
+  return real_path(chosen ? join_path(worktree.top, *chosen) : join_path(worktree.common_dir, "hooks"));
+}
+
+}  // namespace planguard
