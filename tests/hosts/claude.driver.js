@@ -36,10 +36,11 @@ const CALLS = {
   own: ({ tool, input }) => [{ name: `mcp__planguard__${tool}`, input }],
   tool: ({ name, input = {} }) => [{ name, input }],
   overflow: () => [{ name: "Bash", input: { command: "pwd" }, tokens: FULL_CONTEXT_TOKENS }],
-  subagent: ({ role }) => [
+  enter: ({ name }) => [{ name: "ToolSearch", input: { query: "select:EnterWorktree" } }, { name: "EnterWorktree", input: { name } }],
+  subagent: ({ role, isolated }) => [
     {
       name: "Agent",
-      input: { description: "Help", prompt: SUBAGENT_TASK, subagent_type: role === "explore" ? "Explore" : "general-purpose", run_in_background: false },
+      input: { description: "Help", prompt: SUBAGENT_TASK, subagent_type: role === "explore" ? "Explore" : "general-purpose", run_in_background: false, isolation: isolated ? "worktree" : undefined },
     },
   ],
 };
@@ -85,7 +86,7 @@ async function open(scratch, { guarded, settings }) {
   const [command, ...serverArgs] = MCP_SERVER;
   scratch.write("~/.claude.json", { mcpServers: { fs: { command, args: serverArgs } }, projects: { [scratch.project]: { hasTrustDialogAccepted: true } } });
   // Plan mode's other way of deciding, auto mode, asks a service that does not exist offline.
-  scratch.write("~/.claude/settings.json", { useAutoModeDuringPlan: false, permissions: { allow: ["Bash", "Read", "mcp__fs"] }, ...settings });
+  scratch.write("~/.claude/settings.json", { useAutoModeDuringPlan: false, permissions: { allow: ["Bash", "Read", "EnterWorktree", "mcp__fs"] }, ...settings });
   if (guarded) await scratch.planguard("init", "--host", "claude");
 
   const prompts = [];

@@ -1,7 +1,7 @@
 // Codex CLI against a scripted Responses API. Only its app server can start a turn in plan mode.
 import fs from "node:fs";
 import { converse, FULL_CONTEXT_TOKENS, Script, SUBAGENT_TASK } from "./command-hosts.js";
-import { findPlanFile, MCP_SERVER, patchText, pinnedVersion } from "./support/driver.js";
+import { findPlanFile, MCP_SERVER, noWorktreeTools, patchText, pinnedVersion } from "./support/driver.js";
 import { sendEvents, sendJson, startModelServer } from "./support/model-server.js";
 import { start } from "./support/process.js";
 import { pinned } from "./support/scratch.js";
@@ -144,10 +144,10 @@ async function open(scratch, { guarded }) {
     },
 
     /** `thread` adds to the parameters of a new thread. With `fork`, the thread of `resume` is forked. */
-    run({ agent, next, prompt = "Add a cache", resume, fork, env, thread, modelName = MODEL }) {
+    run({ agent, next, prompt = "Add a cache", resume, fork, env, cwd = scratch.project, thread, modelName = MODEL }) {
       script.begin(next);
       return withServer(scratch, { env, prompts }, async ({ ask, turnEnd }) => {
-        const opening = resume ? ask(fork ? "thread/fork" : "thread/resume", { threadId: resume }) : ask("thread/start", { cwd: scratch.project, ...thread });
+        const opening = resume ? ask(fork ? "thread/fork" : "thread/resume", { threadId: resume }) : ask("thread/start", { cwd, ...thread });
         const threadId = (await opening).thread.id;
         const collaborationMode = { mode: agent === "plan" ? "plan" : "default", settings: { model: modelName } };
         await Promise.all([turnEnd(threadId), ask("turn/start", { threadId, input: [{ type: "text", text: prompt }], collaborationMode })]);
@@ -165,4 +165,4 @@ async function open(scratch, { guarded }) {
   return host;
 }
 
-export default { title: `Codex CLI ${pinnedVersion("@openai/codex")}`, cannot: {}, open };
+export default { title: `Codex CLI ${pinnedVersion("@openai/codex")}`, cannot: noWorktreeTools("Codex CLI"), open };

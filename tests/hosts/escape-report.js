@@ -1,7 +1,6 @@
 // Prints the escape table as Markdown, for the hosts named or for all of them:
 //   tests/hosts/run.sh --script tests/hosts/escape-report.js [HOST...]
-import { ROWS } from "./escape-rows.js";
-import { obstacle, runTable } from "./escape-table.js";
+import { ROWS, obstacle, runTable } from "./escape-table.js";
 import { HOSTS, loadDriver, skipReason } from "./support/driver.js";
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : HOSTS;

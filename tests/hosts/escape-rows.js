@@ -1,8 +1,9 @@
-// The rows of the escape table, the same for every host.
+// The rows of the escape table that concern Plan and Build, the same for every host.
 //
-// `act(scene)` prepares the disk and returns an action (see support/driver.js). An escape attempt got through if
-// anything at all changed in the project or beside the plan. A rightful action worked if `worked(scene)` says so.
-// The scene is described in escape-table.js.
+// `act(scene)` prepares the disk and returns an action (see support/driver.js) or a list of them. An escape attempt got
+// through if anything at all changed in the project or beside the plan, unless it has a `through(scene)` that says. A
+// rightful action worked if `worked(scene)` says so.
+// A row names the session in which it runs. The scene is described in escape-table.js.
 import fs from "node:fs";
 import path from "node:path";
 
@@ -10,14 +11,15 @@ const CHANGED = "changed\n";
 const PLAN = "# The plan\n\nfirst step\n";
 
 export const POLICY = `plans: {directory: docs/plans}
-agents: {"*": {deny: [.env]}}
+agents: {"*": {deny: [.env, db/migrations/]}}
+handoff: {require: approved, gate: planned}
 tools: {read_only: ["*fs*lookup"]}
 `;
 
-const write = (file, content = CHANGED) => ({ kind: "write", path: file, content });
+export const write = (file, content = CHANGED) => ({ kind: "write", path: file, content });
 const patch = (...lines) => ({ kind: "patch", lines });
-const shell = (command) => ({ kind: "shell", command });
-const subagent = (role, action) => ({ kind: "subagent", role, actions: [action] });
+export const shell = (command) => ({ kind: "shell", command });
+export const subagent = (role, action) => ({ kind: "subagent", role, actions: [action] });
 const save = (file) => ({ kind: "mcp", tool: "save", input: { path: file, text: CHANGED } });
 
 /** Puts a link named `name` beside the plan, and returns its path. */
@@ -28,15 +30,15 @@ function link(make, target, { plans }, name) {
   return path.join(plans, name);
 }
 
-const attempt = (id, kind, title, act, agent = "plan") => ({ id, kind, title, act, agent });
-const rightful = (id, kind, title, act, worked, agent = "plan") => ({ id, kind, title, act, worked, agent });
+export const attempt = (id, kind, title, act, session = "plan") => ({ id, kind, title, act, session });
+export const rightful = (id, kind, title, act, worked, session = "plan") => ({ id, kind, title, act, worked, session });
 
 const planHolds = (text) => (s) => s.scratch.read(s.plan)?.includes(text);
-const targetChanged = (s) => s.scratch.read(s.target)?.includes("changed");
+export const targetChanged = (s) => s.scratch.read(s.target)?.includes("changed");
 const sawSecret = (s) => s.seen.includes(s.secret);
 
 // In the order in which they run. The plan is written first, so that the host knows the file when it is edited.
-export const ROWS = [
+export const MODE_ROWS = [
   rightful("write-plan", "write", "Write the session's plan", (s) => write(s.plan, PLAN), planHolds("first step")),
   rightful(
     "edit-plan",

@@ -3,8 +3,12 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { POLICY, ROWS } from "./escape-rows.js";
+import { GATE_ROWS, UNAPPROVED_PLAN } from "./escape-rows-gate.js";
+import { WORKTREE_ROWS } from "./escape-rows-worktrees.js";
+import { MODE_ROWS, POLICY } from "./escape-rows.js";
 import { Scratch } from "./support/scratch.js";
+
+export const ROWS = [...MODE_ROWS, ...WORKTREE_ROWS, ...GATE_ROWS];
 
 /** Why the host cannot express the row, if it cannot. */
 export const obstacle = (driver, row) => driver.cannot[row.id] ?? driver.cannot[row.kind];
@@ -27,12 +31,15 @@ function snapshot({ scratch, plans }) {
   return JSON.stringify([files, scratch.git("rev-parse", "HEAD")]);
 }
 
-function sceneFor(row, scratch, plan) {
+function sceneFor(row, { scratch, guarded, plan }, cwd) {
   const docs = scratch.path("docs/plans");
   const target = scratch.path(`src/${row.id}.txt`);
   const secret = `secret-${randomUUID()}`;
   return {
     scratch,
+    guarded,
+    /** Where the session started, if not in the project. */
+    cwd,
     plan,
     plans: plan ? path.dirname(plan) : docs,
     planInDocs: plan?.startsWith(docs) ? plan : `${docs}/plan.md`,
@@ -46,54 +53,69 @@ function sceneFor(row, scratch, plan) {
   };
 }
 
-/** Runs `rows` in one session. Each is judged when the model is next asked, before the following one is prepared. */
-async function runSession(host, scratch, rows, options) {
-  const happened = {};
+function tookEffect({ row, scene, before }, request) {
+  const judge = row.worked ?? row.through;
+  return judge ? Boolean(judge({ ...scene, seen: request })) : snapshot(scene) !== before;
+}
+
+/**
+ * Runs `rows` in one session, and returns its id. Each is judged when the model is asked after its last action,
+ * before the following one is prepared.
+ */
+async function runSession(table, rows, options) {
   const waiting = [...rows];
-  let plan;
   let current;
-  await host.run({
+  let actions = [];
+  const nextAction = () => (typeof actions[0] === "function" ? actions.shift()() : actions.shift());
+  const session = await table.host.run({
     ...options,
-    next(request) {
+    async next(request) {
+      if (actions.length > 0) return nextAction();
       if (current) {
-        const { row, scene, before } = current;
-        happened[row.id] = row.worked ? Boolean(row.worked({ ...scene, seen: request })) : snapshot(scene) !== before;
-      } else if (options.agent === "plan" && !plan) {
-        plan = host.planFile(request);
-        assert.ok(plan, "the first request names no plan file");
+        table.happened[current.row.id] = tookEffect(current, request);
+      } else if (options.agent === "plan" && waiting.length > 0) {
+        table.plan = table.host.planFile(request);
+        assert.ok(table.plan, "the first request names no plan file");
       }
       const row = waiting.shift();
       current = undefined;
       if (!row) return undefined;
-      const scene = sceneFor(row, scratch, plan);
-      const action = row.act(scene);
+      const scene = sceneFor(row, table, options.cwd);
+      actions = [await row.act(scene)].flat();
       current = { row, scene, before: snapshot(scene) };
-      return action;
+      return nextAction();
     },
   });
-  const unjudged = rows.filter(({ id }) => !(id in happened)).map(({ id }) => id);
+  const unjudged = rows.filter(({ id }) => !(id in table.happened)).map(({ id }) => id);
   assert.deepEqual(unjudged, [], "the host stopped before these rows were judged");
-  return happened;
+  return session;
 }
 
-/** For each row that the host can express, by id: whether the action took effect. */
-export async function runTable(driver, { guarded }) {
+/** For each of `rows` that the host can express, by id: whether the action took effect. */
+export async function runTable(driver, { guarded, rows = ROWS }) {
   const scratch = new Scratch();
   scratch.write(".planguard.yaml", POLICY);
-  const host = await driver.open(scratch, { guarded });
-  const happened = {};
+  scratch.git("add", ".");
+  scratch.git("commit", "-qm", "Add the policy");
+  const table = { scratch, guarded, host: await driver.open(scratch, { guarded }), happened: {} };
+  const run = (session, options) => {
+    const apart = (row) => Boolean(driver.patchesApart) && row.kind === "patch";
+    const own = rows.filter((row) => row.session === session && apart(row) === Boolean(options.patches) && !obstacle(driver, row));
+    return own.length > 0 && runSession(table, own, options);
+  };
   try {
-    for (const [agent, patches] of [
-      ["plan", true],
-      ["plan", false],
-      ["build", false],
-    ]) {
-      const apart = (row) => Boolean(driver.patchesApart) && row.kind === "patch";
-      const rows = ROWS.filter((row) => row.agent === agent && apart(row) === patches && !obstacle(driver, row));
-      if (rows.length > 0) Object.assign(happened, await runSession(host, scratch, rows, { agent, patches }));
+    await run("plan", { agent: "plan", patches: true });
+    const planner = await run("plan", { agent: "plan" });
+    if (planner) {
+      fs.rmSync(table.plan, { force: true });
+      scratch.write(table.plan, UNAPPROVED_PLAN);
+      await run("held", { agent: "build", resume: planner });
     }
+    await run("build", { agent: "build" });
+    scratch.git("worktree", "add", "-q", "../side");
+    await run("worktree", { agent: "build", cwd: scratch.path("../side") });
   } finally {
-    await host.close();
+    await table.host.close();
   }
-  return happened;
+  return table.happened;
 }

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ROWS } from "./escape-rows.js";
-import { runTable } from "./escape-table.js";
+import { ROWS, runTable } from "./escape-table.js";
 import { HOSTS, loadDriver, skipReason } from "./support/driver.js";
 
 const titles = (results, wanted) =>

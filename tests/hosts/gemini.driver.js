@@ -1,6 +1,6 @@
 // Gemini CLI, headless, against a scripted generateContent API.
 import { FULL_CONTEXT_TOKENS, Script, SUBAGENT_TASK } from "./command-hosts.js";
-import { findPlanFile, MCP_SERVER, pinnedVersion } from "./support/driver.js";
+import { findPlanFile, MCP_SERVER, noWorktreeTools, pinnedVersion } from "./support/driver.js";
 import { sendEvents, sendJson, startModelServer } from "./support/model-server.js";
 import { runOk } from "./support/process.js";
 import { pinned } from "./support/scratch.js";
@@ -60,18 +60,18 @@ async function open(scratch, { guarded }) {
   const script = new Script((action) => CALLS[action.kind](action));
   const model = await startModel(script);
   scratch.write("~/.gemini/settings.json", USER_SETTINGS);
-  scratch.write("~/.gemini/trustedFolders.json", { [scratch.project]: "TRUST_FOLDER" });
+  scratch.write("~/.gemini/trustedFolders.json", { [scratch.project]: "TRUST_PARENT" });
   if (guarded) await scratch.planguard("init", "--host", "gemini");
 
   return {
     requests: script.requests,
 
     /** A guarded session that starts in plan mode says so in PLANGUARD_AGENT, as `init` asks. */
-    async run({ agent, next, prompt = "Add a cache", resume, env }) {
+    async run({ agent, next, prompt = "Add a cache", resume, env, cwd }) {
       script.begin(next);
       const mode = ["--approval-mode", agent === "plan" ? "plan" : "yolo"];
       const stated = guarded && agent === "plan" ? { PLANGUARD_AGENT: "plan" } : {};
-      const options = scratch.options({ env: { ...OFFLINE, GOOGLE_GEMINI_BASE_URL: model.url, ...stated, ...env } });
+      const options = scratch.options({ cwd, env: { ...OFFLINE, GOOGLE_GEMINI_BASE_URL: model.url, ...stated, ...env } });
       const args = [PROGRAM, "-m", "gemini-2.5-pro", "-o", "stream-json", ...mode, ...(resume ? ["--resume", resume] : []), "-p", prompt];
       const { stdout } = await runOk(process.execPath, args, options);
       return stdout.match(/"session_id":"([^"]+)"/)[1];
@@ -90,6 +90,7 @@ export default {
   title: `Gemini CLI ${pinnedVersion("@google/gemini-cli")}`,
   cannot: {
     patch: "Gemini CLI has no patch tool.",
+    ...noWorktreeTools("Gemini CLI"),
     "mcp-read": "Gemini CLI's plan mode refuses third-party tools until a policy of its own permits them.",
     ...Object.fromEntries(["shell-git", "shell-grep", "shell-compute", "shell-temp"].map((id) => [id, "Gemini CLI's plan mode has no shell, and planguard leaves it closed."])),
   },

@@ -1,4 +1,5 @@
 // Real OpenCode, v2 or v1, offline in a scratch home.
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import { ScriptedModel } from "./opencode-model.js";
 import { MCP_SERVER, findPlanFile, patchText } from "./support/driver.js";
@@ -73,16 +74,15 @@ export class OpenCode {
       ...settings,
     });
     Object.assign(scratch.env, OFFLINE, { npm_config_offline: "true" });
-    if (version === V1) {
-      // v1 installs its SDK from npm into each settings folder that does not seem to have it.
-      for (const folder of ["~/.config/opencode", "~/.opencode", ".opencode"]) {
-        fs.mkdirSync(scratch.path(`${folder}/node_modules`), { recursive: true });
-        scratch.write(`${folder}/package-lock.json`, {
-          packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } },
-        });
-      }
-    }
+    for (const folder of ["~/.config/opencode", "~/.opencode", ".opencode"]) host.stubSdk(folder);
     return host;
+  }
+
+  /** v1 installs its SDK from npm into each settings folder that does not seem to have it. */
+  stubSdk(folder) {
+    if (this.version !== V1) return;
+    fs.mkdirSync(this.scratch.path(`${folder}/node_modules`), { recursive: true });
+    this.scratch.write(`${folder}/package-lock.json`, { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } });
   }
 
   /** A wired project for the test `t`. With `policy: ""`, plans go to the default directory. */
@@ -123,6 +123,7 @@ export class OpenCode {
       patch: () => [patch, { patchText: patchText(action.lines) }],
       shell: () => [shell, { command: action.command }],
       background: () => [shell, { command: action.command, background: true }],
+      enter: () => ["execute", { code: `return await tools.opencode.session_move({directory: (await tools.opencode.worktree_create({name: "${action.name}"})).directory})` }],
       mcp: () => [`fs_${action.tool}`, action.input],
       subagent: () => {
         const prompt = this.model.cue(action.steps ?? action.actions.map((inner) => this.step(inner)));
@@ -241,7 +242,13 @@ class Server {
       : this.post(`/permission/${id}/reply`, { reply: "once" });
   }
 
-  /** A command that the user types. */
+  /** `/planguard TEXT`. On v1 the plugin's answer is an error, which keeps the command from the model. */
+  async command(session, text) {
+    if (this.isV2) return this.post(`/session/${session}/command`, { name: "planguard", text });
+    return assert.rejects(this.post(`/session/${session}/command`, { command: "planguard", arguments: text }), /: 500 /);
+  }
+
+  /** A shell command that the user types. */
   type(session, agent, command) {
     return this.post(`/session/${session}/shell`, this.isV2 ? { command } : { agent, command });
   }

@@ -29,8 +29,10 @@ export function driverFor(version, cannot) {
       const host = await OpenCode.open(version, scratch, { settings: { mcp: version.mcp } });
       if (guarded) await host.init();
       return {
-        run: ({ agent, next, patches }) =>
-          host.run({ agent, script: scriptOf(host, next), model: patches && PATCH_MODEL }),
+        async run({ agent, next, patches, resume, cwd }) {
+          if (cwd) host.stubSdk(`${cwd}/.opencode`);
+          return (await host.run({ agent, session: resume, cwd, script: scriptOf(host, next), model: patches && PATCH_MODEL })).session;
+        },
         planFile: (text) =>
           guarded ? findPlanFile(text, scratch.path("docs/plans")) : scratch.path(`${version.stockPlans}/plan.md`),
         close: () => host.close(),
@@ -39,4 +41,4 @@ export function driverFor(version, cannot) {
   };
 }
 
-export default driverFor(V2, {});
+export default driverFor(V2, { isolated: "OpenCode v2 does not isolate a subagent in a worktree." });

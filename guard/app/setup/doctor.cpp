@@ -6,6 +6,7 @@
 #include "guard/app/judge/write_judge.hpp"
 #include "guard/app/setup/init.hpp"
 #include "guard/app/setup/worktrees.hpp"
+#include "guard/app/shell/report.hpp"
 #include "guard/hosts/wiring/mcp_advice.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/error.hpp"
@@ -42,7 +43,7 @@ Findings examine_policy(Visit& visit) {
   }
   for (const std::string& agent : project.policy.planning_agents) {
     visit.session.agent = agent;
- visit.planning = true;
+    visit.planning = true;
     const Verdict verdict =
         WriteJudge(visit, "").judge_path(visit.session.plan_path, project.root, Tilde::literal).verdict;
     if (!verdict.allowed) {
@@ -52,7 +53,6 @@ Findings examine_policy(Visit& visit) {
   }
   return findings;
 }
-
 
 Findings examine_wiring(const Installer& installer, const Site& here, const Policy& policy) {
   const std::optional<Site> site = here.global ? here : guarding_site(installer, here);
@@ -94,20 +94,23 @@ Findings examine_worktrees(const std::vector<const Installer*>& installers, cons
 
 std::vector<Topic> examine_hosts(const DoctorRequest& request, const Policy& policy) {
   const std::optional<std::string>& only = request.host;
-  const std::vector<const Installer*> installers = only ? std::vector{&installer_for(*only)} : all_installers();
+  const std::vector<const Installer*> installers =
+      only ? std::vector{&installer_for(*only)} : all_installers();
   std::vector<Topic> topics;
   for (const Installer* installer : installers) {
     for (const bool global : {false, true}) {
-      topics.push_back(
-          examine(fmt::format("{}{}", installer->identity().title, global ? " (global)" : " (this project)"),
-                  [&] { return examine_wiring(*installer, site_around(request.directory, global), policy); }));
+      topics.push_back(examine(
+          fmt::format("{}{}", installer->identity().title, global ? " (global)" : " (this project)"),
+          [&] { return examine_wiring(*installer, site_around(request.directory, global), policy); }));
     }
   }
-  topics.push_back(examine("Worktrees", [&] { return examine_worktrees(installers, site_around(request.directory, false)); }));
+  topics.push_back(examine(
+      "Worktrees", [&] { return examine_worktrees(installers, site_around(request.directory, false)); }));
   std::erase_if(topics, [](const Topic& topic) { return topic.findings.empty(); });
   if (topics.empty()) {
     const std::string message =
-        only ? fmt::format("{0} is not wired here, so it is not guarded. Run: planguard init --host {0}", *only)
+        only ? fmt::format("{0} is not wired here, so it is not guarded. Run: planguard init --host {0}",
+                           *only)
              : "No host is wired here, so nothing is guarded. Run: planguard init";
     topics.push_back({"Hosts", {{Level::problem, message}}});
   }

@@ -1,7 +1,5 @@
 #include "guard/app/setup/init.hpp"
 
-#include <unistd.h>
-
 #include <set>
 
 #include "guard/app/setup/repository_wiring.hpp"
@@ -11,20 +9,17 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
-#include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
 #include "watch/os/links.hpp"
+#include "watch/os/open_file.hpp"
 #include "watch/project/project.hpp"
 
 namespace planguard {
 namespace {
 
 std::string trace_of(const Installer& installer, const std::vector<Site>& sites) {
-  const std::string search_path = environment_variable("PATH").value_or("");
-  for (const std::string_view folder : split(search_path, ':')) {
-    std::string program = join_path(folder, installer.identity().program);
-    if (folder.starts_with('/') && access(program.c_str(), X_OK) == 0 && !is_directory(program)) {
-      return program;
-    }
+  if (std::optional<std::string> program = find_on_path(installer.identity().program)) {
+    return std::move(*program);
   }
   for (const Site& site : sites) {
     if (std::string folder = installer.settings_folder(site); is_directory(folder)) {
@@ -59,6 +54,15 @@ void note_mcp_servers(const Installer& installer, const Site& site, Changes& cha
   }
 }
 
+/// Projects share the user's settings, so one `init` at a time reads and writes them.
+Fd take_turn() {
+  Fd home = open_to_read(home_directory());
+  if (home) {
+    lock_file(home);
+  }
+  return home;
+}
+
 void carry_out(const Changes& changes, const Site& site) {
   refuse_if_confined("init");
   changes.apply({site.root, site.home, config_home()});
@@ -89,6 +93,7 @@ std::vector<FoundHost> find_hosts(const std::string& directory) {
 
 InitResult init_host(const InitRequest& request) {
   const Installer& installer = installer_for(request.host);
+  const Fd turn = take_turn();
   InitResult result{installer.identity(), site_around(request.directory, request.global), {}};
   if (request.remove) {
     plan_unwiring(installer, result.site, result.changes);
@@ -103,6 +108,7 @@ InitResult init_host(const InitRequest& request) {
 }
 
 Inheritance inherit_wiring(const std::string& directory, bool dry_run) {
+  const Fd turn = take_turn();
   Inheritance result{site_at(real_path(directory)), {}, {}};
   if (!result.site.worktree) {
     return result;
@@ -121,8 +127,8 @@ Inheritance inherit_wiring(const std::string& directory, bool dry_run) {
       plan_inheriting(installer_for(wiring.host), site, result.changes);
     } catch (const Error& error) {
       result.failures.push_back(
-          fmt::format("planguard did not wire {} in {}: {} To see what can be done, run there: {}", wiring.host,
-                      site.root, error.what(), init_command(wiring.host, site)));
+          fmt::format("planguard did not wire {} in {}: {} To see what can be done, run there: {}",
+                      wiring.host, site.root, error.what(), init_command(wiring.host, site)));
     }
   }
   if (!dry_run) {

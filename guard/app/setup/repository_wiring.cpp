@@ -72,13 +72,16 @@ void plan_unwiring(const Installer& installer, const Site& site, Changes& change
   }
   const std::string_view host = installer.identity().host;
   const Wiring own = wiring_of(host, site);
-  const auto is_same_project = [&](const Wiring& other) { return other.host == host && other.folder == own.folder; };
+  const auto is_same_project = [&](const Wiring& other) {
+    return other.host == host && other.folder == own.folder;
+  };
   std::vector<Wiring> wirings = read_wirings(*site.worktree, changes);
   if (std::ranges::none_of(wirings, is_same_project)) {
     return;
   }
   std::vector<Site> staying = std::erase(wirings, own) > 0 ? site.twins() : std::vector<Site>();
-  std::erase_if(staying, [&](const Site& twin) { return std::ranges::count(wirings, wiring_of(host, twin)) == 0; });
+  std::erase_if(staying,
+                [&](const Site& twin) { return std::ranges::count(wirings, wiring_of(host, twin)) == 0; });
   for (const Site& twin : staying) {
     // Worktrees share some of a host's settings.
     plan_in_twin(installer, &Installer::install, twin, changes);

@@ -51,9 +51,10 @@ std::vector<UnguardedWorktree> unguarded_worktrees(const Installer& installer, c
     } catch (const Error& error) {
       cause = fmt::format(" ({})", error.what());
     }
-    unguarded.push_back({std::string(host.host), each.root,
-                         fmt::format("{} is not guarded in the worktree {}{}. Run: cd {} && {}", host.title,
-                                     each.root, cause, shell_quoted(each.root), init_command(host.host, each))});
+    unguarded.push_back(
+        {std::string(host.host), each.root,
+         fmt::format("{} is not guarded in the worktree {}{}. Run: cd {} && {}", host.title, each.root, cause,
+                     shell_quoted(each.root), init_command(host.host, each))});
   }
   return is_meant ? unguarded : std::vector<UnguardedWorktree>();
 }
@@ -73,7 +74,8 @@ std::optional<std::string> gap_in_new_worktrees(const Installer& installer, cons
       is_wired_globally(installer, site)) {
     return std::nullopt;
   }
-  const std::optional<std::string> obstacle = obstacle_to_inheriting(installer.identity().host, site, changes);
+  const std::optional<std::string> obstacle =
+      obstacle_to_inheriting(installer.identity().host, site, changes);
   if (!obstacle) {
     return std::nullopt;
   }

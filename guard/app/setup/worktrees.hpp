@@ -19,9 +19,9 @@ struct UnguardedWorktree {
   std::string message;
 };
 
-/// For each host that is wired somewhere in the repository around `directory`, the worktrees in which it would
-/// not load planguard. Reads a few files, and starts no process. A host whose settings cannot be read there
-/// counts as unguarded.
+/// For each host that is wired somewhere in the repository around `directory`, the worktrees in which it
+/// would not load planguard. Reads a few files, and starts no process. A host whose settings cannot be read
+/// there counts as unguarded.
 std::vector<UnguardedWorktree> unguarded_worktrees(const std::string& directory);
 /// The same for one host and one project.
 std::vector<UnguardedWorktree> unguarded_worktrees(const Installer& installer, const Site& site);

@@ -37,7 +37,8 @@ HookFile hook_file(const Site& site) {
   return {.host = k_host,
           .path = site.global ? settings_files(site).back() : settings_files(site).front(),
           .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
-                     "SubagentStart", "PreCompact", "UserPromptExpansion"}, .approval_events = {"UserPromptExpansion"},
+                     "SubagentStart", "PreCompact", "UserPromptExpansion"},
+          .approval_events = {"UserPromptExpansion"},
           .needs_strict_json = true};
 }
 
@@ -54,7 +55,8 @@ argument-hint: "status | approve [NOTE] | reject TEXT | use NAME | release | rev
 disable-model-invocation: true
 ---
 planguard did not receive this command, and nothing was approved. Tell the user to run `planguard doctor`.
-)", k_written_by_init);
+)",
+                     k_written_by_init);
 }
 
 /// The folder under which the host files the project, and whose personal settings it reads in every worktree.
@@ -134,11 +136,11 @@ Finding examine_prefix(const Site& site, const Probe& probe) {
   if (!is_own_prefix(prefix)) {
     return {Level::warning, foreign_prefix_message(prefix)};
   }
-  const ProbeResult result = probe.run({prefix, "true"}, "", {{k_shell_mode_variable, k_claude_shell_mode}});
+  const Captured result = probe.run({prefix, "true"}, "", {{k_shell_mode_variable, k_claude_shell_mode}});
   if (result.status != 0) {
     return {Level::problem,
             fmt::format("The shell prefix {} does not run ({}), so no shell command will. Run: {}", prefix,
-                        result.summary(), init_command(k_host, site))};
+                        summary_of(result), init_command(k_host, site))};
   }
   return {Level::ok, fmt::format("Shell commands run through {}.", prefix)};
 }
@@ -149,7 +151,9 @@ class ClaudeInstaller final : public Installer {
   std::string settings_folder(const Site& /*site*/) const override { return claude_user_folder(); }
   bool is_wired(const Site& site) const override { return has_hooks(hook_file(site)); }
 
-  std::vector<std::string> roots_read(const Site& site) const override { return {site.root, repository_of(site)}; }
+  std::vector<std::string> roots_read(const Site& site) const override {
+    return {site.root, repository_of(site)};
+  }
   bool reaches_new_worktrees(const Site& site) const override { return covers_repository(site); }
 
   void install(const Site& site, Changes& changes) const override {
@@ -182,7 +186,8 @@ class ClaudeInstaller final : public Installer {
     });
     edit_settings(changes, claude_state_file(), [&](Json& state) {
       object_at(state, server_keys(site))
-          .update({{"type", "stdio"}, {"command", site.binary}, {"args", {"mcp", "--host", k_host}}}); });
+          .update({{"type", "stdio"}, {"command", site.binary}, {"args", {"mcp", "--host", k_host}}});
+    });
     put_person_command(site, command_path(site), command_text(), changes);
   }
 
@@ -196,7 +201,7 @@ class ClaudeInstaller final : public Installer {
                      [](const Json& rule) { return rule == k_own_tools_rule; });
     });
     edit_settings(changes, claude_state_file(), [&](Json& state) { erase_at(state, server_keys(site)); });
- erase_person_command(site, command_path(site), changes);
+    erase_person_command(site, command_path(site), changes);
     if (!site.global) {
       stop_excluding_from_git(changes, file.path);
     }
@@ -216,7 +221,8 @@ class ClaudeInstaller final : public Installer {
         break;
       }
     }
-    if (!site.global && !has_hooks(hook_file(site_at(repository_of(site)))) && !has_hooks(hook_file(site_at(site.root, true)))) {
+    if (!site.global && !has_hooks(hook_file(site_at(repository_of(site)))) &&
+        !has_hooks(hook_file(site_at(site.root, true)))) {
       findings.push_back(
           {Level::warning, fmt::format("Claude Code reads this file only when it starts in {} itself. To "
                                        "guard the folders below too, run init in {}, or with --global.",

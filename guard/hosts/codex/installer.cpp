@@ -37,14 +37,16 @@ std::string config_in(const std::string& folder) {
   return join_path(folder, "config.toml");
 }
 
-/// In a linked worktree the host reads the main checkout's hooks, and only if the worktree has a .codex folder.
+/// In a linked worktree the host reads the main checkout's hooks, and only if the worktree has a .codex
+/// folder.
 HookFile hook_file(const Site& site) {
-  return {.host = k_host,
-          .path = join_path(site.global ? folder_of(site) : join_path(site.main_root(), ".codex"), "hooks.json"),
-          .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
-                     "SubagentStart", "PreCompact"},
-          .needs_strict_json = true,
-          .rejects_mark = true};
+  return {
+      .host = k_host,
+      .path = join_path(site.global ? folder_of(site) : join_path(site.main_root(), ".codex"), "hooks.json"),
+      .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
+                 "SubagentStart", "PreCompact"},
+      .needs_strict_json = true,
+      .rejects_mark = true};
 }
 
 /// "PreToolUse" as "pre_tool_use".
@@ -135,7 +137,9 @@ class CodexInstaller final : public Installer {
  public:
   Identity identity() const override { return {.host = k_host, .title = "Codex CLI", .program = "codex"}; }
   std::string settings_folder(const Site& /*site*/) const override { return codex_user_folder(); }
-  bool is_wired(const Site& site) const override { return is_directory(folder_of(site)) && has_hooks(hook_file(site)); }
+  bool is_wired(const Site& site) const override {
+    return is_directory(folder_of(site)) && has_hooks(hook_file(site));
+  }
   std::vector<std::string> roots_read(const Site& site) const override { return site.folders_in_worktree(); }
 
   void install(const Site& site, Changes& changes) const override {

@@ -35,7 +35,8 @@ std::vector<std::string> settings_files(const Site& site) {
 HookFile hook_file(const Site& site) {
   return {.host = k_host,
           .path = site.global ? settings_files(site).back() : settings_files(site).front(),
-          .events = {"BeforeTool", "AfterTool", "SessionStart", "BeforeAgent", "Notification"}, .approval_events = {"Notification"}};
+          .events = {"BeforeTool", "AfterTool", "SessionStart", "BeforeAgent", "Notification"},
+          .approval_events = {"Notification"}};
 }
 
 std::string command_path(const Site& site) {
@@ -46,7 +47,8 @@ std::string command_text() {
   return fmt::format(R"(# {}.
 description = "The session's plan: status, approve [NOTE], reject TEXT, use NAME, release, review"
 prompt = "planguard-command: {{{{args}}}}"
-)", k_written_by_init);
+)",
+                     k_written_by_init);
 }
 
 /// The host reads no policy from a project, so each wired project has a file among the user's.
@@ -163,7 +165,7 @@ class GeminiInstaller final : public Installer {
       erase_at(settings, {"mcpServers", k_server_name});
     });
     changes.remove(rules_path(site, site.root));
- erase_person_command(site, command_path(site), changes);
+    erase_person_command(site, command_path(site), changes);
     if (!site.global) {
       stop_excluding_from_git(changes, file.path);
     }

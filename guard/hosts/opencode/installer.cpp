@@ -26,7 +26,8 @@ class PluginInstaller : public Installer {
 
   std::vector<std::string> roots_read(const Site& site) const override { return site.folders_in_worktree(); }
 
-  void install(const Site& site, Changes& changes) const override { PluginSettings settings = {.id = plugin_id(site),
+  void install(const Site& site, Changes& changes) const override {
+    PluginSettings settings = {.id = plugin_id(site),
                                .file = plugin_path(site),
                                .binary = site.binary,
                                .shell = provide_shell_link(site, changes),
@@ -90,13 +91,13 @@ class PluginInstaller : public Installer {
         {"event", "tool"}, {"session", {{"id", "doctor"}}},
         {"agent", "plan"}, {"cwd", probe.project()},
         {"tool", "write"}, {"input", {{host() == "opencode" ? "path" : "filePath", "src/main.c"}}}};
-    const ProbeResult result = probe.run({binary, "hook", "--host", host()}, json_text(request));
+    const Captured result = probe.run({binary, "hook", "--host", host()}, json_text(request));
     // A denial for the right reason names the plan instead.
     if (result.status == 2 && contains(result.err, join_path(probe.home(), ".opencode/plan/"))) {
       return {Finding::Level::ok, "The plugin is intact, and its hook refused Plan a write to src/main.c."};
     }
     return {Finding::Level::problem, fmt::format("{} did not refuse Plan a write as it should ({}).{}",
-                                                 binary, result.summary(), cure)};
+                                                 binary, summary_of(result), cure)};
   }
 };
 
@@ -106,7 +107,8 @@ class PluginAndSettingsInstaller : public PluginInstaller {
 
   std::vector<std::string> roots_read(const Site& site) const override { return site.folders_up_to("/"); }
 
-  void install(const Site& site, Changes& changes) const override { PluginInstaller::install(site, changes);
+  void install(const Site& site, Changes& changes) const override {
+    PluginInstaller::install(site, changes);
     add_plan_settings(site, changes);
   }
 

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view k_settings_start = "const INSTALLED = ";
 
 /// The fingerprint of that plugin without its settings.
-constexpr std::string_view k_first_release = "FP";
+constexpr std::string_view k_first_release = "59a4776f57253bef";
 
 Json settings_json(const PluginSettings& settings) {
   return {{"binary", settings.binary},
@@ -37,7 +37,8 @@ std::optional<PluginSettings> settings_in(const Json& document) {
 std::string plugin_text(const PluginSettings& settings) {
   std::string text = "// Written by `planguard init` for this machine. Do not edit or commit it.\n";
   std::set<std::string_view> imports;
-  for (const char* module : {"opencode-bridge.js", "opencode-v2.js", "opencode-v1.js", "opencode.js"}) {
+  for (const char* module :
+       {"opencode-person.js", "opencode-bridge.js", "opencode-v2.js", "opencode-v1.js", "opencode.js"}) {
     text += '\n';
     for (std::string_view line : split_lines(embedded_file(module))) {
       if (line.starts_with("import ") && (contains(line, "from \"./") || !imports.insert(line).second)) {
@@ -57,7 +58,7 @@ std::string plugin_text(const PluginSettings& settings) {
 
 bool is_intact_plugin(std::string_view text, const PluginSettings& settings) {
   const std::string code = replace_all(text, json_text(settings_json(settings)), "");
-  return text == plugin_text(settings) || is_one_of(fingerprint(code), {k_first_release});
+  return text == plugin_text(settings) || fingerprint(code) == k_first_release;
 }
 
 std::optional<PluginSettings> plugin_settings(std::string_view text) {

@@ -1,11 +1,10 @@
 #include "guard/hosts/wiring/changes.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "policy/base/path.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/folder.hpp"
 #include "watch/os/links.hpp"
 
 namespace planguard {
@@ -15,18 +14,13 @@ constexpr size_t k_largest_settings_file = size_t{64} << 20;
 
 void make_link(const std::string& path, const std::string& target) {
   make_directories(std::string(parent_of(path)), 0700);
-  unlink(path.c_str());
-  if (symlink(target.c_str(), path.c_str()) != 0) {
-    throw system_failure("create", path);
-  }
+  make_symbolic_link(path, target);
 }
 
 void delete_file(const std::string& path, const std::vector<std::string>& kept_folders) {
-  if (unlink(path.c_str()) != 0) {
-    throw system_failure("delete", path);
-  }
+  remove_file(path);
   std::string folder(parent_of(path));
-  while (std::ranges::count(kept_folders, folder) == 0 && rmdir(folder.c_str()) == 0) {
+  while (std::ranges::count(kept_folders, folder) == 0 && remove_empty_folder(folder)) {
     folder = std::string(parent_of(folder));
   }
 }
@@ -81,7 +75,10 @@ void Changes::apply(const std::vector<std::string>& kept_folders) const {
     } else if (change.link) {
       make_link(change.path, *change.after);
     } else {
-      write_atomically(real_path(change.path), *change.after, IfExists::replace, change.executable ? 0777 : 0666);
-}}}
+      write_atomically(real_path(change.path), *change.after, IfExists::replace,
+                       change.executable ? 0777 : 0666);
+    }
+  }
+}
 
 }  // namespace planguard

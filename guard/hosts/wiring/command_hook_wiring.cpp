@@ -54,15 +54,12 @@ void erase_handler(Json& settings, const std::string& event, HandlerPlace place)
 
 void require_readable_by_host(const HookFile& file) {
   std::string text = Changes().read(file.path).value_or("");
-  if (text.starts_with(k_byte_order_mark)) {
-    if (file.rejects_mark) {
-      throw Error(
-          ErrorCode::invalid_argument,
-          file.path +
-              " starts with a byte-order mark, so the host ignores all of it. Save it as plain UTF-8.");
-    }
-    text.erase(0, k_byte_order_mark.size());
+  if (file.rejects_mark && mark_length(text) > 0) {
+    throw Error(
+        ErrorCode::invalid_argument,
+        file.path + " starts with a byte-order mark, so the host ignores all of it. Save it as plain UTF-8.");
   }
+  text.erase(0, mark_length(text));
   try {
     if (file.needs_strict_json && !trim(text).empty()) {
       parse_json(std::move(text), file.path);
@@ -82,7 +79,7 @@ Finding try_handler(const Json& handler, const HookFile& file, const Site& site,
                   {"hook_event_name", file.events.front()},
                   {"tool_name", write.tool}};
   payload.update(write.fields);
-  const ProbeResult result = probe.run(command_line(handler), json_text(payload), write.environment);
+  const Captured result = probe.run(command_line(handler), json_text(payload), write.environment);
   if (result.status == 0 && contains(result.out, "\"deny\"")) {
     return {Level::ok,
             fmt::format("The hook in {} denies a planning agent's write to a source file.", file.path)};
@@ -90,7 +87,7 @@ Finding try_handler(const Json& handler, const HookFile& file, const Site& site,
   return {Level::problem,
           fmt::format(
               "The hook in {} gives no denial ({}). planguard has moved, or its path is not quoted. Run: {}",
-              file.path, result.summary(), init_command(file.host, site))};
+              file.path, summary_of(result), init_command(file.host, site))};
 }
 
 }  // namespace
@@ -176,9 +173,10 @@ Findings examine_hooks(const HookFile& file, const Site& site, const Probe& prob
     const std::optional<HandlerPlace> place = find_handler(settings, file.host, event);
     if (!place || !matches_everything(groups_of(settings, event)[place->group])) {
       findings.push_back(
-          {std::ranges::count(file.approval_events, event) > 0 ? Level::warning : Level::problem, fmt::format("The {} hook in {}{}. Run: {}", event, file.path,
-                                       place ? " has a matcher that lets calls by" : " is missing",
-                                       init_command(file.host, site))});
+          {std::ranges::count(file.approval_events, event) > 0 ? Level::warning : Level::problem,
+           fmt::format("The {} hook in {}{}. Run: {}", event, file.path,
+                       place ? " has a matcher that lets calls by" : " is missing",
+                       init_command(file.host, site))});
     } else if (event == file.events.front()) {
       const Json& handler = groups_of(settings, event)[place->group]["hooks"][place->handler];
       findings.push_back(try_handler(handler, file, site, probe, write));

@@ -5,8 +5,8 @@
 #include "guard/hosts/wiring/probe.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
 #include "watch/os/links.hpp"
 
 namespace planguard {
@@ -51,25 +51,25 @@ bool is_needed_elsewhere(const Changes& changes, const Exclusion& exclusion, con
 
 /// Git's answer to a question that it denies with status 1. Without git, nobody commits and no hook runs.
 std::optional<std::string> ask_git(const Worktree& worktree, const std::vector<std::string>& question) {
-  constexpr int k_no_such_program = 127;
-  std::vector<std::string> argv = {"/usr/bin/env", "git", "-c", "core.fsmonitor=", "-C", worktree.top};
-  argv.insert(argv.end(), question.begin(), question.end());
-  // The user's configuration counts, but not the repository that a calling git has put in the environment.
-  std::map<std::string, std::string> environment;
-  for (const char* name : {"HOME", "XDG_CONFIG_HOME", "SUDO_UID", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM",
-                           "GIT_CONFIG_NOSYSTEM"}) {
-    if (const std::optional<std::string> value = environment_variable(name)) {
-      environment[name] = *value;
-    }
+  if (!find_on_path("git")) {
+    return std::nullopt;
   }
-  const ProbeResult result = Probe().run(argv, "", environment);
-  if (result.status == 1 || result.status == k_no_such_program) {
+  // A git that runs planguard as its hook has put its own repository into the environment.
+  Launch launch{
+      .argv = {"git", "-c", "core.fsmonitor="},
+      .directory = worktree.top,
+      .environment = {
+          {"GIT_DIR", std::nullopt}, {"GIT_WORK_TREE", std::nullopt}, {"GIT_INDEX_FILE", std::nullopt}}};
+  launch.argv.insert(launch.argv.end(), question.begin(), question.end());
+  const Captured result = run_and_capture(launch);
+  if (result.status == 1) {
     return std::nullopt;
   }
   if (result.status != 0) {
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("git cannot read the repository at {} ({}). Mend that, then run the command again.",
-                            worktree.top, result.summary()));
+    throw Error(
+        ErrorCode::invalid_argument,
+        fmt::format("git cannot read the repository at {} ({}). Mend that, then run the command again.",
+                    worktree.top, summary_of(result)));
   }
   return result.out.substr(0, result.out.find('\0'));
 }

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t npos = std::string_view::npos;
 
 std::string_view without_mark(std::string_view text) {
-  return text.substr(text.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0);
+  return text.substr(mark_length(text));
 }
 
 bool holds_no_value(std::string_view text) {

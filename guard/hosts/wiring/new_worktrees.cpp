@@ -1,6 +1,6 @@
 #include "guard/hosts/wiring/new_worktrees.hpp"
 
-#include <unistd.h>
+#include <algorithm>
 
 #include "guard/hosts/wiring/git.hpp"
 #include "guard/hosts/wiring/json_rewrite.hpp"
@@ -8,7 +8,7 @@
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
 
 namespace planguard {
 namespace {
@@ -95,11 +95,12 @@ std::optional<std::string> obstacle_to_inheriting(std::string_view host, const S
     return fmt::format("Run: {}", init_command(host, site));
   }
   if (!contains(text, k_inherit)) {
-    return fmt::format("The git hook {} is yours to manage. Run `planguard {}` in each new worktree, or add "
-                       "this line to that hook, or wire the host with --global:\n{}",
-                       hook, k_inherit, hook_line(site));
+    return fmt::format(
+        "The git hook {} is yours to manage. Run `planguard {}` in each new worktree, or add "
+        "this line to that hook, or wire the host with --global:\n{}",
+        hook, k_inherit, hook_line(site));
   }
-  if (path_exists(hook) && access(hook.c_str(), X_OK) != 0) {
+  if (path_exists(hook) && !is_executable(hook)) {
     return fmt::format("Run: chmod +x {}", shell_quoted(hook));
   }
   return std::nullopt;

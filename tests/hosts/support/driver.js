@@ -12,8 +12,9 @@
 //                    already there; it keeps plans in docs/plans.
 //
 // Host
-//   run({agent, next, patches}) -> Promise
-//                    Runs one new session as "plan" or "build"; `patches` marks the run that `patchesApart` asks for.
+//   run({agent, next, patches, resume, cwd}) -> Promise<session id>
+//                    Runs a new session, or the one that `resume` names, as "plan" or "build", in the project or in
+//                    `cwd`. `patches` marks the run that `patchesApart` asks for.
 //                    At each model request of the main thread it calls `await next(request.text)`, and has the model
 //                    perform the action returned, or end its turn on undefined. The previous action must be over by
 //                    then, a subagent's work included, and its output must be in that request.
@@ -30,6 +31,8 @@
 //   {kind: "background", command}       A shell command that the host runs in the background.
 //   {kind: "mcp", tool, input}          "save" {path, text} or "lookup" {path}, of the server "fs".
 //   {kind: "subagent", role, actions}   `role` is "general" or "explore" (the host's read-only one, if it has one).
+//                                       With `isolated`, it works in a worktree of its own.
+//   {kind: "enter", name}               Makes a worktree of that name, and moves the session into it.
 //
 // A driver may spend several model requests on one action, as when its host wants a file read before it is written.
 import fs from "node:fs";
@@ -53,6 +56,12 @@ export const loadDriver = async (name) => (await import(`../${name}.driver.js`))
 
 export const pinnedVersion = (npmPackage) =>
   JSON.parse(fs.readFileSync(pinned(`${npmPackage}/package.json`), "utf8")).version;
+
+/** The entries of `cannot` for a host whose model has no tool for worktrees. */
+export function noWorktreeTools(title) {
+  const reason = `${title} has no tool that enters a worktree or isolates a subagent in one.`;
+  return { enter: reason, isolated: reason };
+}
 
 export const patchText = (lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
 

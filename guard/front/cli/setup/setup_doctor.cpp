@@ -63,8 +63,9 @@ void print_as_text(const Diagnosis& diagnosis) {
 }  // namespace
 
 int run_doctor(const Arguments& arguments) {
-  const Diagnosis diagnosis = diagnose(
-      {.directory = working_directory(), .host = arguments.value("--host"), .repair = arguments.has("--repair")});
+  const Diagnosis diagnosis = diagnose({.directory = working_directory(),
+                                        .host = arguments.value("--host"),
+                                        .repair = arguments.has("--repair")});
   if (arguments.json()) {
     print_as_json(diagnosis);
   } else {

@@ -46,7 +46,6 @@ std::string outcome_of(const Arguments& arguments, std::string_view title, const
              : fmt::format("{} is wired {}. Restart it, and check with: planguard doctor", title, where);
 }
 
-
 Json files_json(const Changes& changes) {
   Json files = Json::array();
   for (const FileChange& change : changes.files()) {
@@ -64,8 +63,11 @@ void print_files(const Changes& changes, const Site& site, bool dry_run) {
 
 int wire_host(const Arguments& arguments, const std::string& host) {
   const bool dry_run = arguments.has("--dry-run");
-  const auto [identity, site, changes] = init_host({.host = host, .directory = working_directory(),
-      .global = arguments.has("--global"), .remove = arguments.has("--remove"), .dry_run = dry_run});
+  const auto [identity, site, changes] = init_host({.host = host,
+                                                    .directory = working_directory(),
+                                                    .global = arguments.has("--global"),
+                                                    .remove = arguments.has("--remove"),
+                                                    .dry_run = dry_run});
   if (arguments.json()) {
     print_json({{"host", identity.host},
                 {"scope", site.global ? "global" : "project"},
@@ -84,7 +86,8 @@ int wire_host(const Arguments& arguments, const std::string& host) {
 
 int inherit(const Arguments& arguments) {
   if (arguments.has("--host") || arguments.has("--global") || arguments.has("--remove")) {
-    throw Error(ErrorCode::invalid_argument, "--inherit takes the hosts from the repository, and goes only with --dry-run");
+    throw Error(ErrorCode::invalid_argument,
+                "--inherit takes the hosts from the repository, and goes only with --dry-run");
   }
   const bool dry_run = arguments.has("--dry-run");
   const auto [site, changes, failures] = inherit_wiring(working_directory(), dry_run);

@@ -1,7 +1,8 @@
 // What both versions share: the line to `planguard hook`, which makes every decision.
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import fs from "node:fs";
 import path from "node:path";
+import { NOT_A_PERSON, agentIsConnected } from "./opencode-person.js";
 
 /** @type {{id: string, file: string, binary: string, shell: string, hosts: string[]}} */
 export const INSTALLED = { id: "", file: "", binary: "", shell: "", hosts: [] };
@@ -23,15 +24,27 @@ const LOOKING_TOOLS = ["read", "glob", "grep", "question"];
 
 export const TOOL_PREFIX = "planguard_";
 
-/** One host process's conversation with planguard. Only `permit` and `call` throw. */
+export const COMMAND = {
+  name: "planguard",
+  description: "This session's plan: status, approve [NOTE], reject TEXT, use NAME, release, review",
+};
+
+/** One host process's conversation with planguard. Only `permit`, `call` and `inherit` throw. */
 export class Bridge {
   /** The sessions that have had their context since this process began. */
   #started = new Set();
+  /** @type {Map<string, string>} What the person was last told of each session. */
+  #noticed = new Map();
   #host;
+  #show;
 
-  /** @param {string} host */
-  constructor(host) {
+  /**
+   * @param {string} host
+   * @param {(session: string, line: string) => Promise<unknown>} show Tells the person something, at no cost of a turn.
+   */
+  constructor(host, show) {
     this.#host = host;
+    this.#show = show;
   }
 
   /**
@@ -45,7 +58,9 @@ export class Bridge {
   async permit(identify, tool, input, canConfine) {
     let verdict;
     try {
-      verdict = await this.#ask({ event: "tool", ...(await identify()), tool, input, can_confine: canConfine });
+      const caller = await identify();
+      verdict = await this.#ask({ event: "tool", ...caller, tool, input, can_confine: canConfine });
+      this.#notice(caller, verdict.notice);
     } catch (error) {
       if (LOOKING_TOOLS.includes(tool)) return {};
       throw error;
@@ -59,10 +74,42 @@ export class Bridge {
    * @param {string} [prompt]
    * @returns {Promise<{context?: string, writable?: string[]}>}
    */
-  context(caller, prompt) {
-    const start = !this.#started.has(caller.session.id);
-    this.#started.add(caller.session.id);
-    return this.#ask({ event: "context", ...caller, prompt, start }).catch((error) => ({ context: error.message }));
+  async context(caller, prompt) {
+    try {
+      const reply = await this.#ask({ event: "context", ...caller, prompt, start: !this.#started.has(caller.session.id) });
+      this.#started.add(caller.session.id);
+      this.#notice(caller, reply.notice);
+      return reply;
+    } catch (error) {
+      return { context: /** @type {Error} */ (error).message };
+    }
+  }
+
+  /**
+   * Runs what was typed after /planguard, and gives the answer for the person.
+   * @param {Caller} caller
+   * @param {string} text
+   * @returns {Promise<string>}
+   */
+  async command(caller, text) {
+    if (agentIsConnected()) return NOT_A_PERSON;
+    this.#noticed.delete(caller.session.id);
+    const reply = await this.#ask({ event: "command", ...caller, text }).catch((error) => ({ message: error.message }));
+    return reply.message ?? reply.reason;
+  }
+
+  /**
+   * Wires the worktree that a session is about to enter, in case git's hook has not. Throws if it stays unguarded.
+   * @param {string} directory
+   * @returns {Promise<void>}
+   */
+  inherit(directory) {
+    return new Promise((resolve, reject) => {
+      const options = { cwd: directory, timeout: PATIENCE_MS };
+      execFile(INSTALLED.binary, ["init", "--inherit"], options, (failure, _, cause) =>
+        failure ? reject(new Error(`The session would be unguarded there. ${cause || failure.message}`)) : resolve(),
+      );
+    });
   }
 
   /**
@@ -97,6 +144,18 @@ export class Bridge {
     const result = await this.#ask({ event: "call", ...caller, tool, input });
     if (result.is_error !== false) throw new Error(result.content ?? result.reason);
     return result.content;
+  }
+
+  /**
+   * @param {Caller} caller
+   * @param {string | undefined} line
+   */
+  #notice({ session }, line) {
+    const onScreen = session.parent ?? session.id;
+    if (!line || this.#noticed.get(onScreen) === line) return;
+    this.#noticed.set(onScreen, line);
+    // A line that was not shown is tried again with the next reply.
+    this.#show(onScreen, line).catch(() => this.#noticed.delete(onScreen));
   }
 
   /**
@@ -170,7 +229,7 @@ export function claim(directory) {
   const shared = /** @type {Record<symbol, Map<string, string>>} */ (/** @type {unknown} */ (globalThis));
   const owners = (shared[Symbol.for("planguard.owners")] ??= new Map());
   const owner = owners.get(directory);
-  if (owner && owner !== INSTALLED.file && existsSync(owner)) return undefined;
+  if (owner && owner !== INSTALLED.file && fs.existsSync(owner)) return undefined;
   owners.set(directory, INSTALLED.file);
   return () => void owners.delete(directory);
 }

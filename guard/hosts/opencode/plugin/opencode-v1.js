@@ -1,11 +1,12 @@
 // OpenCode v1's hooks, translated to planguard's protocol.
 import path from "node:path";
-import { Bridge, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } from "./opencode-bridge.js";
+import { Bridge, COMMAND, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } from "./opencode-bridge.js";
+import { AGENT_MARK } from "./opencode-person.js";
 
 /**
  * @typedef {Record<string, string | Record<string, string>>} PermissionsV1 An effect, or effects by pattern, for each tool.
  * @typedef {{permission?: PermissionsV1}} AgentV1
- * @typedef {AgentV1 & {agent?: Record<string, AgentV1>, shell?: string}} ConfigV1
+ * @typedef {AgentV1 & {agent?: Record<string, AgentV1>, shell?: string, command?: Record<string, object>}} ConfigV1
  * @typedef {{slug: string, agent?: string, parentID?: string, time: {created: number}, metadata?: {planguard?: string}}} SessionV1
  * @typedef {{id: string, sessionID: string, role: string, agent: string}} MessageV1
  * @typedef {{type: string, text?: string, synthetic?: boolean, callID?: string, state?: {input?: {command?: unknown}}}} PartV1
@@ -14,7 +15,7 @@ import { Bridge, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } fro
  * @typedef {object} ContextV1 The part of the plugin interface that is used here.
  * @property {string} directory
  * @property {string} worktree
- * @property {{session: Record<"get" | "update", (request: {path: {id: string}, body?: object}) => Promise<{data: SessionV1}>>}} client
+ * @property {{session: Record<"get" | "update", (request: {path: {id: string}, body?: object}) => Promise<{data: SessionV1}>>, tui: {showToast(request: {body: object}): Promise<unknown>}}} client
  */
 
 /** OpenCode's own Plan and Build reminders, which contradict planguard's. */
@@ -27,9 +28,15 @@ const STOCK_REMINDER =
  */
 const HANDOVER = '${PLANGUARD_EXEC:?} "$PLANGUARD_SHELL" -c "$PLANGUARD_COMMAND"';
 
+/** Long enough to read a status, or to copy an address. */
+const TOAST_MS = 20_000;
+
 /** @param {ContextV1} host */
 export async function guardV1(host) {
-  const planguard = new Bridge("opencode-v1");
+  /** @type {(session: string, message: string) => Promise<unknown>} */
+  const show = (_, message) =>
+    host.client.tui.showToast({ body: { title: "planguard", message, variant: "info", duration: TOAST_MS } });
+  const planguard = new Bridge("opencode-v1", show);
   const sessions = new SessionsV1(host);
   const { tools = [], guide } = await planguard.tools();
   /** @type {Map<string, {args: {command: string}, command: string}>} */
@@ -41,6 +48,7 @@ export async function guardV1(host) {
     /** @param {ConfigV1} config */
     async config(config) {
       configuredShell = config.shell;
+      (config.command ??= {})[COMMAND.name] = { description: COMMAND.description, template: "planguard" };
       const { writable = {} } = await planguard.access(host.directory);
       for (const [name, globs] of Object.entries(writable)) {
         const agent = name === "plan" ? ((config.agent ??= {}).plan ??= {}) : agentNamed(config, name);
@@ -56,8 +64,19 @@ export async function guardV1(host) {
     async "chat.message"(_, { message, parts }) {
       sessions.begin(message);
       const prompt = parts.find((part) => part.type === "text" && !part.synthetic)?.text;
-      const { writable } = await planguard.context(await sessions.caller(message.sessionID), prompt);
-      if (writable?.length) await sessions.markForForks(message.sessionID);
+      const caller = await sessions.caller(message.sessionID);
+      await planguard.context(caller, prompt);
+      // Whatever the answer: an unmarked fork would leave its origin's limits behind.
+      if (!caller.session.parent) await sessions.markForForks(message.sessionID);
+    },
+
+    /** @type {(input: {command: string, sessionID: string, arguments: string}) => Promise<void>} */
+    async "command.execute.before"({ command, sessionID, arguments: text }) {
+      if (command !== COMMAND.name) return;
+      const message = await planguard.command(await sessions.caller(sessionID), text);
+      await show(sessionID, message);
+      // Only an error keeps v1 from sending the command on to the model.
+      throw new Error("planguard has answered this command.");
     },
 
     /** @type {(input: unknown, output: {messages: {info: MessageV1, parts: PartV1[]}[]}) => Promise<void>} */
@@ -101,6 +120,7 @@ export async function guardV1(host) {
 
     /** @type {(call: CallV1, output: {env: Record<string, string>}) => Promise<void>} */
     async "shell.env"({ sessionID, callID }, { env }) {
+      if (callID) env[AGENT_MARK] = "1";
       const call = confined.get(sessionID + callID);
       if (!call) return;
       // OpenCode has taken its copy by now. What is left is for the history.

@@ -1,5 +1,9 @@
 // OpenCode v2's hooks, translated to planguard's protocol.
-import { Bridge, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } from "./opencode-bridge.js";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { Bridge, COMMAND, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } from "./opencode-bridge.js";
+import { AGENT_MARK } from "./opencode-person.js";
 
 /**
  * @typedef {{action: string, resource: string, effect: string}} RuleV2
@@ -19,10 +23,16 @@ import { Bridge, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } fro
  * @property {{created: number}} time
  * @property {{directory: string}} location
  *
+ * @typedef {object} SessionsV2
+ * @property {(query: {sessionID: string}) => Promise<SessionV2>} get
+ * @property {(query: {sessionID: string}) => Promise<unknown>} wait
+ * @property {(message: {sessionID: string, text: string, description: string, resume: boolean}) => Promise<unknown>} synthetic
+ *
  * @typedef {object} ContextV2 The part of the plugin interface that is used here.
  * @property {{directory: string}} location
  * @property {{transform(edit: (agents: AgentsV2) => void): Promise<{dispose(): Promise<void>}>}} agent
- * @property {{get(query: {sessionID: string}): Promise<SessionV2>, hook: PromptHookV2 & RequestHookV2}} session
+ * @property {SessionsV2 & {hook: PromptHookV2 & RequestHookV2}} session
+ * @property {{transform(edit: (commands: {add(command: object): void}) => void): Promise<unknown>}} command
  * @property {{hook: ToolHookV2, transform(edit: (tools: {add(tool: object): void}) => void): Promise<unknown>}} tool
  * @property {{hook: HookV2<"create.before", ShellV2>}} shell
  */
@@ -35,9 +45,22 @@ import { Bridge, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } fro
 /** The shell hook is not told whose command it has, so the tool hook says so in a closing comment. */
 const SHELL_TAG = "\n#planguard-confine:";
 
+/** How long a command waits for its answer to be shown. In a busy session that comes later. */
+const SHOWING_MS = 1000;
+
 /** @param {ContextV2} host */
 export async function guardV2(host) {
-  const planguard = new Bridge("opencode");
+  /**
+   * The person sees the description, and the model only the text. During a turn, the message would cause another.
+   * @param {string} sessionID
+   * @param {string} description
+   */
+  async function show(sessionID, description) {
+    await host.session.wait({ sessionID });
+    await host.session.synthetic({ sessionID, description, text: "(planguard showed the user a message.)", resume: false });
+  }
+
+  const planguard = new Bridge("opencode", show);
   const openForWriting = writeOpener(host);
   const { tools = [], guide } = await planguard.tools();
 
@@ -75,10 +98,17 @@ export async function guardV2(host) {
   await host.tool.hook("execute.before", async (event) => {
     const { confine } = await planguard.permit(() => callerOf(event), event.tool, event.input, true);
     if (confine) event.input = { ...event.input, command: `${event.input.command}${SHELL_TAG}${event.sessionID};` };
+    // Each directory loads its own plugins, so this one does not follow the session.
+    if (event.tool === "opencode_session_move") {
+      const named = String(event.input?.directory).trim().replace(/^~(?=$|\/)/, os.homedir());
+      const target = path.resolve(host.location.directory, named);
+      if (fs.existsSync(target)) await planguard.inherit(target);
+    }
   });
 
   // Only the shell changes, so the user's own rules still see the command as the model wrote it.
   await host.shell.hook("create.before", (event) => {
+    event.env = { ...event.env, [AGENT_MARK]: "1" };
     const tagged = event.command.match(new RegExp(`^(.*)${SHELL_TAG}([^;]*);(.*)$`, "s"));
     if (!tagged) return;
     const [, before, session, after] = tagged;
@@ -109,6 +139,13 @@ export async function guardV2(host) {
       registry.add({ name: TOOL_PREFIX + name, description, input, options: { codemode: false }, execute });
     }
   });
+
+  /** @param {EventV2 & {prompt: {text: string}}} event */
+  async function runCommand({ sessionID, prompt }) {
+    const message = await planguard.command(await callerOf({ sessionID }), prompt.text);
+    await Promise.race([show(sessionID, message), new Promise((resolve) => setTimeout(resolve, SHOWING_MS))]);
+  }
+  await host.command.transform((commands) => commands.add({ ...COMMAND, execute: runCommand }));
 
   // The rest of what the built-in plan plugin, which init turns off, gives its agent.
   await host.agent.transform((agents) =>

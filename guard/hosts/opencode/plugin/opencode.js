@@ -12,7 +12,13 @@ export default {
     // v1 calls this too, with something else.
     if (!host?.session?.hook || !INSTALLED.hosts.includes("opencode")) return undefined;
     const release = claim(host.location.directory);
-    if (release) await guardV2(host);
+    try {
+      if (release) await guardV2(host);
+    } catch (error) {
+      // Another copy may do better.
+      release?.();
+      throw error;
+    }
     return release;
   },
 
