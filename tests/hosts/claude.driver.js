@@ -90,7 +90,10 @@ async function open(scratch, { guarded, settings }) {
   if (guarded) await scratch.planguard("init", "--host", "claude");
 
   const prompts = [];
+  const commands = [];
   return {
+    /** The slash commands that the host has offered. */
+    commands,
     requests: script.requests,
     /** The names of the tools that the user was asked about. */
     prompts,
@@ -102,7 +105,8 @@ async function open(scratch, { guarded, settings }) {
       const options = scratch.options({ cwd, env: { ...OFFLINE, ANTHROPIC_BASE_URL: model.url, ...env }, interactive: true });
       const running = start(PROGRAM, [...STREAM_FORMAT, ...mode, ...(resume ? ["--resume", resume] : []), ...args], options);
       let session;
-      const send = converse(running, ({ type, session_id, request, request_id }) => {
+      const send = converse(running, ({ type, session_id, request, request_id, slash_commands = [] }) => {
+        commands.push(...slash_commands);
         if (type === "result") {
           session = session_id;
           running.child.stdin.end();
