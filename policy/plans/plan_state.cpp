@@ -19,10 +19,6 @@ std::optional<PlanStatus> plan_status_named(std::string_view name) {
   return static_cast<PlanStatus>(found - k_status_names.begin());
 }
 
-PlanStatus status_of(PlanStatus mark, Progress progress) {
-  return progress.total > 0 && progress.done == progress.total ? PlanStatus::done : mark;
-}
-
 bool meets(PlanStatus status, HandoffRequirement requirement) {
   switch (requirement) {
     case HandoffRequirement::written:

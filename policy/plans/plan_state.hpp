@@ -17,9 +17,6 @@ struct Progress {
   int total = 0;
 };
 
-/// `mark` is what someone said of this text; ticking every box finishes a plan too.
-PlanStatus status_of(PlanStatus mark, Progress progress);
-
 /// The handoff rule for a plan that is a regular, non-blank file.
 bool meets(PlanStatus status, HandoffRequirement requirement);
 

@@ -7,6 +7,7 @@
 
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/store/revisions.hpp"
 #include "watch/store/store.hpp"
 
 namespace planguard::test {
@@ -42,11 +43,9 @@ Process Watched::start_watcher(const Texts& more_flags, Texts wrapper) const {
 Texts Watched::revisions(const std::string& file) const {
   Texts texts;
   Database database(file_uri(store()), false);
-  for (Rows rows = database.query(
-           "SELECT content FROM revisions JOIN plans ON plan = id WHERE path = ? ORDER BY revisions.version",
-           path(file));
-       rows.next();) {
-    texts.push_back(rows.text(0));
+  const Plan plan = find_plan(database, path(file)).value_or(Plan{});
+  for (const Revision& revision : revisions_of(database, plan)) {
+    texts.push_back(revision_text(database, plan, revision.version));
   }
   return texts;
 }

@@ -1,1 +1,1 @@
-add_part(USES watch_store)
+add_part(USES watch_store LINKS deps::md)

@@ -1,17 +1,16 @@
 #include "watch/plans/editing.hpp"
 
-#include <unistd.h>
-
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/os/clock.hpp"
+
 #include "watch/os/file.hpp"
+#include "watch/os/folder.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/record.hpp"
-#include "watch/plans/session_plan.hpp"
+#include "watch/store/comments.hpp"
 #include "watch/store/projects.hpp"
-#include "watch/store/sessions.hpp"
+#include "watch/store/repositories.hpp"
 
 namespace planguard {
 namespace {
@@ -32,12 +31,6 @@ void check_version(const Plan& plan, std::optional<int64_t> expected) {
   }
 }
 
-void forget_marks(Plan& plan) {
-  plan.mark = plan.status = PlanStatus::draft;
-  plan.approved_version = 0;
-  plan.announced = false;
-}
-
 void check_content(std::string_view content) {
   if (content.empty()) {
     throw Error(ErrorCode::invalid_argument, "the plan's text is empty. Give it some, or delete the plan");
@@ -48,7 +41,80 @@ void check_content(std::string_view content) {
   }
 }
 
+void check_write(const Observation& before, const PlanWrite& write) {
+  if (write.must_exist || !before.problem.empty()) {
+    present_plan(before);
+  }
+  if (!write.restores || write.expected_version != before.plan.version) {
+    check_version(before.plan, write.expected_version);
+  }
+}
+
+/// It has no project, or its project was in a worktree of this repository that has been removed.
+bool is_free_to_claim(Database& store, const Plan& plan, const Project& project) {
+  return plan.root.empty() ||
+         (is_surely_absent(plan.root) &&
+          repository_of_stored_root(store, plan.root) == repository_of_stored_root(store, project.root));
+}
+
+void label_plan(Database& store, PlanLook& look, const Project& project, const PlanWrite& write) {
+  Plan& plan = look.stored;
+  // A new plan under an old name takes over nothing but the count of versions.
+  if (!plan.present && !write.restores) {
+    forget_marks(plan);
+    plan.title = plan.author = "";
+    plan.progress = {};
+    look.marked = {};
+    resolve_all_comments(store, plan.id);
+  }
+  plan.root = is_free_to_claim(store, plan, project) ? project.root : plan.root;
+  plan.title = write.title.value_or(plan.title);
+  plan.author = write.author.value_or(plan.author);
+}
+
+Plan record_written_text(Database& store, PlanLook& look, Transaction& lock) {
+  try {
+    // An editor may have saved over it already, so the next look must read the file.
+    look.entry = DiskEntry{.identity = disk_entry(look.stored.path).value_or(DiskEntry{}).identity};
+    Plan plan = store_look(store, look).plan;
+    lock.commit();
+    return plan;
+  } catch (const Error& error) {
+    throw Error(error.code(), fmt::format("{} was written, but its new version is not recorded yet: {}",
+                                          look.stored.path, error.what()));
+  }
+}
+
+void publish_mark(Database& store, Plan& plan, PlanStatus before, const PlanMark& mark) {
+  save_plan(store, plan);
+  if (plan.present && (plan.status != before || mark.rejects)) {
+    append_plan_event(store, "plan.status", plan);
+  }
+  settle_handoffs(store, plan);
+}
+
+/// A word on a text holds for that text in every worktree.
+void share_marks(Database& store, const Plan& plan, const PlanMark& mark) {
+  for (Plan& copy : copies_of_plan(store, plan.id)) {
+    if (copy.path != plan.path && !copy.retired &&
+        (copy.essence == plan.essence || copy.marked_essence == plan.essence)) {
+      const PlanStatus before = copy.status;
+      copy.ticked_off = copy.ticked_off && copy.version != plan.version;
+      copy.announced = plan.announced;
+      take_marks(copy, plan);
+      publish_mark(store, copy, before, mark);
+    }
+  }
+}
+
 }  // namespace
+
+void check_note_size(std::string_view text, std::string_view what) {
+  if (text.size() > k_max_note) {
+    throw Error(ErrorCode::limit, fmt::format("the {} is longer than the limit of {}. Shorten it", what,
+                                              size_in_words(k_max_note)));
+  }
+}
 
 VersionConflict::VersionConflict(const Plan& plan, int64_t expected)
     : Error(ErrorCode::conflict, conflict_message(plan, expected)),
@@ -69,116 +135,74 @@ std::string shared_plan_path(const Project& project, const std::string& name) {
 
 Plan write_plan(Database& store, const Project& project, const std::string& path, const PlanWrite& write) {
   check_content(write.content);
-  // Committed on its own, so that the text about to be replaced is safe whatever happens next.
-  record_plan(store, path);
-  Transaction transaction(store);
-  const Observation before = record_plan(store, path);
-  if (write.must_exist || !before.problem.empty()) {
-    require_plan(store, path);
-  }
-  if (!write.restores || write.expected_version != before.plan.version) {
-    check_version(before.plan, write.expected_version);
-  }
-  introduce_project(store, project);
+  find_repository(store, project.root);
+  while (true) {
+    const Observation before = record_plan(store, path);
+    check_write(before, write);
+    PlanLook look = look_at_text(store, before.plan, write.content);
+    StagedFile file(path, write.content);
 
-  Plan plan = before.plan;
-  // A new plan under an old name takes over nothing but the count of versions.
-  if (!plan.present && !write.restores) {
-    forget_marks(plan);
-    plan.title = plan.author = "";
+    std::optional<Transaction> lock;
+    const Observation locked = lock_plan(store, path, lock);
+    check_write(locked, write);
+    if (!refresh_look(store, look)) {
+      continue;  // Another writer has got further, so this text must be packed again.
+    }
+    introduce_project(store, project);
+    label_plan(store, look, project, write);
+    if (!file.publish(locked.plan.present ? IfExists::replace : IfExists::fail)) {
+      continue;
+    }
+    Plan plan = record_written_text(store, look, *lock);
+    file.sync_folder();
+    return plan;
   }
-  plan.root = plan.root.empty() ? project.root : plan.root;
-  plan.title = write.title.value_or(plan.title);
-  plan.author = write.author.value_or(plan.author);
-  save_plan(store, plan);
-  if (!write_atomically(path, write.content, plan.present ? IfExists::replace : IfExists::fail)) {
-    throw VersionConflict(require_plan(store, path), 0);
-  }
-  try {
-    plan = require_plan(store, path);
-    transaction.commit();
-  } catch (const Error& error) {
-    throw Error(error.code(), fmt::format("{} was written, but its new version is not recorded yet: {}", path,
-                                          error.what()));
-  }
-  return plan;
 }
 
 void claim_plan(Database& store, const Project& project, const std::string& path) {
+  std::optional<Transaction> lock;
+  Plan plan = present_plan(lock_plan(store, path, lock));
   introduce_project(store, project);
-  store.run("UPDATE plans SET root = ? WHERE id = ? AND root = ''", project.root,
-            require_plan(store, path).id);
+  if (is_free_to_claim(store, plan, project)) {
+    plan.root = project.root;
+    save_plan(store, plan);
+  }
+  lock->commit();
 }
 
-Plan mark_plan(Database& store, const std::string& path, PlanStatus mark,
+Plan mark_plan(Database& store, const std::string& path, const PlanMark& mark,
                std::optional<int64_t> expected_version) {
-  record_plan(store, path);
-  Transaction transaction(store);
-  Plan plan = require_plan(store, path);
+  check_note_size(mark.note, "note");
+  std::optional<Transaction> lock;
+  Plan plan = present_plan(lock_plan(store, path, lock));
   check_version(plan, expected_version);
-  if (plan.blank && mark != PlanStatus::draft) {
+  if (plan.blank && mark.status != PlanStatus::draft) {
     throw Error(ErrorCode::invalid_argument,
                 fmt::format("the plan {} is blank. Write it first", plan.name()));
   }
   const PlanStatus before = plan.status;
-  plan.announced =
-      plan.announced && meets(before, HandoffRequirement::ready) && meets(mark, HandoffRequirement::ready);
-  plan.mark = mark;
-  plan.marked_version = plan.version;
-  plan.approved_version = mark == PlanStatus::approved ? plan.version : plan.approved_version;
-  plan.status = status_of(mark, plan.progress);
-  save_plan(store, plan);
-  if (plan.status != before) {
-    append_plan_event(store, "plan.status", plan);
-  }
-  settle_handoffs(store, plan);
-  transaction.commit();
+  take_mark(plan, mark);
+  publish_mark(store, plan, before, mark);
+  share_marks(store, plan, mark);
+  lock->commit();
   return plan;
+}
+
+Plan mark_plan(Database& store, const std::string& path, PlanStatus status,
+               std::optional<int64_t> expected_version) {
+  return mark_plan(store, path, PlanMark{status}, expected_version);
 }
 
 Plan delete_plan(Database& store, const std::string& path, std::optional<int64_t> expected_version) {
-  record_plan(store, path);
-  Transaction transaction(store);
-  check_version(require_plan(store, path), expected_version);
-  if (unlink(path.c_str()) != 0) {
-    throw system_failure("delete", path);
-  }
-  Plan plan = record_plan(store, path).plan;
+  std::optional<Transaction> lock;
+  const Plan before = present_plan(lock_plan(store, path, lock));
+  check_version(before, expected_version);
+  remove_file(path);
+  Plan plan = store_look(store, {.stored = before}).plan;
   forget_marks(plan);
+  plan.retired = true;
   save_plan(store, plan);
-  transaction.commit();
-  return plan;
-}
-
-Plan adopt_plan(Database& store, const Project& project, const std::string& path,
-                const std::string& session_id) {
-  Transaction transaction(store);
-  Plan plan = require_plan(store, path);
-  Session session = find_session(store, session_id).value_or(Session{.id = session_id, .root = project.root});
-  if (!session.parent.empty()) {
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("{} is a subagent, which has no plan of its own. Give the plan to {}", session_id,
-                            session.parent));
-  }
-  if (session.plan_path != path && session.phase != Phase::planning) {
-    session.phase = Phase::switched;  // So that Build hears of the plan.
-  }
-  // A session that was still waiting for the plan to become eligible would get a second handoff.
-  for (Session& earlier : sessions_with_plan(store, path)) {
-    if (earlier.id != session.id && earlier.phase == Phase::switched) {
-      earlier.phase = Phase::finished;
-      save_session(store, earlier);
-    }
-  }
-  session.plan_path = path;
-  session.pinned = true;
-  session.updated = now_ms();
-  save_session(store, session);
-  introduce_project(store, project);
-  plan.session = session.id;
-  plan.root = plan.root.empty() ? session.root : plan.root;
-  save_plan(store, plan);
-  transaction.commit();
+  lock->commit();
   return plan;
 }
 

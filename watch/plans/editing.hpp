@@ -6,10 +6,15 @@
 
 #include "policy/base/error.hpp"
 #include "watch/plans/plans.hpp"
+#include "watch/plans/status.hpp"
 
 // Changes to plans. Each holds the store's write lock from its version check to its write, after recording
 // any unseen edit, and throws `conflict` if `expected_version` is not the current one.
 namespace planguard {
+
+/// Of a note, a comment or a reply.
+constexpr size_t k_max_note = size_t{64} << 10;
+void check_note_size(std::string_view text, std::string_view what);
 
 class VersionConflict : public Error {
  public:
@@ -41,8 +46,10 @@ Plan write_plan(Database& store, const Project& project, const std::string& path
 /// Gives a plan that belongs to no project to this one, whose policy then governs its handoff.
 void claim_plan(Database& store, const Project& project, const std::string& path);
 
-/// The caller decides who may say `approved`.
-Plan mark_plan(Database& store, const std::string& path, PlanStatus mark,
+/// The caller decides who may approve or reject. Copies of this text in other worktrees get the mark too.
+Plan mark_plan(Database& store, const std::string& path, const PlanMark& mark,
+               std::optional<int64_t> expected_version);
+Plan mark_plan(Database& store, const std::string& path, PlanStatus status,
                std::optional<int64_t> expected_version);
 
 /// Removes the file. Its revisions stay.

@@ -259,4 +259,32 @@ void Transaction::commit() {
   }
 }
 
+void write_if_convenient(Database& store, const std::function<void()>& write) {
+  if (store.in_transaction()) {
+    write();
+    return;
+  }
+  struct Restorer {
+    Database& store;
+    LockWait wait;
+    bool syncs;
+    ~Restorer() {
+      *store.m_wait = wait;
+      store.m_syncs = syncs;
+    }
+  } const restorer{store, *store.m_wait, std::exchange(store.m_syncs, false)};
+  store.limit_total_wait(0);
+  try {
+    if (store.writable()) {
+      Transaction transaction(store);
+      write();
+      transaction.commit();
+    }
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::storage) {
+      throw;
+    }
+  }
+}
+
 }  // namespace planguard

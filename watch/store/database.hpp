@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -89,6 +90,8 @@ class Database {
   int64_t last_inserted_id() const;
   bool writable() const { return m_writable; }
   bool in_transaction() const;
+  /// Changes when another connection commits.
+  int64_t data_version() { return number("PRAGMA data_version"); }
   /// How long, from now on, all waits for other processes' locks may take together. Without it, each wait may
   /// take nearly two seconds.
   void limit_total_wait(int milliseconds);
@@ -99,6 +102,7 @@ class Database {
 
  private:
   friend class Transaction;
+  friend void write_if_convenient(Database& store, const std::function<void()>& write);
   struct Closer {
     void operator()(sqlite3* connection) const;
   };
@@ -130,5 +134,9 @@ class Transaction {
   bool m_nested;
   bool m_open = true;
 };
+
+/// For a hint that nothing depends on: runs `write` in a transaction, unless the store is read-only, locked
+/// or full. It waits neither for the lock nor for the disk.
+void write_if_convenient(Database& store, const std::function<void()>& write);
 
 }  // namespace planguard

@@ -29,6 +29,14 @@ std::vector<Event> events_after(Database& store, int64_t seq, int most) {
   return events;
 }
 
+int64_t event_time(Database& store, int64_t seq) {
+  return store.number("SELECT time FROM events WHERE seq = ?", seq);
+}
+
+int64_t last_event_by(Database& store, int64_t time) {
+  return store.number("SELECT max(seq) FROM events WHERE time <= ?", time);
+}
+
 std::string event_json(const Event& event) {
   return json_text({{"seq", event.seq},
                     {"type", event.type},

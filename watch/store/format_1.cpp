@@ -49,6 +49,24 @@ void upgrade_projects(Database& store) {
     DROP TABLE projects_1)");
 }
 
+/// Revisions stay uncompressed. With no stamp, each plan is read at its next look, which fills in the rest.
+void upgrade_plans(Database& store) {
+  store.run_script("ALTER TABLE plans RENAME TO plans_1");
+  store.run_script(std::string(k_plan_tables));
+  store.run_script(R"(
+    ALTER TABLE revisions ADD size;
+    ALTER TABLE revisions ADD base;
+    INSERT INTO plans SELECT id, path, root, session, version, present, '', announced, title, author,
+      iif(status ISNULL, NULL, json_object('blank', blank, 'tasks_done', tasks_done, 'tasks_total', tasks_total,
+        'heading', substr(heading, 1, 1000), 'mark', mark, 'marked_version', marked_version,
+        'approved_version', approved_version, 'approved_via', iif(approved_version, 'cli', ''), 'status', status,
+        'ticked_off', status = 'done' AND tasks_total > 0 AND tasks_done = tasks_total, 'updated', updated))
+      FROM plans_1;
+    INSERT INTO traits SELECT 's' || length(content), id FROM plans_1
+      JOIN revisions ON plan = id AND revisions.version = plans_1.version WHERE content NOTNULL;
+    DROP TABLE plans_1)");
+}
+
 }  // namespace
 
 void create_format_1(Database& store) {
@@ -56,6 +74,7 @@ void create_format_1(Database& store) {
 }
 
 void upgrade_format_1(Database& store) {
+  upgrade_plans(store);
   upgrade_projects(store);
   store.run_script(std::string(k_session_tables_from_format_1));
 }

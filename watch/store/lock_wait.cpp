@@ -1,7 +1,8 @@
 #include "watch/store/lock_wait.hpp"
 
 #include <algorithm>
-#include <thread>
+
+#include "watch/os/clock.hpp"
 
 namespace planguard {
 
@@ -18,10 +19,10 @@ bool LockWait::pause(int failed_attempts) {
   }
   // A crowd that polls fast takes the processor from the lock's holder. Those who have waited long poll
   // faster than the crowd, and so go first.
-  const std::chrono::nanoseconds span =
+  const std::chrono::microseconds span =
       now - m_started > 300ms ? 1000us : 250us * (1 << std::min(failed_attempts, 5));
   // The clock's last digits keep waiters out of step.
-  std::this_thread::sleep_for(span / 2 + now.time_since_epoch() % span);
+  sleep_for(span / 2 + std::chrono::microseconds(now.time_since_epoch().count() % span.count()));
   return true;
 }
 

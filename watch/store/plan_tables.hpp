@@ -12,13 +12,16 @@ CREATE TABLE projects(root, until, repository, top, identity, plans_directory, u
 )";
 
 constexpr std::string_view k_plan_tables = R"(
-CREATE TABLE plans(id INTEGER PRIMARY KEY, path TEXT UNIQUE, root TEXT, session TEXT, version INT, present INT,
-  stamp TEXT, status TEXT, mark TEXT, marked_version INT, approved_version INT, announced INT, blank INT,
-  tasks_done INT, tasks_total INT, heading TEXT, title TEXT, author TEXT, updated INT);
-CREATE TABLE revisions(plan INT, version INT, time INT, content BLOB, PRIMARY KEY(plan, version));
+CREATE TABLE plans(id, path, root, session, version, present, stamp, announced, title, author, state,
+  UNIQUE(id, path), UNIQUE(path));
+CREATE TABLE traits(trait, plan, PRIMARY KEY(trait, plan)) WITHOUT ROWID;
+CREATE TABLE comments(plan, id, open, body, PRIMARY KEY(plan, id)) WITHOUT ROWID;
+CREATE TABLE baselines(session PRIMARY KEY, plan, version, time, state) WITHOUT ROWID;
 )";
 
-constexpr std::string_view k_event_tables = R"(
+/// Tables that format 1 had too, and whose rows stay where they are.
+constexpr std::string_view k_history_tables = R"(
+CREATE TABLE revisions(plan, version, time, content, size, base, PRIMARY KEY(plan, version));
 CREATE TABLE events(seq INTEGER PRIMARY KEY, time, type, path, root, session, version, status);
 CREATE TABLE handoff_runs(seq INTEGER PRIMARY KEY, state, attempts, due, outcome);
 )";

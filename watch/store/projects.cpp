@@ -64,6 +64,11 @@ std::vector<KnownProject> projects_of_repository(Database& store, int64_t reposi
   return select_projects(store, "AND repository = ?", repository);
 }
 
+std::optional<std::string> plans_directory_of(Database& store, const std::string& root) {
+  std::vector<KnownProject> found = select_projects(store, "AND root = ?", root);
+  return found.empty() ? std::nullopt : std::optional(std::move(found.front().plans_directory));
+}
+
 std::string user_policy_of(Database& store, const std::string& root) {
   Rows row = store.query("SELECT user_policy FROM projects WHERE root = ? AND until = 0", root);
   return row.next() && !row.text(0).empty() ? row.text(0) : user_policy_path();

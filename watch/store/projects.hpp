@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ void introduce_project(Database& store, const Project& project);
 
 std::vector<KnownProject> known_projects(Database& store);
 std::vector<KnownProject> projects_of_repository(Database& store, int64_t repository);
+
+std::optional<std::string> plans_directory_of(Database& store, const std::string& root);
 
 /// The user's policy file for this project: the one that its hook read, else this process's.
 std::string user_policy_of(Database& store, const std::string& root);

@@ -1,5 +1,7 @@
 #include "watch/store/repositories.hpp"
 
+#include <algorithm>
+
 #include "watch/store/moves.hpp"
 #include "watch/store/whereabouts.hpp"
 
@@ -126,6 +128,36 @@ int64_t ensure_repository(Database& store, const std::string& root) {
 
 int64_t repository_of_stored_root(Database& store, const std::string& root) {
   return store.number("SELECT repository FROM projects WHERE root = ? AND until = 0", root);
+}
+
+std::optional<std::string> top_of_stored_root(Database& store, const std::string& root) {
+  Rows row = store.query("SELECT top FROM projects WHERE root = ? AND until = 0", root);
+  return row.next() ? std::optional(row.text(0)) : std::nullopt;
+}
+
+std::vector<std::string> worktree_tops(Database& store, int64_t repository, const std::string& any_top) {
+  std::vector<std::string> known;
+  if (!any_top.empty()) {
+    known.push_back(any_top);
+  }
+  for (Rows rows = store.query("SELECT place FROM repositories WHERE id = ?1 UNION ALL "
+                               "SELECT DISTINCT top FROM projects WHERE repository = ?1 AND until = 0",
+                               repository);
+       rows.next();) {
+    known.push_back(rows.text(0));
+  }
+  std::vector<std::string> tops;
+  for (auto top = known.begin(); top != known.end() && tops.empty(); ++top) {
+    if (const auto worktree = usable_worktree_of(*top); worktree && worktree->top == *top) {
+      std::ranges::transform(worktrees_of(*worktree), std::back_inserter(tops), &Worktree::top);
+    }
+  }
+  for (std::string& top : known) {
+    if (std::ranges::count(tops, top) == 0) {
+      tops.push_back(std::move(top));
+    }
+  }
+  return tops;
 }
 
 std::vector<RepositoryRoot> roots_of_repository(Database& store, int64_t repository) {

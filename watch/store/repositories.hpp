@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,12 @@ int64_t ensure_repository(Database& store, const std::string& root);
 
 /// The repository that a stored root was last seen in, or 0. Does not look at the disk.
 int64_t repository_of_stored_root(Database& store, const std::string& root);
+
+std::optional<std::string> top_of_stored_root(Database& store, const std::string& root);
+
+/// The tops of all its worktrees: those that git lists, the main checkout first, and then removed ones.
+/// `any_top` is one that the caller knows, for a repository that the store does not.
+std::vector<std::string> worktree_tops(Database& store, int64_t repository, const std::string& any_top = "");
 
 struct RepositoryRoot {
   /// It may be gone, as a removed worktree is.

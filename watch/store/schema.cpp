@@ -25,7 +25,7 @@ void migrate(Database& store) {
   const int64_t version = checked_store_version(store);
   if (version == 0) {
     store.run_script(fmt::format("{}{}{}{}{}", k_session_tables, k_project_tables, k_plan_tables,
-                                 k_event_tables, k_memory_tables));
+                                 k_history_tables, k_memory_tables));
   } else if (version == 1) {
     upgrade_format_1(store);
   }

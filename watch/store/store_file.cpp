@@ -1,10 +1,9 @@
 #include "watch/store/store_file.hpp"
 
-#include <filesystem>
-
 #include "policy/base/text.hpp"
 #include "watch/os/disk.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/folder.hpp"
 #include "watch/store/store.hpp"
 
 namespace planguard {
@@ -15,8 +14,8 @@ std::string repair_draft_stem() {
 }
 
 void remove_log_of(const std::string& database) {
-  remove_if_present(database + "-wal");
-  remove_if_present(database + "-shm");
+  remove_file(database + "-wal");
+  remove_file(database + "-shm");
 }
 
 }  // namespace
@@ -64,7 +63,7 @@ void publish_store(const std::string& draft, const std::function<void(Database&)
   sync_to_disk(draft);
   // SQLite would replay the log of an earlier store into this one.
   remove_log_of(store_path());
-  rename_if_present(draft, store_path());
+  rename_file(draft, store_path());
   sync_to_disk(data_directory());
 }
 
@@ -74,17 +73,11 @@ RepairFiles::RepairFiles(std::string_view time)
 
 std::optional<RepairFiles> unfinished_repair() {
   const std::string stem = repair_draft_stem();
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(data_directory(), error), end; !error && entry != end;
-       entry.increment(error)) {
-    const std::string_view path = entry->path().native();
+  for (const FolderEntry& entry : list_folder(data_directory())) {
+    const std::string_view path = entry.path;
     if (path.starts_with(stem) && parse_integer(path.substr(stem.size()))) {
       return RepairFiles(path.substr(stem.size()));
     }
-  }
-  if (error && error != std::errc::no_such_file_or_directory) {
-    throw Error(ErrorCode::storage, fmt::format("cannot read {}: {}. Check its owner and permissions",
-                                                data_directory(), error.message()));
   }
   return std::nullopt;
 }

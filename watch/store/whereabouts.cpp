@@ -1,16 +1,11 @@
 #include "watch/store/whereabouts.hpp"
 
-#include <filesystem>
-
 #include "policy/base/path.hpp"
-#include "watch/os/disk.hpp"
-#include "watch/project/worktree.hpp"
+#include "watch/os/folder.hpp"
 
 namespace planguard {
-namespace {
 
-/// A folder that cannot be searched, such as another user's or one on a dead mount, is no evidence of a move.
-std::optional<DiskEntry> entry_if_reachable(const std::string& path) {
+std::optional<DiskEntry> reachable_entry(const std::string& path) {
   try {
     return disk_entry(path);
   } catch (const Error&) {
@@ -26,7 +21,6 @@ bool is_surely_absent(const std::string& path) {
   }
 }
 
-/// Git cannot use a `.git` that cannot be read either.
 std::optional<Worktree> usable_worktree_of(const std::string& root) {
   try {
     return worktree_of(root);
@@ -35,8 +29,6 @@ std::optional<Worktree> usable_worktree_of(const std::string& root) {
   }
 }
 
-}  // namespace
-
 Whereabouts whereabouts_of(const std::string& root) {
   Whereabouts here{.top = root, .place = root};
   if (const auto worktree = usable_worktree_of(root)) {
@@ -44,7 +36,7 @@ Whereabouts whereabouts_of(const std::string& root) {
     // A root that is gone may have been a worktree inside the one that was found.
     here.top = is_directory(root) ? worktree->top : root;
     here.place = file_name_of(common) == ".git" ? parent_of(common) : std::string_view(common);
-    here.hallmark = entry_if_reachable(common + "/description").value_or(DiskEntry{}).modified;
+    here.hallmark = reachable_entry(common + "/description").value_or(DiskEntry{}).modified;
   }
   here.top_identity = folder_identity(here.top);
   here.place_identity = folder_identity(here.place);
@@ -52,20 +44,19 @@ Whereabouts whereabouts_of(const std::string& root) {
 }
 
 std::string folder_identity(const std::string& folder) {
-  return entry_if_reachable(folder).value_or(DiskEntry{}).identity;
+  return reachable_entry(folder).value_or(DiskEntry{}).identity;
 }
 
 bool is_another_folder(const std::string& folder, const std::string& identity) {
-  const auto entry = entry_if_reachable(folder);
+  const auto entry = reachable_entry(folder);
   return entry && entry->kind == DiskEntry::Kind::folder && entry->identity != identity;
 }
 
 std::optional<std::string> find_folder_beside(const std::string& folder, const std::string& identity) {
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(parent_of(folder), error), end;
-       !identity.empty() && !error && entry != end; entry.increment(error)) {
-    if (entry->path() != folder && folder_identity(entry->path()) == identity) {
-      return entry->path();
+  for (FolderEntry& entry : list_folder_if_readable(std::string(parent_of(folder)))) {
+    if (entry.kind == FileKind::directory && entry.path != folder && !identity.empty() &&
+        folder_identity(entry.path) == identity) {
+      return std::move(entry.path);
     }
   }
   return std::nullopt;

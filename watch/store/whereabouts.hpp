@@ -3,6 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "watch/os/disk.hpp"
+#include "watch/project/worktree.hpp"
+
 // What the disk says of a project root, by which its repository is known again at another path.
 namespace planguard {
 
@@ -19,6 +22,13 @@ struct Whereabouts {
 };
 
 Whereabouts whereabouts_of(const std::string& root);
+
+// What cannot be searched, such as another user's folder or a dead mount, is no evidence of a move either
+// way.
+std::optional<DiskEntry> reachable_entry(const std::string& path);
+bool is_surely_absent(const std::string& path);
+/// Nothing too for a `.git` that cannot be read, which git cannot use either.
+std::optional<Worktree> usable_worktree_of(const std::string& root);
 
 /// Empty if there is no such folder, or its file system cannot tell.
 std::string folder_identity(const std::string& folder);

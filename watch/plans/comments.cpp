@@ -1,0 +1,148 @@
+#include "watch/plans/comments.hpp"
+
+#include <algorithm>
+
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/plans/anchors.hpp"
+#include "watch/plans/editing.hpp"
+#include "watch/plans/record.hpp"
+
+namespace planguard {
+namespace {
+
+constexpr size_t k_max_replies = 200;
+
+std::string_view line_to_quote(std::string_view text, const Plan& plan, int64_t line) {
+  size_t start = 0;
+  int64_t lines = 0;
+  for (; start < text.size() && lines + 1 < line; ++lines) {
+    start = std::min(text.find('\n', start), text.size() - 1) + 1;
+  }
+  if (line < 1 || start == text.size()) {
+    throw Error(
+        ErrorCode::invalid_argument,
+        fmt::format("the plan {} has no line {}. `planguard plans get` shows its text", plan.name(), line));
+  }
+  const std::string_view quote = trim(text.substr(start, text.find('\n', start) - start));
+  if (quote.empty()) {
+    throw Error(
+        ErrorCode::invalid_argument,
+        fmt::format("line {} of the plan {} is blank. Name a line with text, or none", line, plan.name()));
+  }
+  return quote;
+}
+
+Anchor anchor_for(Database& store, const Plan& plan, const NewComment& comment, int64_t version) {
+  const std::string text = decode_text(revision_text(store, plan, version));
+  if (comment.quote.empty() && comment.line == 0) {
+    return {};
+  }
+  const std::string_view quote =
+      comment.quote.empty() ? line_to_quote(text, plan, comment.line) : comment.quote;
+  check_note_size(quote, "quoted passage");
+  auto anchor = AnchorText(text).anchor(quote, comment.line);
+  if (!anchor) {
+    throw Error(
+        ErrorCode::invalid_argument,
+        fmt::format("version {} of the plan {} does not have the quoted passage. Quote its text exactly",
+                    version, plan.name()));
+  }
+  return std::move(*anchor);
+}
+
+std::vector<PlacedComment> place_comments(Database& store, const Plan& plan, std::vector<Comment> comments) {
+  std::optional<AnchorText> text;
+  std::vector<PlacedComment> placed;
+  placed.reserve(comments.size());
+  for (Comment& stored : comments) {
+    PlacedComment& comment = placed.emplace_back(PlacedComment{std::move(stored)});
+    if (comment.anchor.quote.empty()) {
+      continue;
+    }
+    if (!text) {
+      text.emplace(decode_text(plan.present ? current_text(store, plan) : ""));
+    }
+    const PassagePlace place = text->find(comment.anchor).value_or(PassagePlace{});
+    comment.line = place.line;
+    comment.last_line = place.last_line;
+    comment.outdated = place.line == 0;
+  }
+  return placed;
+}
+
+Comment require_comment(Database& store, const Plan& plan, int64_t id) {
+  auto comment = find_comment(store, plan.id, id);
+  if (!comment) {
+    throw Error(
+        ErrorCode::not_found,
+        fmt::format("the plan {} has no comment {}. List its comments to see their ids", plan.name(), id));
+  }
+  return std::move(*comment);
+}
+
+}  // namespace
+
+PlacedComment add_comment(Database& store, const Plan& plan, const NewComment& comment) {
+  if (trim(comment.text).empty() && !comment.suggestion) {
+    throw Error(ErrorCode::invalid_argument, "the comment is empty. Say what should change");
+  }
+  if (comment.suggestion && comment.quote.empty() && comment.line == 0) {
+    throw Error(ErrorCode::invalid_argument, "a suggestion replaces a passage. Name the passage or its line");
+  }
+  check_note_size(comment.text, "comment");
+  check_note_size(comment.suggestion.value_or(""), "suggestion");
+  const int64_t version = comment.version == 0 ? plan.version : comment.version;
+  Comment stored{.text = comment.text,
+                 .suggestion = comment.suggestion,
+                 .version = version,
+                 .anchor = anchor_for(store, plan, comment, version),
+                 .time = now_ms()};
+  Transaction transaction(store);
+  if (open_comment_count(store, plan.id) >= k_max_open_comments) {
+    throw Error(ErrorCode::limit,
+                fmt::format("the plan {} has reached the limit of {} open comments. Resolve some",
+                            plan.name(), k_max_open_comments));
+  }
+  save_comment(store, plan.id, stored);
+  append_plan_event(store, "plan.comment", plan);
+  transaction.commit();
+  return std::move(place_comments(store, plan, {stored}).front());
+}
+
+std::vector<PlacedComment> comments_of(Database& store, const Plan& plan) {
+  return place_comments(store, plan, stored_comments(store, plan.id));
+}
+
+PlacedComment change_comment(Database& store, const Plan& plan, int64_t id, const CommentChange& change) {
+  const bool replies = !trim(change.reply).empty();
+  if (!replies && !change.resolved) {
+    throw Error(ErrorCode::invalid_argument, "the reply is empty. Write one, or resolve the comment");
+  }
+  check_note_size(change.reply, "reply");
+  Transaction transaction(store);
+  Comment comment = require_comment(store, plan, id);
+  if (replies && comment.replies.size() >= k_max_replies) {
+    throw Error(ErrorCode::limit, fmt::format("comment {} has reached the limit of {} replies. Start another",
+                                              id, k_max_replies));
+  }
+  if (replies) {
+    comment.replies.push_back({change.reply, change.by_person, now_ms()});
+  }
+  comment.resolved = change.resolved.value_or(comment.resolved);
+  save_comment(store, plan.id, comment);
+  append_plan_event(store, "plan.comment", plan);
+  transaction.commit();
+  return std::move(place_comments(store, plan, {comment}).front());
+}
+
+void delete_comment(Database& store, const Plan& plan, int64_t id) {
+  Transaction transaction(store);
+  require_comment(store, plan, id);
+  erase_comment(store, plan.id, id);
+  append_plan_event(store, "plan.comment", plan);
+  transaction.commit();
+}
+
+}  // namespace planguard

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "watch/plans/plans.hpp"
+#include "watch/store/comments.hpp"
+
+// Comments on a plan that `record_plan` just returned. Each change is one transaction, and a `plan.comment`
+// event. The caller decides who may make it.
+namespace planguard {
+
+constexpr int64_t k_max_open_comments = 1000;
+
+struct NewComment {
+  std::string text;
+  /// A part of the plan's text. With only `line`, that whole line is the passage; with neither, the whole
+  /// plan.
+  std::string quote;
+  /// From 1. With `quote`, it says which occurrence is meant.
+  int64_t line = 0;
+  /// The version that the person read, or 0 for the present one.
+  int64_t version = 0;
+  std::optional<std::string> suggestion;
+};
+
+struct PlacedComment : Comment {
+  /// Where its passage is in the present text. 0 for the whole plan, and if it is outdated.
+  int64_t line = 0;
+  int64_t last_line = 0;
+  /// Its passage is gone.
+  bool outdated = false;
+};
+
+PlacedComment add_comment(Database& store, const Plan& plan, const NewComment& comment);
+
+/// The oldest first. Reads the plan's text only if a comment has a passage.
+std::vector<PlacedComment> comments_of(Database& store, const Plan& plan);
+
+struct CommentChange {
+  /// Empty for no reply.
+  std::string reply;
+  bool by_person = false;
+  /// True resolves it, and false opens it again.
+  std::optional<bool> resolved;
+};
+
+/// Throws `not_found` for an id that the plan does not have.
+PlacedComment change_comment(Database& store, const Plan& plan, int64_t id, const CommentChange& change);
+void delete_comment(Database& store, const Plan& plan, int64_t id);
+
+}  // namespace planguard

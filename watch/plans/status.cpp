@@ -1,0 +1,92 @@
+#include "watch/plans/status.hpp"
+
+#include <sha2.h>
+
+#include <array>
+
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "policy/plans/front_matter.hpp"
+#include "policy/plans/markdown.hpp"
+
+namespace planguard {
+namespace {
+
+/// An approval is bound to it, so an agent must be unable to make two texts share one.
+std::string essence_hash(std::string_view text) {
+  const std::string essence = essence_of(text);
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};
+  return SHA256Data(reinterpret_cast<const uint8_t*>(essence.data()), essence.size(), hash.data());
+}
+
+PlanScope scope_in(std::string_view text) {
+  try {
+    return {write_scope_of(text)};
+  } catch (const Error& error) {
+    return {std::vector<std::string>(), error.what()};
+  }
+}
+
+void derive_status(Plan& plan) {
+  const PlanStatus marked = plan.essence == plan.marked_essence ? plan.mark : PlanStatus::draft;
+  plan.status = plan.ticked_off ? PlanStatus::done : marked;
+}
+
+}  // namespace
+
+PlanDigest digest_of(std::string_view bytes) {
+  constexpr size_t k_longest_heading = 1000;
+  const std::string text = decode_text(bytes);
+  PlanDigest digest{
+      .essence = essence_hash(text), .blank = trim(text).empty(), .write_scope = scope_in(text)};
+  const Outline outline = outline_of(text);
+  digest.progress = outline.progress();
+  digest.heading = shorten(outline.heading, k_longest_heading);
+  return digest;
+}
+
+bool has_essence_of(const Plan& plan, std::string_view bytes) {
+  return plan.essence == essence_hash(decode_text(bytes));
+}
+
+void take_text(Plan& plan, const PlanDigest& digest, bool is_being_planned) {
+  const bool all_ticked = digest.progress.total > 0 && digest.progress.done == digest.progress.total;
+  const bool had_open_task = plan.progress.done < plan.progress.total;
+  plan.ticked_off = all_ticked && (is_being_planned ? plan.ticked_off && digest.essence == plan.essence
+                                                    : plan.ticked_off || had_open_task);
+  static_cast<PlanDigest&>(plan) = digest;
+  derive_status(plan);
+}
+
+void take_mark(Plan& plan, const PlanMark& mark) {
+  plan.announced = plan.announced && meets(plan.status, HandoffRequirement::ready) &&
+                   meets(mark.status, HandoffRequirement::ready);
+  if (mark.rejects) {
+    static_cast<PlanMarks&>(plan) = {.rejected_version = plan.version, .rejection = mark.note};
+  } else if (mark.status == PlanStatus::approved) {
+    static_cast<PlanMarks&>(plan) = {.approved_version = plan.version,
+                                     .approved_essence = plan.essence,
+                                     .approved_by = mark.by,
+                                     .approved_via = mark.via,
+                                     .approval_note = mark.note,
+                                     .approved_scope = plan.write_scope};
+  }
+  plan.mark = mark.status;
+  plan.marked_version = plan.version;
+  plan.marked_essence = plan.essence;
+  plan.ticked_off = false;
+  derive_status(plan);
+}
+
+void take_marks(Plan& plan, const PlanMarks& marks) {
+  static_cast<PlanMarks&>(plan) = marks;
+  derive_status(plan);
+}
+
+void forget_marks(Plan& plan) {
+  plan.ticked_off = plan.announced = false;
+  take_marks(plan, {});
+}
+
+}  // namespace planguard

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "watch/store/database.hpp"
+
+// Comments as they were made. watch/plans/comments.hpp finds their places in a plan's present text.
+namespace planguard {
+
+/// A passage of a plan, and enough of its surroundings to tell it from others like it.
+struct Anchor {
+  /// With LF line ends. Empty for the whole plan.
+  std::string quote;
+  std::string before;
+  std::string after;
+  /// Of its start, from 1.
+  int64_t line = 0;
+  /// How many bytes of the surroundings must match, so that a passage like it is not taken for it once it is
+  /// gone.
+  int64_t least_fit = 0;
+};
+
+struct CommentReply {
+  std::string text;
+  bool by_person = false;
+  int64_t time = 0;
+};
+
+struct Comment {
+  /// From 1 in each plan, and never used again.
+  int64_t id = 0;
+  std::string text;
+  /// What should stand in the passage's place. Empty text suggests removing it.
+  std::optional<std::string> suggestion;
+  /// The revision that it was made on, and its place there.
+  int64_t version = 0;
+  Anchor anchor;
+  int64_t time = 0;
+  bool resolved = false;
+  std::vector<CommentReply> replies;
+};
+
+/// Sets the `id` of a new comment. Call it under the write lock.
+void save_comment(Database& store, int64_t plan, Comment& comment);
+std::optional<Comment> find_comment(Database& store, int64_t plan, int64_t id);
+/// The oldest first.
+std::vector<Comment> stored_comments(Database& store, int64_t plan);
+int64_t open_comment_count(Database& store, int64_t plan);
+void resolve_all_comments(Database& store, int64_t plan);
+void erase_comment(Database& store, int64_t plan, int64_t id);
+
+}  // namespace planguard

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "policy/plans/plan_state.hpp"
+#include "watch/store/database.hpp"
+
+// What the store knows of plan files. watch/plans/record.hpp brings that up to date with the disk.
+namespace planguard {
+
+/// The `write_scope` of a plan's front matter.
+struct PlanScope {
+  /// Nothing if the plan sets no limit.
+  std::optional<std::vector<std::string>> patterns;
+  /// Why it cannot be read. `patterns` is then an empty list, which allows nothing.
+  std::string problem;
+
+  bool operator==(const PlanScope&) const = default;
+};
+
+/// What one text of a plan says.
+struct PlanDigest {
+  /// The same for all texts that differ only in ticks and line ends. Empty until a plan from format 1 is
+  /// read.
+  std::string essence;
+  bool blank = true;
+  Progress progress;
+  std::string heading;
+  PlanScope write_scope;
+};
+
+/// What people and agents have said of a plan.
+struct PlanMarks {
+  /// The last word, which holds while the text has the essence of the revision that it was given to.
+  PlanStatus mark = PlanStatus::draft;
+  int64_t marked_version = 0;
+  std::string marked_essence;
+  /// The revision that was last approved, even if the approval has lapsed; else 0.
+  int64_t approved_version = 0;
+  std::string approved_essence;
+  std::string approved_by;
+  /// "cli", "web" or a host's name.
+  std::string approved_via;
+  std::string approval_note;
+  PlanScope approved_scope;
+  /// The revision to which a person asked for changes, and their words. An approval clears both.
+  int64_t rejected_version = 0;
+  std::string rejection;
+};
+
+/// One file. The copies of a plan in several worktrees share an `id`, and with it versions and comments.
+struct Plan : PlanDigest, PlanMarks {
+  int64_t id = 0;
+  std::string path;
+  /// Empty where it belongs to no project, or to no session.
+  std::string root;
+  std::string session;
+  /// The revision that the file holds, or last held; 0 if there is none.
+  int64_t version = 0;
+  /// False once the file is gone, or while it is not one that can be a plan.
+  bool present = false;
+  /// Whatever comes to this path is a new version, and no other file continues it: it was deleted by command.
+  bool retired = false;
+  /// `file_stamp` when it was last read, or empty if that cannot be trusted. Of its folder, once it is gone
+  /// and has been searched for there.
+  std::string stamp;
+  /// Of the file, by which it is known after a rename.
+  std::string identity;
+  PlanStatus status = PlanStatus::draft;
+  /// Its last open task was ticked, and nobody has marked it since.
+  bool ticked_off = false;
+  /// `handoff.trigger: auto` has fired for this mark.
+  bool announced = false;
+  /// Labels from `plans create` and `plans update`.
+  std::string title;
+  std::string author;
+  int64_t updated = 0;
+
+  /// There is something to hand over: a regular, non-blank file that is not done.
+  bool is_open() const { return present && !blank && status != PlanStatus::done; }
+  bool changed_since_approval() const { return approved_version > 0 && essence != approved_essence; }
+  /// A person asked for changes to this very text, and nobody has marked it since.
+  bool is_rejected() const;
+  /// The revision that was last approved or rejected, or 0.
+  int64_t reviewed_version() const { return rejected_version > 0 ? rejected_version : approved_version; }
+  /// What binds a session that is handed the plan now: the approved text's list, else the present text's.
+  const PlanScope& binding_scope() const { return approved_version > 0 ? approved_scope : write_scope; }
+  /// The file name without ".md".
+  std::string name() const;
+};
+
+std::optional<Plan> find_plan(Database& store, const std::string& path);
+/// Sets the `id` of a new plan. Call it under the write lock.
+void save_plan(Database& store, Plan& plan);
+void save_plan_stamp(Database& store, const Plan& plan);
+void rename_stored_plan(Database& store, const std::string& from, const std::string& to);
+/// True for exactly one of any number of callers, until the plan is saved as unannounced again.
+bool claim_announcement(Database& store, const Plan& plan);
+
+// These give deleted plans too, by path.
+std::vector<Plan> all_stored_plans(Database& store);
+/// Those of `root`, and of the repository's other roots.
+std::vector<Plan> plans_of_repository(Database& store, int64_t repository, const std::string& root);
+/// At any depth.
+std::vector<Plan> plans_below(Database& store, const std::string& folder);
+/// Every file that is or was this plan.
+std::vector<Plan> copies_of_plan(Database& store, int64_t id);
+
+/// Row by row, for callers that cannot hold every `Plan` at once.
+void visit_present_plans(Database& store,
+                         const std::function<void(std::string&& path, const std::string& stamp)>& visit);
+void visit_session_plans(Database& store, const std::function<void(std::string&& path)>& visit);
+/// The plan files of the sessions in `root`, and in the repository's other roots.
+std::vector<std::string> session_plans_of_repository(Database& store, int64_t repository,
+                                                     const std::string& root);
+
+/// An event about the plan as it is now. Returns its `seq`.
+int64_t append_plan_event(Database& store, std::string_view type, const Plan& plan);
+
+}  // namespace planguard
