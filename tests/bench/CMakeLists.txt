@@ -1,7 +1,10 @@
 # Built only on request, as the target `bench`. run.sh does that and runs it.
 
-add_executable(bench_cases EXCLUDE_FROM_ALL main.cpp timer.cpp scratch.cpp hook_cases.cpp growth_cases.cpp
-                                            tool_cases.cpp)
+set(harness main.cpp timer.cpp scratch.cpp)
+file(GLOB cases CONFIGURE_DEPENDS *_cases.cpp)
+list(TRANSFORM harness PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+unify(sources ${harness} ${cases})
+add_executable(bench_cases EXCLUDE_FROM_ALL ${sources})
 target_include_directories(bench_cases PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(bench_cases PRIVATE all_parts)
 target_compile_definitions(bench_cases PRIVATE BENCH_TOOLS="${CMAKE_CURRENT_BINARY_DIR}"

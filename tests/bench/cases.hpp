@@ -18,13 +18,12 @@ enum class Goal { at_most, at_least };
 void report(const std::string& what, double measured, double yardstick, Goal goal, double reach,
             const char* unit = "ms");
 void report_skipped(const std::string& what, const std::string& missing);
+/// Prints a row whose goal is 0.
+void report_faults(const std::string& what, int faults, int trials);
 
-void hook_against_empty_program(Effort effort);
-void hook_against_safety_net(Effort effort);
-void longer_history(Effort effort);
-void longer_transcript(Effort effort);
-void larger_input(Effort effort);
-void check_against_git(Effort effort);
-void exec_against_bubblewrap(Effort effort);
+/// A constant of this type, in any *_cases.cpp, adds its benchmark to the program.
+struct Benchmark {
+  Benchmark(const char* name, void (*run)(Effort)) noexcept;
+};
 
 }  // namespace planguard::bench

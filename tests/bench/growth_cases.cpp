@@ -60,8 +60,6 @@ void report_growth(const std::string& what, const Job& small, const Job& large, 
          allowance / k_megabyte, Goal::at_most, 1, "MB");
 }
 
-}  // namespace
-
 void longer_history(Effort effort) {
   const int sessions = effort.size(10'000);
   const int verdicts = effort.size(100'000);
@@ -108,4 +106,9 @@ void larger_input(Effort effort) {
                 strict.write_call("build", "src/a.c", 4096, true), effort);
 }
 
+const Benchmark k_history("history", longer_history);
+const Benchmark k_transcript("transcript", longer_transcript);
+const Benchmark k_input("input", larger_input);
+
+}  // namespace
 }  // namespace planguard::bench

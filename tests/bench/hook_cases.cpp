@@ -5,6 +5,7 @@
 #include "watch/os/file.hpp"
 
 namespace planguard::bench {
+namespace {
 
 void hook_against_empty_program(Effort effort) {
   Scratch scratch;
@@ -54,4 +55,8 @@ void hook_against_safety_net(Effort effort) {
   report(what + ", by turns", by_turns[0], by_turns[1], Goal::at_least, 40);
 }
 
+const Benchmark k_hook("hook", hook_against_empty_program);
+const Benchmark k_safety_net("safety-net", hook_against_safety_net);
+
+}  // namespace
 }  // namespace planguard::bench

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <array>
 #include <cstdio>
+#include <map>
 #include <stdexcept>
 #include <vector>
 
@@ -21,39 +21,44 @@ void report_skipped(const std::string& what, const std::string& missing) {
   std::printf("%-64s SKIPPED: it needs %s\n", what.c_str(), missing.c_str());
 }
 
+void report_faults(const std::string& what, int faults, int trials) {
+  std::printf("%-64s %8d of %7d  %s\n", what.c_str(), faults, trials,
+              faults == 0 && trials > 0 ? "met" : "MISSED");
+  std::fflush(stdout);
+}
+
 namespace {
 
-struct Benchmark {
-  std::string_view name;
-  void (*run)(Effort);
-};
-
-constexpr auto k_benchmarks = std::to_array<Benchmark>({
-    {"hook", hook_against_empty_program},
-    {"safety-net", hook_against_safety_net},
-    {"history", longer_history},
-    {"transcript", longer_transcript},
-    {"input", larger_input},
-    {"check", check_against_git},
-    {"exec", exec_against_bubblewrap},
-});
+std::map<std::string_view, void (*)(Effort)>& benchmarks() {
+  static std::map<std::string_view, void (*)(Effort)> by_name;
+  return by_name;
+}
 
 void run(std::vector<std::string_view> names) {
   const Effort effort{std::erase(names, "--quick") > 0};
+  std::string known;
+  for (const auto& [name, benchmark] : benchmarks()) {
+    known.append(name).append(", ");
+  }
   for (const std::string_view name : names) {
-    if (std::ranges::count(k_benchmarks, name, &Benchmark::name) == 0) {
-      throw std::invalid_argument("there is no benchmark " + std::string(name) +
-                                  ". tests/bench/run.sh --help lists them");
+    if (!benchmarks().contains(name)) {
+      throw std::invalid_argument("there is no benchmark " + std::string(name) + ". Name " + known +
+                                  "or watcher");
     }
   }
-  for (const Benchmark& benchmark : k_benchmarks) {
-    if (names.empty() || std::ranges::count(names, benchmark.name) > 0) {
-      benchmark.run(effort);
+  for (const auto& [name, benchmark] : benchmarks()) {
+    if (names.empty() || std::ranges::count(names, name) > 0) {
+      benchmark(effort);
     }
   }
 }
 
 }  // namespace
+
+Benchmark::Benchmark(const char* name, void (*run)(Effort)) noexcept {
+  benchmarks()[name] = run;
+}
+
 }  // namespace planguard::bench
 
 int main(int argc, char** argv) try {

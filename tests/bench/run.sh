@@ -3,7 +3,7 @@
 #
 #   tests/bench/run.sh [--quick] [NAME...]
 #
-# NAME is hook, safety-net, history, transcript, input, check, exec or watcher; without one, all of them run.
+# NAME is watcher, or a Benchmark of a *_cases.cpp; a wrong one lists them. Without one, all of them run.
 # --quick uses small inputs and few rounds: it shows that the benchmarks work, and its figures mean little.
 # BUILD names a configured build folder (default: build), and PLANGUARD another binary to measure.
 set -eu

@@ -42,7 +42,7 @@ Scratch::Scratch() : home("/var/tmp/planguard-bench.XXXXXX") {
   std::filesystem::copy_file(environment_variable("PLANGUARD").value_or(BENCH_TOOLS "/../../planguard"),
                              home + "/planguard");
   std::filesystem::copy_file(BENCH_TOOLS "/bench_empty", home + "/empty");
-  output_of({.argv = {find_program("git"), "init", "-q"}, .home = home});
+  git({"init", "-q"});
 }
 
 Scratch::~Scratch() {
@@ -106,13 +106,20 @@ Job Scratch::write_call(const std::string& agent, const std::string& path, size_
   return tool_call(agent, "write", {{"path", path}, {"content", sample_text(bytes)}}, allowed);
 }
 
-std::string Scratch::plan_file() {
-  const std::string reply = output_of(planguard({"hook"}, json_text(request("context", "plan", project))));
+void Scratch::git(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), find_program("git"));
+  output_of({.argv = std::move(arguments), .home = home});
+}
+
+std::string Scratch::plan_file(const std::string& session) {
+  Json call = request("context", "plan", project);
+  call["session"]["id"] = session;
+  const std::string reply = output_of(planguard({"hook"}, json_text(call)));
   return text_member(parse_json(reply, "the hook's reply"), "plan_file");
 }
 
-void Scratch::start_watcher() {
-  write(".config/planguard/policy.yaml", "watch: {autostart: true}\n");
+void Scratch::start_watcher(const std::string& more_user_policy) {
+  write(".config/planguard/policy.yaml", "watch: {autostart: true}\n" + more_user_policy);
   plan_file();
   for (int attempt = 0; attempt < 200; ++attempt) {
     if (member(parse_json(output_of(planguard({"watch", "status", "--json"})), "the status"), "ready") ==

@@ -30,10 +30,12 @@ class Scratch {
   Job tool_call(const std::string& agent, const std::string& tool, const Json& input, bool allowed);
   Job write_call(const std::string& agent, const std::string& path, size_t bytes, bool allowed);
   /// Starts the planning agent's session.
-  std::string plan_file();
+  std::string plan_file(const std::string& session = "ses_plan");
   /// Has a hook start it, as the default policy does. It then keeps the store open, which spares each hook
   /// some work.
-  void start_watcher();
+  void start_watcher(const std::string& more_user_policy = "");
+  /// Runs it in the project.
+  void git(std::vector<std::string> arguments) const;
   Job empty_program() const;
 
  private:

@@ -16,12 +16,16 @@
 #include "watch/os/argv.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
 
 namespace planguard::bench {
 namespace {
 
 /// Returns the milliseconds from its start to its end.
-double run(const Job& job, const std::string& output_file) {
+double run_job(const Job& job, const std::string& output_file) {
+  if (job.prepare) {
+    job.prepare();
+  }
   const std::vector<std::string> environment = {"HOME=" + job.home, "PATH=/usr/bin:/bin"};
   const auto argv = argv_of(job.argv);
   const auto envp = argv_of(environment);
@@ -52,7 +56,7 @@ double run(const Job& job, const std::string& output_file) {
 
 std::string output_of(const Job& job) {
   const std::string file = job.home + "/output";
-  run(job, file);
+  run_job(job, file);
   std::string output = read_file(file, 4 * k_max_hook_input).value_or("");
   if (!contains(output, job.prints)) {
     throw Error(ErrorCode::internal, fmt::format("`{}` did not print {} but {}", join(job.argv, " "),
@@ -73,7 +77,7 @@ std::vector<double> race(const std::vector<Job>& jobs, int rounds, int burst) {
     std::ranges::shuffle(order, random);
     for (const size_t index : order) {
       for (int repeat = 0; repeat < burst; ++repeat) {
-        times[index].push_back(run(jobs[index], "/dev/null"));
+        times[index].push_back(run_job(jobs[index], "/dev/null"));
       }
     }
   }
@@ -92,14 +96,7 @@ double peak_memory_bytes(Job job) {
 }
 
 std::string find_program(const std::string& name) {
-  const std::string folders = environment_variable("PATH").value_or("");
-  for (const std::string_view folder : split(folders, ':')) {
-    if (std::string path = join_path(folder, name);
-        folder.starts_with('/') && access(path.c_str(), X_OK) == 0) {
-      return path;
-    }
-  }
-  return "";
+  return find_on_path(name).value_or("");
 }
 
 }  // namespace planguard::bench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Job {
   /// benchmark.
   int status = 0;
   std::string prints;
+  /// Called before each run, off the clock.
+  std::function<void()> prepare;
 };
 
 /// The median milliseconds of each job. Every round runs them all, in a new order, so that a drift in the

@@ -30,8 +30,6 @@ size_t denials_of(Job check) {
   });
 }
 
-}  // namespace
-
 void check_against_git(Effort effort) {
   Scratch scratch;
   const auto patterns = sample_patterns(200);
@@ -65,4 +63,8 @@ void exec_against_bubblewrap(Effort effort) {
   report(what, times[1] - times[0], times[2] - times[0], Goal::at_most, 1.0 / 3);
 }
 
+const Benchmark k_check("check", check_against_git);
+const Benchmark k_exec("exec", exec_against_bubblewrap);
+
+}  // namespace
 }  // namespace planguard::bench
