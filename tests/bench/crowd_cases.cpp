@@ -38,7 +38,7 @@ class Agent {
     if (plan.empty()) {
       return;
     }
-    write("plan", "src/a.c", "plan-only");
+    write("plan", "src/a.c", "plan-mode");
     write("plan", plan, "");
     write_atomically(plan, fmt::format("# Plan of {}\n\n- [ ] Build it\n", m_session));
     const Json handoff = call("build", {{"event", "context"}});

@@ -1,5 +1,4 @@
-# libFuzzer targets, which need Clang. run.sh builds them in a folder of their own; any other build only lists
-# them for the linters.
+# libFuzzer targets, which need Clang and PLANGUARD_SANITIZE. Any other build only lists them for the linters.
 
 add_custom_target(fuzzers)
 set(names glob importers json patch policy settings shell_list)

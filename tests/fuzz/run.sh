@@ -1,16 +1,16 @@
 #!/bin/sh
-# Runs the libFuzzer targets one after another, under ASan and UBSan.
+# Runs the libFuzzer targets one after another, under ASan and UBSan. `./dev fuzz` sets up the build and runs this.
 #
 #   tests/fuzz/run.sh [--short | --seconds N] [NAME...]
 #
 # --short is the pass for CI: the seeds and a fixed number of mutations. The default is 60 seconds for each.
-# NAME is a folder of tests/fuzz/seeds. The grown corpus and any failing input stay in build-fuzz/;
+# NAME is a folder of tests/fuzz/seeds. The grown corpus and any failing input stay in build-sanitize/;
 # once a failure is mended, add its input to the seeds.
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
 root=$(dirname "$(dirname "$here")")
-build=$root/build-fuzz
+build=$root/build-sanitize
 
 short='' budget=-max_total_time=60
 case ${1:-} in
@@ -20,9 +20,6 @@ case ${1:-} in
 esac
 # shellcheck disable=SC2046
 [ $# -gt 0 ] || set -- $(ls "$here/seeds")
-
-[ -f "$build/build.ninja" ] ||
-  CC=clang CXX=clang++ cmake -S "$root" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_CXX_FLAGS=-O1 -DPLANGUARD_FUZZ=ON >/dev/null
 
 failed=''
 for name in "$@"; do

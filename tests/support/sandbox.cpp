@@ -75,6 +75,11 @@ Sandbox::Sandbox(const std::string& project_name) {
   home = base + "/home";
   cwd = project = join_path(home, project_name);
   env = {{"HOME", home}, {"PATH", "/usr/bin:/bin:/usr/sbin:/sbin"}, {"LANG", "C.UTF-8"}, {"TZ", "UTC"}};
+  for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS"}) {
+    if (const auto options = environment_variable(name)) {
+      env[name] = *options;
+    }
+  }
   make_directories(project + "/.git");
   make_directories(base + "/output");
   user_policy("");
