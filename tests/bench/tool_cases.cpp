@@ -24,10 +24,12 @@ std::string sample_paths(int count) {
 
 size_t denials_of(Job check) {
   check.argv.emplace_back("--json");
-  const Json report = Json::parse(output_of(check));  // Larger than `parse_json` takes.
-  return std::ranges::count_if(member(report, "verdicts"), [](const Json& verdict) {
-    return text_member(verdict, "decision") == "deny";
-  });
+  const std::string report = output_of(check);  // Larger than `parse_json` takes.
+  size_t denials = 0;
+  for (size_t at = 0; (at = report.find("\"deny\"", at + 1)) != std::string::npos;) {
+    ++denials;
+  }
+  return denials;
 }
 
 void check_against_git(Effort effort) {
