@@ -54,6 +54,33 @@ Objection only_lists(Words arguments) {
   return std::nullopt;
 }
 
+Objection starts_with_list(Words arguments) {
+  return !arguments.empty() && is_one_of(arguments[0].text, {"list", "show"})
+             ? Objection()
+             : "only its `list` and `show` forms are sure to change nothing";
+}
+
+/// Git takes the first word as an action, and any other as a reference.
+Objection only_shows_reflog(Words arguments) {
+  const auto changes = [](const ShellWord& word) {
+    return word.expands() || is_one_of(word.text, {"expire", "delete", "drop", "write"});
+  };
+  return std::ranges::any_of(arguments, changes) ? Objection("`git reflog` may only show") : std::nullopt;
+}
+
+/// An action must come first: after a name, "--get" would be the value to set.
+Objection only_gets_settings(Words arguments) {
+  for (const ShellWord& word : arguments) {
+    if (is_one_of(word.text, {"--get", "--get-all", "--get-regexp", "--list", "-l"})) {
+      return std::nullopt;
+    }
+    if (!is_one_of(word.text, {"--global", "--local", "--system", "--show-origin", "--show-scope"})) {
+      break;
+    }
+  }
+  return "`git config` is permitted only as in `git config --get NAME` and `git config --list`";
+}
+
 struct Listed {
   std::string_view name;
   /// Options that write or run something, with spaces between them.
@@ -78,6 +105,7 @@ constexpr auto k_listed = std::to_array<Listed>({
     {"git blame", k_git_barred},
     {"git branch", "", only_lists},
     {"git cat-file", k_git_barred},
+    {"git config", "--help", only_gets_settings},
     {"git describe", k_git_barred},
     {"git diff", k_git_barred},
     {"git grep", "-O --open-files-in-pager --help"},
@@ -85,14 +113,18 @@ constexpr auto k_listed = std::to_array<Listed>({
     {"git ls-files", k_git_barred},
     {"git ls-tree", k_git_barred},
     {"git merge-base", k_git_barred},
+    {"git reflog", k_git_barred, only_shows_reflog},
     {"git remote", "", only_lists},
     {"git rev-parse", k_git_barred},
     {"git shortlog", k_git_barred},
     {"git show", k_git_barred},
+    {"git stash", k_git_barred, starts_with_list},
     {"git status", k_git_barred},
     {"git tag", "", only_lists},
+    {"git worktree", "--help", starts_with_list},
     {"grep"},
     {"head"},
+    {"jq"},
     {"ls"},
     {"nl"},
     {"pwd"},
@@ -200,7 +232,11 @@ std::string read_only_command_summary() {
   std::vector<std::string> names;
   names.reserve(k_listed.size());
   for (const Listed& command : k_listed) {
-    names.emplace_back(command.name == "sed" ? "sed -n" : command.name);
+    names.push_back(fmt::format("{}{}", command.name,
+                                command.check == only_prints_lines    ? " -n"
+                                : command.check == starts_with_list   ? " list"
+                                : command.check == only_gets_settings ? " --get"
+                                                                      : ""));
   }
   return join(names, ", ");
 }

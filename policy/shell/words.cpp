@@ -10,11 +10,12 @@ namespace planguard {
 namespace {
 
 constexpr std::string_view k_substitution = "it has a substitution (`$` or a backquote)";
+constexpr std::string_view k_redirect = "it has a redirect other than to /dev/null or `2>&1`";
 constexpr std::string_view k_open_quote = "it has a quote that is not closed";
 
 class Reader {
  public:
-  explicit Reader(std::string_view script) : m_rest(script) {}
+  explicit Reader(std::string_view script) : m_script(script), m_rest(script) {}
 
   ScriptReading read() {
     if (m_rest.find('\0') != std::string_view::npos) {
@@ -68,9 +69,10 @@ class Reader {
         return end_command();
       case '&':
         return take_if('&') ? end_command() : stop("it has a lone `&`");
-      case '<':
       case '>':
-        return stop("it has a redirect");
+        return output_redirect();
+      case '<':
+        return stop(k_redirect);
       case '(':
       case ')':
         return stop("it has unquoted parentheses");
@@ -86,6 +88,25 @@ class Reader {
       default:
         return plain(letter);
     }
+  }
+
+  /// Takes those that write no file.
+  void output_redirect() {
+    const std::string_view before = m_script.substr(0, m_script.size() - m_rest.size() - 1);
+    // Only a bare digit names a stream. Any other word before the sign is an argument.
+    const bool numbered = m_word && is_one_of(m_word->text, {"1", "2"}) && before.ends_with(m_word->text) &&
+                          (before.size() == 1 || contains(" \t", before.substr(before.size() - 2, 1)));
+    if (m_word && !numbered) {
+      return stop(k_redirect);
+    }
+    m_word.reset();
+    for (const std::string_view target :
+         {"&1", "&2", "/dev/null", " /dev/null", ">/dev/null", "> /dev/null"}) {
+      if (m_rest.starts_with(target) && contains(" \t\n;|&", m_rest.substr(target.size(), 1))) {
+        return m_rest.remove_prefix(target.size());
+      }
+    }
+    stop(k_redirect);
   }
 
   void plain(char letter) {
@@ -140,6 +161,7 @@ class Reader {
     stop(k_open_quote);
   }
 
+  std::string_view m_script;
   std::string_view m_rest;
   std::optional<ShellWord> m_word;
   SimpleCommand m_command;

@@ -25,9 +25,8 @@ struct ScriptReading {
   std::string problem;
 };
 
-/// Reads the part of the shell language on which the common shells agree: words, quotes, comments, and `|`,
-/// `&&`,
-/// `||`, `;` or a line break between commands. Anything else is a problem.
+/// Reads the part of the shell language on which the common shells agree: words, quotes, comments, redirects
+/// that write no file, and `|`, `&&`, `||`, `;` or a line break between commands. Anything else is a problem.
 ScriptReading read_script(std::string_view script);
 
 }  // namespace planguard
