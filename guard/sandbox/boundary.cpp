@@ -105,13 +105,14 @@ class Surveyor {
       }
     }
     if (m_boundary.is_writable(temp)) {
+      m_boundary.temp = temp;
       return;
     }
     for (const std::string& parent : {shared[0], shared[1], resolved("/var/tmp"), shared[2]}) {
       const std::string folder = join_path(parent, private_temp_name());
       if (suits_temp_files(folder) && claim_folder(folder)) {
         open(folder);
-        m_boundary.private_temp = folder;
+        m_boundary.private_temp = m_boundary.temp = folder;
         return;
       }
     }
@@ -171,6 +172,14 @@ bool Boundary::is_guarded(std::string_view path) const {
 
 Boundary draw_boundary(const Survey& survey) {
   return Surveyor().draw(survey);
+}
+
+std::string private_folder_in(const std::string& temp) {
+  if (temp.empty() || is_in_private_temp(temp)) {
+    return temp;
+  }
+  const std::string folder = join_path(temp, private_temp_name());
+  return claim_folder(folder) ? folder : "";
 }
 
 bool is_in_private_temp(std::string_view path) {

@@ -19,6 +19,15 @@ struct Survey {
   std::string entries_within = "/";
 };
 
+/// A folder whose changes go elsewhere. A command sees `upper` over `kept` over the real files.
+struct Layer {
+  std::string place;
+  /// May be absent.
+  std::string kept;
+  std::string upper;
+  std::string work;
+};
+
 /// What a confined command may change, and what it must not. Paths are absolute and free of links.
 struct Boundary {
   /// A writable place may lie inside a project, where the policy says so, but never holds one.
@@ -27,15 +36,26 @@ struct Boundary {
   std::vector<std::string> sealed;
   /// Files and folders that exist. Everything else is read-only.
   std::vector<std::string> writable;
+  /// The writable temp directory, or empty.
+  std::string temp;
   /// Takes the place of the temp directory where that cannot be opened; else empty.
   std::string private_temp;
   std::vector<std::string> warnings;
+  /// Unless the first can be mounted, none is. Within them, `sealed` stays read-only, and so does
+  /// `unlayered`.
+  std::vector<Layer> layers;
+  std::vector<std::string> unlayered;
+  /// The command gets a loopback of its own and no other network.
+  bool cuts_network = false;
 
   bool is_writable(std::string_view path) const;
   bool is_guarded(std::string_view path) const;
 };
 
 Boundary draw_boundary(const Survey& survey);
+
+/// Makes, or finds, a folder that only this user can enter, in `temp`. Empty if that fails.
+std::string private_folder_in(const std::string& temp);
 
 /// Whether `path` lies in the folder that stands in for the temp directory.
 bool is_in_private_temp(std::string_view path);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string>
 #include <string_view>
-#include <vector>
 
 // The read-only shell of a planning agent. A host hands `planguard-shell` its settings in these variables.
 namespace planguard {
@@ -26,28 +24,12 @@ constexpr std::string_view k_shell_name = "planguard-shell";
 /// Whether this kernel can confine a shell. Asked on each shell call of a planning agent.
 bool can_confine_shell();
 
+/// Whether it can also have `shell.network: false`. Forks to find out, so ask only under that setting.
+bool can_cut_network();
+
 /// Whether this process runs inside a confined shell.
 bool inside_confined_shell();
 /// Throws there. `command` is one of planguard's that is about to change something.
 void refuse_if_confined(std::string_view command);
-
-struct ConfinementReport {
-  /// The kernel confines the shell. Otherwise it is limited to a list, refused or left alone.
-  bool confined = false;
-  /// One line: what a planning agent's shell gets here, and by which means.
-  std::string summary;
-  /// Such as a `shell.writable` entry that has no effect.
-  std::vector<std::string> warnings;
-};
-
-/// For `doctor`: tries the confinement of the working directory's project in a child process.
-ConfinementReport describe_confinement();
-
-/// `planguard exec -- CMD...`, given the words after `exec`. Returns, or throws, only if the command was not
-/// run.
-int run_exec(const std::vector<std::string>& words);
-
-/// `planguard-shell -c SCRIPT` or `planguard-shell SCRIPT`, given the words after the program's name.
-int run_shell(const std::vector<std::string>& words);
 
 }  // namespace planguard

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "guard/sandbox/boundary.hpp"
 
@@ -9,11 +9,28 @@ namespace planguard {
 /// What guards modes, owners, times and attributes, the best first. Landlock guards contents and names.
 enum class MetadataGuard { mounts, supervisor, filter };
 
-/// Confines this process and all that it starts, or throws. Needs Landlock. May return in a child process.
-MetadataGuard enclose(const Boundary& boundary);
+/// What the system gave of all that a boundary asked for.
+struct Enclosure {
+  /// If not, confining failed and the command was never run.
+  bool complete = false;
+  MetadataGuard guard = MetadataGuard::filter;
+  bool layered = false;
+  /// The errno with which the first layer's mount failed, or 0.
+  int layer_error = 0;
+  bool network_cut = false;
+};
 
-/// Confinement cannot be undone, so a child tries it. Nothing if it fails.
-std::optional<MetadataGuard> try_enclosing(const Boundary& boundary);
+/// One that this process and all that it forks see alike.
+std::shared_ptr<Enclosure> share_enclosure();
+
+/// Confines this process and all that it starts, or throws. Needs Landlock. May return in a child process.
+Enclosure enclose(const Boundary& boundary);
+
+/// Confinement cannot be undone, so a child tries it.
+Enclosure try_enclosing(const Boundary& boundary);
+
+/// For the command that this process is to become.
+void set_variable(const std::string& name, const std::string& value);
 
 /// 0 if the kernel has no Landlock.
 int landlock_abi();

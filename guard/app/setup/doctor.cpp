@@ -120,6 +120,9 @@ std::vector<Topic> examine_hosts(const DoctorRequest& request, const Policy& pol
 Findings examine_shell() {
   ConfinementReport report = describe_confinement();
   Findings findings = {{report.confined ? Level::ok : Level::warning, std::move(report.summary)}};
+  for (std::string& note : report.notes) {
+    findings.push_back({Level::ok, std::move(note)});
+  }
   for (std::string& warning : report.warnings) {
     findings.push_back({Level::warning, std::move(warning)});
   }

@@ -1,7 +1,7 @@
 #include "guard/app/shell/decision.hpp"
 
 #include "guard/app/sessions/mode.hpp"
-#include "guard/app/shell/terms.hpp"
+#include "guard/app/shell/confined.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "guard/sandbox/enclosure.hpp"
 #include "policy/base/error.hpp"
@@ -26,19 +26,25 @@ ShellOwner owner_of(const ShellRequest& request) {
   return owner;
 }
 
-void check_unconfined(ShellConfinement mode, std::string_view script) {
+/// `lack` is why the command cannot have the limits that it should.
+void require_listed(std::string_view lack, ShellConfinement mode, std::string_view script) {
   if (mode == ShellConfinement::require) {
-    throw Error(ErrorCode::denied,
-                "this kernel has no Landlock, and `shell.confine: require` refuses a shell that cannot be "
-                "confined. Enable Landlock, or set `shell.confine: auto` in your user policy");
-  }
-  if (const auto objection = mode == ShellConfinement::off ? std::nullopt : objection_to_script(script)) {
     throw Error(
         ErrorCode::denied,
-        fmt::format(
-            "this kernel has no Landlock, so only plainly read-only commands may run, and {}. These may: {}",
-            *objection, read_only_command_summary()));
+        fmt::format("{}, and `shell.confine: require` refuses a shell that cannot be confined. Enable "
+                    "it, or set `shell.confine: auto` in your user policy",
+                    lack));
   }
+  if (const auto objection = mode == ShellConfinement::off ? std::nullopt : objection_to_script(script)) {
+    throw Error(ErrorCode::denied,
+                fmt::format("{}, so only plainly read-only commands may run, and {}. These may: {}", lack,
+                            *objection, read_only_command_summary()));
+  }
+}
+
+/// A subagent shares its session's layers, and commands of no session share their worktree's.
+std::string layers_name(const ShellRequest& request, const ShellOwner& owner, const ShellTerms& terms) {
+  return !owner.mode.top.empty() ? owner.mode.top : !request.session.empty() ? request.session : terms.top;
 }
 
 }  // namespace
@@ -50,12 +56,12 @@ void prepare_shell(const ShellRequest& request, const Tell& tell) {
   if (by_session && (!owner.mode.limited || !can_confine_shell())) {
     return;
   }
-  ShellTerms terms = shell_terms(owner);
+  ShellTerms terms = shell_terms(owner, request.kind != ShellKind::read_only);
   if (by_session && terms.confine == ShellConfinement::off) {
     return;
   }
   if (!can_confine_shell()) {
-    return check_unconfined(terms.confine, request.script);
+    return require_listed("this kernel has no Landlock", terms.confine, request.script);
   }
   if (by_session && !owner.doubt.empty()) {
     tell("this command runs read-only, as the session may be planning: " + owner.doubt);
@@ -63,7 +69,16 @@ void prepare_shell(const ShellRequest& request, const Tell& tell) {
   if (!request.directory_report.empty()) {
     admit_new_file(terms.boundary, request.directory_report, working_directory() + '\n');
   }
-  enclose(terms.boundary);
+  // Where no network can be cut, the hook has held a session's command against the list.
+  const bool must_cut =
+      terms.boundary.cuts_network && terms.knows_policy && (!by_session || can_cut_network());
+  const auto planner =
+      request.kind == ShellKind::read_only ? std::nullopt : std::optional(layers_name(request, owner, terms));
+  const Enclosure enclosure = enter_confinement(terms, planner, tell);
+  if (must_cut && !enclosure.network_cut) {
+    require_listed("this system gives no network namespace for `shell.network: false`", terms.confine,
+                   request.script);
+  }
 }
 
 }  // namespace planguard

@@ -8,6 +8,8 @@ namespace planguard {
 
 enum class ShellKind {
   read_only,
+  /// On the scratch layer, where the policy and the system allow.
+  planner,
   /// Whatever the session's stored mode calls for. The hook has judged the command.
   by_session,
 };

@@ -77,15 +77,53 @@ Project survey_projects(Survey& survey, const ShellOwner& owner) {
   }
   std::vector<Project> projects;
   for (const std::string& root : roots) {
-    survey.sealed.push_back(projects.emplace_back(load_project(root)).policy.plans_directory);
+    const Project& project = projects.emplace_back(load_project(root));
+    survey.sealed.push_back(project.policy.plans_directory);
+    for (const PolicyFile& file : project.files) {
+      survey.sealed.push_back(file.name);
+    }
   }
   list_entries(survey, projects.front());
   return std::move(projects.front());
 }
 
+/// The session may have moved to another worktree of its repository.
+std::string top_in_use(const Project& project) {
+  const std::optional<Worktree> own = worktree_of(project.root);
+  if (!own) {
+    return project.root;
+  }
+  for (auto here = worktree_of(working_directory()); here;
+       here = here->top == "/" ? std::nullopt : worktree_of(parent_of(here->top))) {
+    if (here->common_dir == own->common_dir) {
+      return here->top;
+    }
+  }
+  return own->top;
+}
+
+/// With `.git` on a layer, `git commit && git push` would push.
+std::vector<std::string> places_off_the_layer(const Project& project, const std::string& top) {
+  std::vector<std::string> places = ProtectedFiles(project, "").listed();
+  for (const std::string& file : std::vector(places)) {
+    if (top != project.root && is_within(file, project.root)) {
+      places.push_back(join_path(top, path_below(file, project.root)));
+    }
+  }
+  places.push_back(join_path(top, ".git"));
+  if (const auto inner = worktree_of(working_directory())) {
+    places.push_back(join_path(inner->top, ".git"));
+  }
+  if (const auto own = worktree_at(top)) {
+    places.push_back(own->common_dir);
+    std::ranges::transform(worktrees_of(*own), std::back_inserter(places), &Worktree::top);
+  }
+  return places;
+}
+
 }  // namespace
 
-ShellTerms shell_terms(const ShellOwner& owner) {
+ShellTerms shell_terms(const ShellOwner& owner, bool for_planner) {
   Survey survey;
   if (!owner.mode.root.empty()) {
     guard_folder(survey, owner.mode.root);
@@ -95,8 +133,19 @@ ShellTerms shell_terms(const ShellOwner& owner) {
   }
   ShellTerms terms;
   std::string problem = owner.doubt;
+  std::vector<std::string> unlayered;
+  bool cuts_network = for_planner;
   try {
-    terms.confine = survey_projects(survey, owner).policy.shell_confine;
+    const Project project = survey_projects(survey, owner);
+    terms.confine = project.policy.shell_confine;
+    terms.knows_policy = true;
+    terms.enforce = project.policy.shell_enforce;
+    cuts_network = !project.policy.shell_network;
+    if (for_planner && problem.empty()) {
+      terms.top = top_in_use(project);
+      terms.scratch = project.policy.shell_scratch;
+      unlayered = places_off_the_layer(project, terms.top);
+    }
   } catch (const Error& error) {
     problem = error.what();
   }
@@ -104,8 +153,11 @@ ShellTerms shell_terms(const ShellOwner& owner) {
   survey.knows_policy = problem.empty();
   if (!problem.empty()) {
     survey.entries.clear();
+    terms.scratch = false;
   }
   terms.boundary = draw_boundary(survey);
+  terms.boundary.unlayered = std::move(unlayered);
+  terms.boundary.cuts_network = cuts_network;
   if (!problem.empty()) {
     terms.boundary.warnings.push_back("only a private temp folder is writable, because of this: " + problem);
   }

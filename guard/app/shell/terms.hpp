@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "guard/app/sessions/mode.hpp"
@@ -21,11 +22,18 @@ struct ShellOwner {
 struct ShellTerms {
   Boundary boundary;
   ShellConfinement confine = ShellConfinement::automatic;
+  /// The worktree in which the command works; without git, the project's root. Empty if that is in doubt.
+  std::string top;
+  bool scratch = false;
+  /// For the command's environment.
+  std::map<std::string, std::string> variables;
+  bool enforce = false;
+  bool knows_policy = false;
 };
 
 /// For a command that starts in the working directory. It guards the owner's project and the one around that
 /// directory, each with all the worktrees of its repository. With a broken policy or repository, only a
-/// private temp folder is writable.
-ShellTerms shell_terms(const ShellOwner& owner);
+/// private temp folder is writable, and a planner has no network.
+ShellTerms shell_terms(const ShellOwner& owner, bool for_planner);
 
 }  // namespace planguard

@@ -4,9 +4,19 @@
 namespace planguard {
 namespace {
 
-int run(const Arguments& arguments) {
-  std::vector<std::string> words = arguments.values("COMMAND");
-  words.insert(words.begin(), "--");
+int run_parsed_exec(const Arguments& arguments) {
+  std::vector<std::string> words;
+  if (arguments.has("--scratch")) {
+    words.emplace_back("--scratch");
+  }
+  for (const char* option : {"--session"}) {
+    if (const auto value = arguments.value(option)) {
+      words.insert(words.end(), {option, *value});
+    }
+  }
+  words.emplace_back("--");
+  const std::vector<std::string> command = arguments.values("COMMAND");
+  words.insert(words.end(), command.begin(), command.end());
   return run_exec(words);
 }
 
@@ -16,11 +26,13 @@ Commands exec_commands() {
   return {
       {.name = "exec",
        .summary = "Run a command that cannot change the project, the plans, the policy or the store",
-       .parameters = {{.name = "COMMAND",
+       .parameters = {{.name = "--scratch", .help = "Run it as a planner's shell does: on a throwaway layer"},
+                      {.name = "--session", .value_name = "ID", .help = "The session for which it runs"},
+                      {.name = "COMMAND",
                        .help = "The program and its arguments, after --, as in: planguard exec -- git status",
                        .required = true,
                        .repeatable = true}},
-       .run = run}};
+       .run = run_parsed_exec}};
 }
 
 }  // namespace planguard

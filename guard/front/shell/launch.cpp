@@ -4,10 +4,10 @@
 #include <cstring>
 
 #include "guard/app/shell/decision.hpp"
-#include "guard/front/output/output.hpp"
 #include "guard/hosts/claude/prefix.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "guard/sandbox/enclosure.hpp"
+#include "guard/sandbox/keeper.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
@@ -22,7 +22,7 @@ using Words = std::vector<std::string>;
 constexpr const char* k_plain_shell = "/bin/sh";
 
 void tell(std::string_view line) {
-  print_note("planguard: " + printable(line));
+  write_keepers_line("planguard: " + printable(line));
 }
 
 /// Returns a shell's status for a command that cannot be run.
@@ -37,8 +37,9 @@ int launch(const ShellRequest& request, const Words& words) {
   return run_plainly(words);
 }
 
-ShellRequest stated_request(const std::string& script) {
-  return {.session = environment_variable(k_session_variable).value_or(""),
+ShellRequest stated_request(ShellKind kind, const std::string& script) {
+  return {.kind = kind,
+          .session = environment_variable(k_session_variable).value_or(""),
           .folder = environment_variable(k_project_variable).value_or(""),
           .script = script};
 }
@@ -64,20 +65,47 @@ int run_for_session(const std::string& script) {
                 {real_shell(), "-c", script});
 }
 
+Error exec_misuse(std::string_view problem) {
+  return {ErrorCode::invalid_argument,
+          fmt::format("{}. Write it as in `planguard exec [--scratch] -- git status`", problem)};
+}
+
+/// Of "--name=VALUE", or of "--name VALUE", for which it moves `word` on.
+std::string option_value(Words::const_iterator& word, Words::const_iterator end) {
+  const std::string option = *word;
+  const size_t equals = option.find('=');
+  std::string value = equals != std::string::npos ? option.substr(equals + 1)
+                      : word + 1 != end           ? *++word
+                                                  : "";
+  if (value.empty() || value.starts_with("--")) {
+    throw exec_misuse(fmt::format("{} needs a value", option.substr(0, equals)));
+  }
+  return value;
+}
+
 }  // namespace
 
 int run_exec(const Words& words) {
-  const bool separated = !words.empty() && words[0] == "--";
-  const Words command(words.begin() + (separated ? 1 : 0), words.end());
-  if (command.empty() || (!separated && command[0].starts_with('-'))) {
-    throw Error(ErrorCode::invalid_argument,
-                "exec takes a command and no options. Write it as in `planguard exec -- git status`");
+  ShellRequest request = stated_request(ShellKind::read_only, "");
+  auto word = words.begin();
+  for (; word != words.end() && word->starts_with('-') && *word != "--"; ++word) {
+    const std::string name = word->substr(0, word->find('='));
+    if (*word == "--scratch") {
+      request.kind = ShellKind::planner;
+    } else if (name == "--session") {
+      request.session = option_value(word, words.end());
+    } else {
+      throw exec_misuse(fmt::format("exec has no option {}", name));
+    }
   }
-  std::string script;
-  for (const std::string& word : command) {
-    script += shell_quoted(word) + ' ';
+  const Words command(word + (word != words.end() && *word == "--" ? 1 : 0), words.end());
+  if (command.empty()) {
+    throw exec_misuse("exec takes a command");
   }
-  return launch(stated_request(script), command);
+  for (const std::string& part : command) {
+    request.script += shell_quoted(part) + ' ';
+  }
+  return launch(request, command);
 }
 
 int run_shell(const Words& words) {
@@ -92,7 +120,7 @@ int run_shell(const Words& words) {
   }
   Words command = {real_shell(), "-c"};
   command.insert(command.end(), words.begin() + (flagged ? 1 : 0), words.end());
-  return launch(stated_request(script), command);
+  return launch(stated_request(ShellKind::planner, script), command);
 }
 
 }  // namespace planguard

@@ -5,8 +5,8 @@
 
 namespace planguard {
 
-/// `planguard exec -- CMD...`, given the words after `exec`. Returns, or throws, only if the command was not
-/// run.
+/// `planguard exec [OPTION...] -- CMD...`, given the words after `exec`. Returns, or throws, only if the
+/// command was not run.
 int run_exec(const std::vector<std::string>& words);
 
 /// `planguard-shell -c SCRIPT` or `planguard-shell SCRIPT`, given the words after the program's name.

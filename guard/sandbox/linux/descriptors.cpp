@@ -18,8 +18,9 @@ namespace {
 std::vector<int> open_descriptors() {
   DIR* listing = opendir("/proc/self/fd");
   if (listing == nullptr) {
-    close_range(STDERR_FILENO + 1, ~0U, 0);  // Without /proc there is no telling what they are.
-    return {};
+    // Without /proc there is no telling what they are, so the command gets none.
+    close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+    return {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
   }
   std::vector<int> descriptors;
   while (const dirent* entry = readdir(listing)) {
@@ -51,10 +52,28 @@ std::string path_of_descriptor(int descriptor) {
   return length > 0 ? std::string(path.data(), length) : std::string();
 }
 
+std::pair<Fd, Fd> open_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw system_failure("make", "a pipe");
+  }
+  return {Fd(ends[0]), Fd(ends[1])};
+}
+
+void let_go_of_inherited_descriptors(int spared) {
+  const Fd nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
+  for (const int descriptor : open_descriptors()) {
+    // This program's own are all marked to close when it runs another.
+    if (descriptor != spared && fcntl(descriptor, F_GETFD) == 0) {
+      descriptor > STDERR_FILENO ? close(descriptor) : dup2(nothing.get(), descriptor);
+    }
+  }
+}
+
 void reopen_inherited_descriptors(const Boundary& boundary) {
   for (const int descriptor : open_descriptors()) {
     struct stat info {};
-    if (fstat(descriptor, &info) != 0 ||
+    if (fcntl(descriptor, F_GETFD) != 0 || fstat(descriptor, &info) != 0 ||
         !(S_ISDIR(info.st_mode) || (S_ISREG(info.st_mode) && info.st_nlink > 0))) {
       continue;
     }

@@ -1,25 +1,26 @@
 #include "guard/sandbox/enclosure.hpp"
 
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
+#include <functional>
 
 #include "guard/sandbox/confine.hpp"
 #include "guard/sandbox/linux/call_filter.hpp"
 #include "guard/sandbox/linux/descriptors.hpp"
 #include "guard/sandbox/linux/landlock.hpp"
 #include "guard/sandbox/linux/mounts.hpp"
+#include "guard/sandbox/linux/namespaces.hpp"
 #include "guard/sandbox/linux/supervisor.hpp"
 #include "watch/os/argv.hpp"
 #include "watch/os/environment.hpp"
 
 namespace planguard {
 namespace {
-
-constexpr int k_trial_failed = 100;
 
 MetadataGuard guard_by_seccomp(const Boundary& boundary) {
   if (Fd listener = hold_file_calls()) {
@@ -40,37 +41,64 @@ void announce_temp_folder(const std::string& folder) {
   }
 }
 
+void run_trial(const std::function<void()>& trial) {
+  const pid_t child = fork();
+  if (child == 0) {
+    try {
+      trial();
+    } catch (const std::exception&) {
+      _exit(1);
+    }
+    _exit(0);
+  }
+  if (child > 0) {
+    waitpid(child, nullptr, 0);
+  }
+}
+
 }  // namespace
 
-MetadataGuard enclose(const Boundary& boundary) {
-  const bool mounted = mount_read_only(boundary.writable);
+std::shared_ptr<Enclosure> share_enclosure() {
+  void* memory = mmap(nullptr, sizeof(Enclosure), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) {
+    throw system_failure("share", "memory");
+  }
+  return {new (memory) Enclosure, [](Enclosure* shared) { munmap(shared, sizeof(Enclosure)); }};
+}
+
+Enclosure enclose(const Boundary& boundary) {
+  Enclosure enclosure{.complete = true};
+  const bool apart = enter_mount_namespace();
+  enclosure.network_cut = apart && boundary.cuts_network && enter_network_namespace();
+  const auto layered = apart ? mount_read_only(boundary, enclosure) : std::nullopt;
   reopen_inherited_descriptors(boundary);
   drop_privileges();
-  const MetadataGuard guard = mounted ? MetadataGuard::mounts : guard_by_seccomp(boundary);
+  enclosure.guard = layered ? MetadataGuard::mounts : guard_by_seccomp(boundary);
+  std::vector<std::string> writable = layered.value_or(std::vector<std::string>());
+  writable.insert(writable.end(), boundary.writable.begin(), boundary.writable.end());
   // Last, so that a supervisor stays outside, where the command cannot trace it.
-  restrict_writes_to(boundary.writable);
+  restrict_writes_to(writable);
   setenv(k_confined_variable, "1", 1);
   if (!boundary.private_temp.empty()) {
     announce_temp_folder(boundary.private_temp);
   }
-  return guard;
+  return enclosure;
 }
 
-std::optional<MetadataGuard> try_enclosing(const Boundary& boundary) {
-  const pid_t child = fork();
-  if (child == 0) {
-    try {
-      _exit(static_cast<int>(enclose(boundary)));
-    } catch (const std::exception&) {
-      _exit(k_trial_failed);
-    }
-  }
-  int status = 0;
-  if (child < 0 || waitpid(child, &status, 0) != child || !WIFEXITED(status) ||
-      WEXITSTATUS(status) == k_trial_failed) {
-    return std::nullopt;
-  }
-  return static_cast<MetadataGuard>(WEXITSTATUS(status));
+Enclosure try_enclosing(const Boundary& boundary) {
+  const std::shared_ptr<Enclosure> outcome = share_enclosure();
+  run_trial([&] { *outcome = enclose(boundary); });
+  return *outcome;
+}
+
+bool can_cut_network() {
+  const std::shared_ptr<Enclosure> outcome = share_enclosure();
+  run_trial([&] { outcome->network_cut = enter_mount_namespace() && enter_network_namespace(); });
+  return outcome->network_cut;
+}
+
+void set_variable(const std::string& name, const std::string& value) {
+  setenv(name.c_str(), value.c_str(), 1);
 }
 
 int become(const std::vector<std::string>& words) {

@@ -2,82 +2,118 @@
 
 #include <fcntl.h>
 #include <linux/capability.h>
-#include <sched.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
+#include <set>
 
-#include "policy/base/text.hpp"
+#include "guard/sandbox/linux/overlay.hpp"
+#include "policy/base/path.hpp"
 #include "watch/os/file.hpp"
 
 namespace planguard {
 namespace {
 
-bool write_setting(const char* path, std::string_view text) {
-  const Fd file(open(path, O_WRONLY | O_CLOEXEC));
-  return file && write_all(file.get(), text);
+/// A copy of the real files at `path`, to be put back on top of whatever is mounted there meanwhile.
+struct Graft {
+  std::string path;
+  Fd tree;
+};
+
+Fd copy_of_tree(const std::string& path) {
+  return Fd(open_tree(AT_FDCWD, path.c_str(),
+                      OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE | AT_SYMLINK_NOFOLLOW));
 }
 
-/// A user namespace cannot be left, and in one without a map the user is nobody. So this looks before it
-/// leaps.
-bool can_map_user() {
-  char restricted = '0';
-  const Fd apparmor(open("/proc/sys/kernel/apparmor_restrict_unprivileged_userns", O_RDONLY | O_CLOEXEC));
-  if (apparmor && read(apparmor.get(), &restricted, 1) == 1 && restricted != '0') {
-    return false;
+bool change_mount(int start, const char* path, unsigned flags, mount_attr change) {
+  return mount_setattr(start, path, flags, &change, sizeof change) == 0;
+}
+
+/// What lies within a layer and must still fail loudly: a change there would seem to work.
+std::vector<Graft> read_only_grafts(const Boundary& boundary) {
+  std::set<std::string> paths(boundary.sealed.begin(), boundary.sealed.end());
+  paths.insert(boundary.unlayered.begin(), boundary.unlayered.end());
+  std::ranges::copy(mount_points(), std::inserter(paths, paths.end()));
+  std::vector<Graft> grafts;
+  for (const std::string& path : paths) {
+    const auto covers = [&](const Layer& layer) {
+      return path != layer.place && is_within(path, layer.place);
+    };
+    struct stat info {};
+    if (std::ranges::none_of(boundary.layers, covers) || lstat(path.c_str(), &info) != 0 ||
+        S_ISLNK(info.st_mode)) {
+      continue;
+    }
+    Fd tree = copy_of_tree(path);
+    if (!change_mount(tree.get(), "", AT_EMPTY_PATH | AT_RECURSIVE, {.attr_set = MOUNT_ATTR_RDONLY})) {
+      throw system_failure("guard", path);
+    }
+    grafts.push_back({path, std::move(tree)});
   }
-  return static_cast<bool>(Fd(open("/proc/self/uid_map", O_WRONLY | O_CLOEXEC)));
+  return grafts;
 }
 
-bool enter_mount_namespace() {
-  if (unshare(CLONE_NEWNS) == 0) {
-    return true;
+void attach(const Graft& graft) {
+  if (move_mount(graft.tree.get(), "", AT_FDCWD, graft.path.c_str(), MOVE_MOUNT_F_EMPTY_PATH) != 0) {
+    throw system_failure("mount", graft.path);
   }
-  const uid_t user = geteuid();
-  const gid_t group = getegid();
-  // In a user namespace, root would lose its right to read other users' files.
-  return user != 0 && can_map_user() && unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 &&
-         write_setting("/proc/self/uid_map", fmt::format("{} {} 1", user, user)) &&
-         write_setting("/proc/self/setgroups", "deny") &&
-         write_setting("/proc/self/gid_map", fmt::format("{} {} 1", group, group));
 }
 
-bool change_all_mounts(mount_attr change) {
-  return mount_setattr(AT_FDCWD, "/", AT_RECURSIVE, &change, sizeof change) == 0;
+/// Returns the places that got their layer.
+std::vector<std::string> mount_layers(const Boundary& boundary, Enclosure& enclosure) {
+  std::vector<std::string> places;
+  if (boundary.layers.empty()) {
+    return places;
+  }
+  const std::vector<Graft> grafts = read_only_grafts(boundary);
+  for (const Layer& layer : boundary.layers) {
+    if (const int error = mount_layer(layer); error == 0) {
+      places.push_back(layer.place);
+    } else if (places.empty()) {
+      enclosure.layer_error = error;
+      return places;
+    }
+  }
+  std::ranges::for_each(grafts, attach);
+  enclosure.layered = true;
+  return places;
 }
 
 }  // namespace
 
-bool mount_read_only(const std::vector<std::string>& writable) {
-  if (!enter_mount_namespace() || !change_all_mounts({.propagation = MS_SLAVE})) {
-    return false;
-  }
-  std::vector<Fd> copies;
-  for (const std::string& path : writable) {
-    constexpr unsigned k_flags = OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE | AT_SYMLINK_NOFOLLOW;
-    if (!copies.emplace_back(open_tree(AT_FDCWD, path.c_str(), k_flags))) {
-      return false;
+std::optional<std::vector<std::string>> mount_read_only(const Boundary& boundary, Enclosure& enclosure) {
+  std::vector<Graft> grafts;
+  for (const std::string& path : boundary.writable) {
+    grafts.push_back({path, copy_of_tree(path)});
+    if (!grafts.back().tree) {
+      return std::nullopt;
     }
   }
-  if (!change_all_mounts({.attr_set = MOUNT_ATTR_RDONLY})) {
-    return false;
+  std::vector<std::string> layered = mount_layers(boundary, enclosure);
+  if (!change_mount(AT_FDCWD, "/", AT_RECURSIVE, {.attr_set = MOUNT_ATTR_RDONLY})) {
+    if (layered.empty()) {
+      return std::nullopt;
+    }
+    throw system_failure("guard", "the file system");
   }
-  for (size_t index = 0; index < writable.size(); ++index) {
-    if (move_mount(copies[index].get(), "", AT_FDCWD, writable[index].c_str(), MOVE_MOUNT_F_EMPTY_PATH) !=
-        0) {
-      throw system_failure("mount", writable[index]);
+  for (const std::string& place : layered) {
+    if (!change_mount(AT_FDCWD, place.c_str(), 0, {.attr_clr = MOUNT_ATTR_RDONLY})) {
+      throw system_failure("open the scratch layer on", place);
     }
   }
+  std::ranges::for_each(grafts, attach);
   // The working directory may lie beneath one of the new mounts. If it cannot be entered again, it stays
   // read-only.
   std::array<char, PATH_MAX> here{};
   [[maybe_unused]] const bool entered =
       getcwd(here.data(), here.size()) != nullptr && chdir(here.data()) == 0;
-  return true;
+  return layered;
 }
 
 void drop_privileges() {

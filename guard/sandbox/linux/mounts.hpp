@@ -1,14 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "guard/sandbox/enclosure.hpp"
+
 namespace planguard {
 
-/// Moves this process to a view of the file system in which only `writable` can be changed. That covers
-/// modes, owners, times and attributes, which Landlock does not. False where the system gives no mount
-/// namespace.
-bool mount_read_only(const std::vector<std::string>& writable);
+/// Leaves only the boundary's writable places and layers open to change, in this process's own table of
+/// mounts. That covers modes, owners, times and attributes, which Landlock does not. Returns the places that
+/// got their layer, or nothing if the system refuses.
+std::optional<std::vector<std::string>> mount_read_only(const Boundary& boundary, Enclosure& enclosure);
 
 /// Gives up, for good, each privilege by which root could undo or go around the confinement.
 void drop_privileges();

@@ -19,7 +19,7 @@ bool writes(const Sandbox& box, const Machine& machine = {}, const std::string& 
 
 }  // namespace
 
-TEST_CASE("exec and planguard-shell take no options", "[shell]") {
+TEST_CASE("exec and planguard-shell refuse what they do not know", "[shell]") {
   const Sandbox box;
   for (const auto& argv :
        std::vector<std::vector<std::string>>{{binary_path(), "exec", "--"},

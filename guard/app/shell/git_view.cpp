@@ -1,0 +1,75 @@
+#include "guard/app/shell/git_view.hpp"
+
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/command.hpp"
+#include "watch/project/worktree.hpp"
+
+namespace planguard {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// Asking about a file in the folder also covers a pattern such as "build/*".
+constexpr std::string_view k_any_file = "/planguard-any-file";
+/// With more, all of the index is listed, rather than overfill a command line.
+constexpr size_t k_most_pathspecs = 200;
+
+Captured ask_git(const std::string& top, const Names& arguments, std::string input) {
+  Launch launch{.argv = {"git", "-c", "core.fsmonitor=false"}, .directory = top};
+  launch.argv.insert(launch.argv.end(), arguments.begin(), arguments.end());
+  for (const char* variable : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_LITERAL_PATHSPECS"}) {
+    launch.environment[variable] = std::nullopt;
+  }
+  return run_and_capture(launch, {.input = std::move(input)});
+}
+
+std::set<std::string> ignored_folders(const std::string& top, const Names& folders) {
+  std::string input;
+  for (const std::string& folder : folders) {
+    input += fmt::format("./{}{}{}", folder, k_any_file, '\0');
+  }
+  std::set<std::string> ignored;
+  try {
+    const Captured answer = ask_git(top, {"check-ignore", "--no-index", "-z", "--stdin"}, std::move(input));
+    for (const std::string_view path : split(answer.out, '\0')) {
+      if (path.starts_with("./") && path.ends_with(k_any_file)) {
+        ignored.emplace(path.substr(2, path.size() - 2 - k_any_file.size()));
+      }
+    }
+  } catch (const Error&) {
+    return {};  // The stricter answer: what is not ignored is dropped, or is judged.
+  }
+  return ignored;
+}
+
+std::set<std::string> tracked_files(const std::string& top, const Names& folders) {
+  Names arguments = {"--literal-pathspecs", "ls-files", "-z", "--"};
+  if (folders.size() <= k_most_pathspecs) {
+    arguments.insert(arguments.end(), folders.begin(), folders.end());
+  }
+  const Captured answer = ask_git(top, arguments, "");
+  if (answer.status != 0) {
+    throw Error(ErrorCode::storage,
+                fmt::format("git cannot list its files in {}: {}", top, trim(answer.err)));
+  }
+  std::set<std::string> tracked;
+  for (const std::string_view path : split(answer.out, '\0')) {
+    tracked.emplace(path);
+  }
+  tracked.erase("");
+  return tracked;
+}
+
+}  // namespace
+
+GitView git_view_of(const std::string& top) {
+  const auto if_repository = [top](auto ask) {
+    return [top, ask](const Names& folders) {
+      return worktree_at(top) ? ask(top, folders) : std::set<std::string>();
+    };
+  };
+  return {if_repository(ignored_folders), if_repository(tracked_files)};
+}
+
+}  // namespace planguard

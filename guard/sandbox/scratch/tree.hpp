@@ -1,0 +1,35 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// The folders that overlayfs writes, seen from outside a mount. Nothing here follows a link.
+namespace planguard {
+
+/// Nothing if it is absent or out of reach.
+std::optional<struct stat> look_at_entry(const std::string& path);
+bool is_plain_folder(const std::string& path);
+
+/// Also makes the folder its owner's to change, as tools leave some read-only.
+std::vector<std::string> names_in_layer(const std::string& folder);
+
+/// It stands for a removal.
+bool is_whiteout(const struct stat& entry);
+/// The folder was removed and made anew, so it hides what lies beneath.
+bool is_opaque(const std::string& folder);
+
+/// Each entry counts as its length or its blocks, whichever is more.
+uint64_t size_of_tree(const std::string& path);
+
+/// As much of it as can be removed.
+void discard_tree(const std::string& path);
+
+/// Makes `kept` over `real` look as `upper` over both does. An empty `real` is hidden. While a mount uses
+/// `upper`, its files are linked and not moved.
+void merge_tree(const std::string& upper, const std::string& kept, const std::string& real, bool mounted);
+
+}  // namespace planguard

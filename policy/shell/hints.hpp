@@ -1,0 +1,38 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace planguard {
+
+/// The limits under which a command ran.
+struct ShellLimits {
+  /// If not, the project was read-only.
+  bool layered = false;
+  /// If not, a refused write reads "Permission denied".
+  bool mounted = false;
+  bool network_cut = false;
+  bool ordinary_user = false;
+  std::string temp_folder;
+};
+
+/// Listens to a confined command for the errors that its confinement causes. It knows them in English only.
+class HintFinder {
+ public:
+  /// `only_errors`: the text came by a standard error that carries nothing else.
+  void hear(std::string_view text, bool only_errors);
+
+  /// One line on why the command failed and what to do. `status` is as a shell reports it. `unheard`: its
+  /// errors went to a terminal.
+  std::optional<std::string> hint(int status, bool unheard, const ShellLimits& limits) const;
+
+ private:
+  /// For the two kinds of stream: the end of the last text, as a message may arrive in pieces.
+  std::string m_tails[2];
+  std::bitset<8> m_heard;
+  bool m_write_refused = false;
+};
+
+}  // namespace planguard
