@@ -49,7 +49,7 @@ test("the client lists a small set of tools with valid, flat schemas", async (t)
     tools.filter((tool) => tool.annotations.readOnlyHint).map((tool) => tool.name),
     ["plan_read", "plan_list", "checkpoint_load", "worklog_list"],
   );
-  assert.equal(tools.length, 10);
+  assert.equal(tools.length, 11);
   for (const { inputSchema } of tools) {
     new Ajv({ strict: true }).compile(inputSchema);
     assert.doesNotMatch(JSON.stringify(inputSchema), /oneOf|anyOf|allOf|\$ref/);

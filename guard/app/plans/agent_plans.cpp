@@ -121,6 +121,10 @@ Plan write_plan_for_agent(Database& store, const Actor& agent, const Project& pr
   }
 }
 
+PlanTarget own_plan_of_agent(Database& store, const Actor& agent, const Project& project) {
+  return {project, written_plan(store, own_plan_path(store, agent)).path};
+}
+
 Plan mark_plan_ready(Database& store, const Actor& agent, const Project& project) {
   refuse_subagent(agent);
   const std::string path = own_plan_path(store, agent);

@@ -21,6 +21,8 @@ PlanText read_plan_for_agent(Database& store, const Actor& agent, const Project&
 Plan write_plan_for_agent(Database& store, const Actor& agent, const Project& project,
                           const std::string& name, const std::string& content,
                           std::optional<int64_t> expected_version);
+/// Its own plan, which must be written.
+PlanTarget own_plan_of_agent(Database& store, const Actor& agent, const Project& project);
 /// Marks its own draft as ready, and leaves any other status alone.
 Plan mark_plan_ready(Database& store, const Actor& agent, const Project& project);
 

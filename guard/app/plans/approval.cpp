@@ -2,9 +2,9 @@
 
 #include "guard/app/plans/change.hpp"
 #include "policy/base/text.hpp"
-#include "policy/base/unicode.hpp"
-#include "policy/plans/markdown.hpp"
+#include "watch/os/terminal.hpp"
 #include "watch/plans/editing.hpp"
+#include "watch/plans/handoff.hpp"
 #include "watch/plans/record.hpp"
 #include "watch/store/sessions.hpp"
 
@@ -17,7 +17,7 @@ std::optional<int64_t> reviewed_version(Database& store, const PlanTarget& targe
     return review.expected_version;
   }
   const Plan plan = require_plan(store, target.path);
-  if (essence_of(decode_text(*review.expected_text)) != essence_of(decode_text(current_text(store, plan)))) {
+  if (!has_essence_of(plan, *review.expected_text)) {
     throw Error(ErrorCode::conflict,
                 fmt::format("the plan {} is no longer the text that was shown. Read it again", plan.name()));
   }
@@ -31,7 +31,9 @@ Plan approve_plan(Database& store, const Actor& actor, const PlanTarget& target,
   const auto version = reviewed_version(store, target, review);
   return change_plan(store, target, [&] {
     claim_plan(store, target.project, target.path);
-    return mark_plan(store, target.path, PlanStatus::approved, version);
+    return mark_plan(
+        store, target.path,
+        {.status = PlanStatus::approved, .by = user_name(), .via = actor.via, .note = review.note}, version);
   });
 }
 
@@ -40,7 +42,7 @@ Plan reject_plan(Database& store, const Actor& actor, const PlanTarget& target, 
   const auto version = reviewed_version(store, target, review);
   return change_plan(store, target, [&] {
     claim_plan(store, target.project, target.path);
-    return mark_plan(store, target.path, PlanStatus::draft, version);
+    return mark_plan(store, target.path, {.rejects = true, .note = review.note}, version);
   });
 }
 

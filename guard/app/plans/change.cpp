@@ -6,10 +6,10 @@
 namespace planguard {
 
 Plan change_plan(Database& store, const PlanTarget& target, const std::function<Plan()>& change) {
-  record_plan(store, target.path);
-  Transaction transaction(store);
+  std::optional<Transaction> lock;
+  lock_plan(store, target.path, lock);
   Plan plan = change();
-  transaction.commit();
+  lock->commit();
   start_watcher_for_handoffs(target.project);
   return plan;
 }

@@ -7,8 +7,11 @@
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
 #include "watch/plans/record.hpp"
 #include "watch/plans/session_plan.hpp"
+#include "watch/store/repositories.hpp"
 
 namespace planguard {
 namespace {
@@ -103,7 +106,12 @@ PlanTarget plan_by_name(Database& store, const Project& project, const std::stri
 }
 
 PlanTarget plan_of_session(Database& store, const std::string& session_id) {
-  const Session session = require_session(store, session_id);
+  Session session = require_session(store, session_id);
+  // If its project has moved to here, this tells the store.
+  if (!is_directory(session.root)) {
+    find_repository(store, find_project_root(working_directory()));
+    session = require_session(store, session_id);
+  }
   if (session.plan_path.empty()) {
     throw Error(ErrorCode::not_found,
                 session.parent.empty()
@@ -112,7 +120,8 @@ PlanTarget plan_of_session(Database& store, const std::string& session_id) {
                                   session.parent));
   }
   Project project = load_project(session.root);
-  std::string path = plan_path_under(store, session, project.policy.plans_directory);
+  std::string path =
+      follow_plan(store, plan_path_under(store, session, project.policy.plans_directory)).plan.path;
   return {std::move(project), std::move(path)};
 }
 

@@ -13,8 +13,10 @@ std::string progress_text(const Plan& plan) {
 }
 
 std::string status_text(const Plan& plan) {
-  const bool lapsed = plan.approved_version > 0 && plan.status == PlanStatus::draft;
-  return fmt::format("{}{}", name_of(plan.status), lapsed ? " (changed since approval)" : "");
+  const char* note = plan.is_rejected()              ? " (changes requested)"
+                     : plan.changed_since_approval() ? " (changed since approval)"
+                                                     : "";
+  return fmt::format("{}{}", name_of(plan.status), note);
 }
 
 std::string plan_summary(const Plan& plan) {

@@ -1,6 +1,10 @@
+#include <algorithm>
+
 #include "guard/app/plans/agent_plans.hpp"
+#include "guard/app/plans/comments.hpp"
 #include "guard/app/plans/wording.hpp"
 #include "guard/front/mcp/tool.hpp"
+#include "policy/base/error.hpp"
 #include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
 
@@ -61,6 +65,62 @@ Json run_plan_list(ToolContext& context, const Json& /*input*/) {
   return {{"plans", plans}};
 }
 
+Json comment_brief(const PlacedComment& comment) {
+  constexpr size_t k_latest_replies = 5;
+  Json brief = {{"id", comment.id}, {"text", comment.text}};
+  if (!comment.anchor.quote.empty()) {
+    brief["quote"] = comment.anchor.quote;
+    brief.update(comment.outdated ? Json{{"outdated", true}} : Json{{"line", comment.line}});
+  }
+  if (comment.suggestion) {
+    brief["suggestion"] = *comment.suggestion;
+  }
+  const size_t count = comment.replies.size();
+  for (size_t at = count - std::min(count, k_latest_replies); at < count; ++at) {
+    const CommentReply& reply = comment.replies[at];
+    brief["replies"].push_back({{"by", reply.by_person ? "user" : "agent"}, {"text", reply.text}});
+  }
+  return brief;
+}
+
+/// Pages go by id and not by offset, since the agent resolves comments between two of them.
+Json open_comments_page(const PlanComments& found, int64_t first_id) {
+  constexpr size_t k_page_bytes = 16000;
+  Json page = {{"comments", Json::array()}};
+  if (!found.plan.rejection.empty() && first_id == 0) {
+    page["changes_requested"] = found.plan.rejection;
+  }
+  size_t bytes = 0;
+  for (const PlacedComment& comment : found.comments) {
+    if (comment.resolved || comment.id < first_id) {
+      continue;
+    }
+    if (bytes > k_page_bytes) {
+      page["more_from_id"] = comment.id;
+      break;
+    }
+    page["comments"].push_back(comment_brief(comment));
+    bytes += json_text(page["comments"].back()).size();
+  }
+  return page;
+}
+
+Json run_plan_comments(ToolContext& context, const Json& input) {
+  const Actor agent = calling_agent(context, true);
+  const PlanTarget target = own_plan_of_agent(context.store(), agent, context.project());
+  const CommentAnswer answer{text_member(input, "reply"),
+                             input["resolve"] == true ? std::optional(true) : std::nullopt};
+  if (answer.reply.empty() && !answer.resolved) {
+    return open_comments_page(plan_comments(context.store(), target), input["id"].integer());
+  }
+  if (!input.contains("id")) {
+    throw Error(ErrorCode::invalid_argument,
+                "give the id of the comment. With no arguments, this tool lists them");
+  }
+  const PlacedComment comment = answer_comment(context.store(), agent, target, input["id"].integer(), answer);
+  return {{"id", comment.id}, {"state", comment.resolved ? "resolved" : "open"}};
+}
+
 }  // namespace
 
 std::vector<Tool> plan_tools() {
@@ -78,6 +138,10 @@ std::vector<Tool> plan_tools() {
        run_plan_write},
       {"plan_ready", "Mark this session's plan as ready for the user's review.", {}, run_plan_ready},
       {"plan_list", "List the project's shared and approved plans.", {}, run_plan_list, true},
+      {"plan_comments",
+       "List the user's open comments on your plan, or answer one.",
+       {{"id", Type::number}, {"reply", Type::text}, {"resolve", Type::flag}},
+       run_plan_comments},
   };
 }
 

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "cli/plans/terminal_support.hpp"
+#include "cli/plans/callers.hpp"
 #include "policy/base/path.hpp"
 
 namespace planguard::test {

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
-#include "cli/plans/terminal_support.hpp"
+#include "cli/plans/callers.hpp"
 #include "policy/base/unicode.hpp"
 
 namespace planguard::test {

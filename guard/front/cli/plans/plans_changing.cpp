@@ -55,7 +55,7 @@ int run_restore(const Arguments& arguments) {
 }
 
 int run_status(const Arguments& typed) {
-  const Arguments arguments = shift_operand(typed, "STATUS");
+  const Arguments arguments = shift_operands(typed, {"STATUS"});
   const auto wanted = arguments.value("STATUS");
   if (!wanted) {
     PlanChoice choice = choose_plan(arguments, StoreAccess::write_if_possible);

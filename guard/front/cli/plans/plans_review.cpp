@@ -3,6 +3,7 @@
 #include "guard/front/output/output.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
+#include "watch/json/json.hpp"
 
 namespace planguard {
 namespace {
@@ -13,10 +14,17 @@ PlanReview review_from(const Arguments& arguments, const std::string& operand) {
 }
 
 int run_approve(const Arguments& typed) {
-  const Arguments arguments = shift_operand(typed, "NOTE");
+  const Arguments arguments = shift_operands(typed, {"NOTE"});
   const PlanReview review = review_from(arguments, "NOTE");
   PlanChoice choice = choose_plan(arguments, StoreAccess::write);
   return print_plan(arguments, approve_plan(choice.store, person_at_terminal(), choice.target, review));
+}
+
+int run_reject(const Arguments& typed) {
+  const Arguments arguments = shift_operands(typed, {"TEXT"});
+  const PlanReview review = review_from(arguments, "TEXT");
+  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  return print_plan(arguments, reject_plan(choice.store, person_at_terminal(), choice.target, review));
 }
 
 int run_adopt(const Arguments& arguments) {
@@ -37,7 +45,9 @@ int run_adopt(const Arguments& arguments) {
 Commands plan_review_commands() {
   return {
       {"plans approve", "Approve a plan's present text; any edit but a tick voids the approval",
-       plan_parameters(with_version_guard()), run_approve, true},
+       plan_parameters(with_version_guard({{"NOTE", "", "A note for Build"}})), run_approve, true},
+      {"plans reject", "Ask for changes: the plan becomes a draft, and loses any approval",
+       plan_parameters(with_version_guard({{"TEXT", "", "What should change"}})), run_reject, true},
       {"plans adopt",
        "Let a session continue an existing plan; a shared plan becomes that session's",
        {plan_name_parameter(true), {"--session", "ID", "The session that takes it on", true}},

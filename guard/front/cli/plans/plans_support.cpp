@@ -51,11 +51,13 @@ std::vector<Parameter> plan_parameters(const std::vector<Parameter>& more) {
   return parameters;
 }
 
-Arguments shift_operand(const Arguments& arguments, const std::string& operand) {
+Arguments shift_operands(const Arguments& arguments, const std::vector<std::string>& operands) {
   Arguments shifted = arguments;
-  if (arguments.has("--session") && arguments.has("NAME") && !arguments.has(operand)) {
-    shifted.set(operand, arguments.values("NAME"));
+  if (arguments.has("--session") && !arguments.has(operands.back())) {
     shifted.set("NAME", {});
+    for (size_t at = 0; at < operands.size(); ++at) {
+      shifted.set(operands[at], arguments.values(at == 0 ? "NAME" : operands[at - 1]));
+    }
   }
   return shifted;
 }
@@ -92,6 +94,12 @@ Json plan_json(const Plan& plan) {
           {"status", name_of(plan.status)},
           {"version", plan.version},
           {"approved_version", plan.approved_version == 0 ? Json() : Json(plan.approved_version)},
+          {"approved_by", text_or_null(plan.approved_by)},
+          {"approved_via", text_or_null(plan.approved_via)},
+          {"approval_note", text_or_null(plan.approval_note)},
+          {"changed_since_approval", plan.changed_since_approval()},
+          {"rejected_version", plan.rejected_version == 0 ? Json() : Json(plan.rejected_version)},
+          {"rejection", text_or_null(plan.rejection)},
           {"progress", {{"done", plan.progress.done}, {"total", plan.progress.total}}},
           {"deleted", !plan.present},
           {"updated_at", iso_time(plan.updated)}};
@@ -112,7 +120,7 @@ int print_plan(const Arguments& arguments, const Plan& plan, std::string_view ve
 Commands plans_commands() {
   Commands commands{{"plans", "Read, review, approve and share plans"}};
   for (const Commands& group : {plan_listing_commands(), plan_terminal_commands(), plan_reading_commands(),
-                                plan_review_commands(), plan_changing_commands()}) {
+                                plan_review_commands(), plan_comment_commands(), plan_changing_commands()}) {
     commands.insert(commands.end(), group.begin(), group.end());
   }
   return commands;

@@ -32,8 +32,8 @@ Parameter plan_name_parameter(bool required);
 /// NAME and --session, then `more`.
 std::vector<Parameter> plan_parameters(const std::vector<Parameter>& more = {});
 
-/// For a command with NAME and then `operand`: with --session, its only operand is the latter.
-Arguments shift_operand(const Arguments& arguments, const std::string& operand);
+/// For a command with NAME and then `operands`: with --session, the first that was typed is not NAME.
+Arguments shift_operands(const Arguments& arguments, const std::vector<std::string>& operands);
 
 enum class VersionGuard { optional, required };
 
@@ -49,6 +49,7 @@ Commands plan_listing_commands();
 Commands plan_terminal_commands();
 Commands plan_reading_commands();
 Commands plan_review_commands();
+Commands plan_comment_commands();
 Commands plan_changing_commands();
 
 }  // namespace planguard

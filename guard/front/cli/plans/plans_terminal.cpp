@@ -27,7 +27,7 @@ constexpr size_t k_widest_text = 100;
 
 void print_next_steps(const Plan& plan) {
   const std::string name = printable(shell_quoted(plan.name()));
-  if (plan.approved_version > 0 && plan.status == PlanStatus::draft) {
+  if (plan.changed_since_approval()) {
     print_line(coloured(fmt::format("What changed: planguard plans diff {}", name), Colour::dim));
   }
   if (plan.status == PlanStatus::draft || plan.status == PlanStatus::ready) {
