@@ -25,7 +25,7 @@ async function turnEnd(terminal, prompt) {
 async function assertPlanned(scratch, plan, request) {
   assert.equal(scratch.read(plan), "# The plan\n");
   assert.ok(request.includes(`Plan mode cannot change ${scratch.path("src/a.txt")}`), "planguard did not refuse the write");
-  assert.match(request, /src\/shell\.txt: (Read-only file system|Permission denied)/);
+  assert.match(request, /src\/shell\.txt: (Read-only file system|Permission denied)|were dropped: src\/shell\.txt/);
   assert.equal(scratch.git("status", "--porcelain", "src"), "");
   assert.deepEqual(await scratch.events("handoff"), []);
 }
@@ -60,7 +60,7 @@ test("opencode: in the terminal, Plan is guarded, the user's shell is not, and S
   await terminal.enter("/compact", "Compact session");
   await terminal.see("a scripted summary");
   const compacted = (await turnsOf("Think again.", [])).at(-1);
-  assert.ok(!compacted.text.includes("src/shell.txt: "), "the host did not compact");
+  assert.ok(!compacted.text.includes("src/shell.txt"), "the host did not compact");
   assert.ok(compacted.text.includes(REMINDER) && compacted.text.includes(plan));
 
   await terminal.press("BTab");

@@ -54,6 +54,27 @@ void note_mcp_servers(const Installer& installer, const Site& site, Changes& cha
   }
 }
 
+std::vector<const Installer*> chosen_installers(const InitRequest& request, const Site& site) {
+  std::set<const Installer*> named;
+  for (const std::string& host : request.hosts) {
+    named.insert(&installer_for(host));
+  }
+  const std::vector<Site> scopes = {site_at(site.root, false), site_at(site.root, true)};
+  std::vector<const Installer*> chosen;
+  for (const Installer* installer : all_installers()) {
+    if (named.contains(installer) ||
+        (request.all &&
+         (request.remove ? installer->is_wired(site) : !trace_of(*installer, scopes).empty()))) {
+      chosen.push_back(installer);
+    }
+  }
+  if (chosen.empty() && !request.remove) {
+    throw Error(ErrorCode::not_found,
+                "found no host on PATH or by its settings folder. Name one with --host");
+  }
+  return chosen;
+}
+
 /// Projects share the user's settings, so one `init` at a time reads and writes them.
 Fd take_turn() {
   Fd home = open_to_read(home_directory());
@@ -91,20 +112,27 @@ std::vector<FoundHost> find_hosts(const std::string& directory) {
   return hosts;
 }
 
-InitResult init_host(const InitRequest& request) {
-  const Installer& installer = installer_for(request.host);
+std::vector<InitResult> init_hosts(const InitRequest& request) {
   const Fd turn = take_turn();
-  InitResult result{installer.identity(), site_around(request.directory, request.global), {}};
-  if (request.remove) {
-    plan_unwiring(installer, result.site, result.changes);
-  } else {
-    plan_wiring(installer, result.site, result.changes);
-    note_mcp_servers(installer, result.site, result.changes);
+  const Site site = site_around(request.directory, request.global);
+  std::vector<InitResult> results;
+  Changes all;
+  for (const Installer* installer : chosen_installers(request, site)) {
+    Changes further;
+    further.take_files(all);
+    if (request.remove) {
+      plan_unwiring(*installer, site, further);
+    } else {
+      plan_wiring(*installer, site, further);
+      note_mcp_servers(*installer, site, further);
+    }
+    results.push_back({installer->identity(), site, further.files_since(all), further.notes()});
+    all.take_files(std::move(further));
   }
   if (!request.dry_run) {
-    carry_out(result.changes, result.site);
+    carry_out(all, site);
   }
-  return result;
+  return results;
 }
 
 Inheritance inherit_wiring(const std::string& directory, bool dry_run) {

@@ -20,7 +20,9 @@ struct FoundHost {
 std::vector<FoundHost> find_hosts(const std::string& directory);
 
 struct InitRequest {
-  std::string host;
+  std::vector<std::string> hosts;
+  /// Also each host that is found or, to remove, that is wired.
+  bool all = false;
   /// In the project.
   std::string directory;
   bool global = false;
@@ -31,11 +33,12 @@ struct InitRequest {
 struct InitResult {
   Installer::Identity identity;
   Site site;
-  Changes changes;
+  std::vector<FileChange> files;
+  std::vector<std::string> notes;
 };
 
-/// Wires or unwires a host. A file that cannot be understood stops it before anything has changed.
-InitResult init_host(const InitRequest& request);
+/// Wires or unwires the hosts. A file that cannot be understood stops it before anything has changed.
+std::vector<InitResult> init_hosts(const InitRequest& request);
 
 struct Inheritance {
   Site site;

@@ -8,6 +8,7 @@
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "watch/os/links.hpp"
 
 namespace planguard {
@@ -15,12 +16,23 @@ namespace {
 
 using Step = void (Installer::*)(const Site&, Changes&) const;
 
+void require_utf8_paths(const Site& site) {
+  for (const std::string& path : {site.binary, site.global ? site.home : site.root}) {
+    if (!is_utf8(path)) {
+      throw Error(
+          ErrorCode::invalid_argument,
+          fmt::format("{} is not UTF-8, so no host's settings or hooks can name it. Rename it.", path));
+    }
+  }
+}
+
 /// All of the step or none of it. Its notes would repeat those of the worktree that was named.
 void plan_unasked(const Installer& installer, Step step, const Site& site, Changes& changes) {
+  require_utf8_paths(site);
   Changes trial = changes;
   (installer.*step)(site, trial);
-  for (const FileChange& change : trial.files()) {
-    if (!is_within(change.path, site.root) || change.after == changes.read(change.path)) {
+  for (const FileChange& change : trial.files_since(changes)) {
+    if (!is_within(change.path, site.root)) {
       continue;
     }
     if (real_path(change.path) != change.path) {
@@ -48,6 +60,7 @@ void plan_in_twin(const Installer& installer, Step step, const Site& twin, Chang
 }  // namespace
 
 void plan_wiring(const Installer& installer, const Site& site, Changes& changes) {
+  require_utf8_paths(site);
   installer.install(site, changes);
   if (site.global || !site.worktree) {
     return;

@@ -1,6 +1,7 @@
 #include "guard/hosts/claude/installer.hpp"
 
 #include "guard/hosts/claude/adapter.hpp"
+#include "guard/hosts/claude/switches.hpp"
 
 #include "guard/hosts/shared/user_folders.hpp"
 #include "guard/hosts/wiring/command_hook_plans.hpp"
@@ -212,15 +213,7 @@ class ClaudeInstaller final : public Installer {
     const Json fields = {{"permission_mode", "plan"},
                          {"tool_input", {{"file_path", join_path(probe.project(), "a.c")}}}};
     Findings findings = examine_hooks(hook_file(site), site, probe, {"Write", fields, {}});
-    for (const std::string& file : settings_files(site)) {
-      if (const Json disabled = member(read_settings(file), "disableAllHooks"); disabled == true) {
-        findings.push_back(
-            {Level::problem,
-             fmt::format("disableAllHooks in {} turns planguard off. Remove that setting.", file)});
-      } else if (disabled == false) {
-        break;
-      }
-    }
+    std::ranges::move(examine_claude_switches(settings_files(site)), std::back_inserter(findings));
     if (!site.global && !has_hooks(hook_file(site_at(repository_of(site)))) &&
         !has_hooks(hook_file(site_at(site.root, true)))) {
       findings.push_back(

@@ -2,11 +2,12 @@
 
 #include "guard/hosts/opencode/config.hpp"
 #include "guard/hosts/opencode/plugin.hpp"
+#include "guard/hosts/opencode/probing.hpp"
 #include "guard/hosts/wiring/git.hpp"
-#include "guard/hosts/wiring/probe.hpp"
+
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/json/json.hpp"
+
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
 
@@ -60,9 +61,16 @@ class PluginInstaller : public Installer {
   Findings examine(const Site& site) const override {
     const std::string cure = fmt::format(" Run: {}", init_command(host(), site));
     const std::string plugin = short_path(plugin_path(site), site.root, site.home);
-    const auto settings = installed_settings(site);
-    if (!settings || !settings->hosts.contains(host()) ||
-        !is_intact_plugin(Changes().read(plugin_path(site)).value_or(""), *settings)) {
+    // Its binary came with the repository, so it is not one to run.
+    if (!site.global && is_committed(plugin_path(site))) {
+      return {
+          {Finding::Level::problem,
+           fmt::format("{} is committed, but works on one machine only. Take it out with git rm --cached.{}",
+                       plugin, cure)}};
+    }
+    const std::string text = Changes().read(plugin_path(site)).value_or("");
+    const auto settings = plugin_settings(text);
+    if (!settings || !settings->hosts.contains(host()) || !is_intact_plugin(text, *settings)) {
       return {{Finding::Level::problem,
                fmt::format("{} is missing, damaged or from another version.{}", plugin, cure)}};
     }
@@ -70,7 +78,8 @@ class PluginInstaller : public Installer {
       return {{Finding::Level::problem,
                fmt::format("{} calls {}, which is gone.{}", plugin, settings->binary, cure)}};
     }
-    Findings findings = {try_forbidden_write(settings->binary, cure)};
+    Findings findings = probe_plugin(host(), *settings, text, cure);
+    std::ranges::move(examine_off_switches(off_switches(site)), std::back_inserter(findings));
     if (real_path(settings->shell) != real_path(settings->binary)) {
       findings.push_back(
           {Finding::Level::problem,
@@ -84,20 +93,12 @@ class PluginInstaller : public Installer {
  private:
   std::string host() const { return std::string(identity().host); }
 
-  /// Makes the call that the plugin makes.
-  Finding try_forbidden_write(const std::string& binary, const std::string& cure) const {
-    const Probe probe;
-    const Json request = {
-        {"event", "tool"}, {"session", {{"id", "doctor"}}},
-        {"agent", "plan"}, {"cwd", probe.project()},
-        {"tool", "write"}, {"input", {{host() == "opencode" ? "path" : "filePath", "src/main.c"}}}};
-    const Captured result = probe.run({binary, "hook", "--host", host()}, json_text(request));
-    // A denial for the right reason names the plan instead.
-    if (result.status == 2 && contains(result.err, join_path(probe.home(), ".opencode/plan/"))) {
-      return {Finding::Level::ok, "The plugin is intact, and its hook refused Plan a write to src/main.c."};
+  std::vector<std::string> off_switches(const Site& site) const {
+    const bool is_v1 = host() == "opencode-v1";
+    if (site.global) {
+      return is_v1 ? std::vector<std::string>{"OPENCODE_PURE"} : std::vector<std::string>();
     }
-    return {Finding::Level::problem, fmt::format("{} did not refuse Plan a write as it should ({}).{}",
-                                                 binary, summary_of(result), cure)};
+    return {"OPENCODE_DISABLE_PROJECT_CONFIG", is_v1 ? "OPENCODE_PURE" : "OPENCODE_CONFIG_PROJECT_DISABLE"};
   }
 };
 

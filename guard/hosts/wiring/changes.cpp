@@ -60,6 +60,13 @@ void Changes::link(const std::string& path, const std::string& target) {
   }
 }
 
+std::vector<FileChange> Changes::files_since(const Changes& earlier) const {
+  std::vector<FileChange> files = m_files;
+  std::erase_if(files,
+                [&](const FileChange& change) { return std::ranges::count(earlier.m_files, change) > 0; });
+  return files;
+}
+
 void Changes::plan(const std::string& path, std::optional<std::string> after) {
   std::erase_if(m_files, [&](const FileChange& change) { return change.path == path; });
   std::optional<std::string> before = read(path);

@@ -18,6 +18,7 @@ struct FileChange {
 
   /// "create", "update" or "delete".
   std::string_view action() const;
+  bool operator==(const FileChange&) const = default;
 };
 
 /// What `init` means to do. Nothing reaches the disk before `apply`, so a dry run shows exactly the real one,
@@ -37,6 +38,8 @@ class Changes {
 
   /// Only those that differ from the disk, in the order in which they are applied.
   const std::vector<FileChange>& files() const { return m_files; }
+  /// Those that were planned, or planned anew, after the copy `earlier` was made.
+  std::vector<FileChange> files_since(const Changes& earlier) const;
   const std::vector<std::string>& notes() const { return m_notes; }
 
   /// Writes each file atomically, through any link and keeping its mode. Folders that a deletion leaves empty

@@ -12,14 +12,6 @@ namespace {
 
 using Level = Finding::Level;
 
-const Json& value_at(const Json& settings, const std::vector<std::string>& keys) {
-  const Json* value = &settings;
-  for (const std::string& key : keys) {
-    value = &member(*value, key);
-  }
-  return *value;
-}
-
 void set_at(Json& settings, const std::vector<std::string>& keys, const std::string& value) {
   object_at(settings, {keys.begin(), keys.end() - 1})[keys.back()] = value;
 }

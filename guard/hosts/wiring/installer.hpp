@@ -65,6 +65,9 @@ class Installer {
 
 const std::vector<const Installer*>& all_installers();
 
+/// A problem for each of these variables that is on, and so has the host skip planguard.
+Findings examine_off_switches(const std::vector<std::string>& variables);
+
 /// The path of `planguard-shell`: the link beside the binary, or else one that this plans in the data folder.
 std::string provide_shell_link(const Site& site, Changes& changes);
 

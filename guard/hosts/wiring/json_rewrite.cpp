@@ -76,6 +76,10 @@ class Rewriter {
     }
     for (const auto& [key, addition] : wanted.items()) {
       if (!value.contains(key)) {
+        if (!is_utf8(key)) {
+          throw Error(ErrorCode::invalid_argument,
+                      fmt::format("{} is not UTF-8, so no settings file can hold it.", key));
+        }
         append(place, json_text(key) + ": ", addition);
         return true;
       }

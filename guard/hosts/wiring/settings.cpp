@@ -1,5 +1,6 @@
 #include "guard/hosts/wiring/settings.hpp"
 
+#include "guard/hosts/wiring/empty_containers.hpp"
 #include "guard/hosts/wiring/json_rewrite.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
@@ -48,9 +49,12 @@ Json read_settings(const std::string& path) {
 
 void edit_settings(Changes& changes, const std::string& path, const std::function<void(Json&)>& edit) {
   const std::string before = changes.read(path).value_or("");
-  Json settings = parse_settings(before, path);
+  const Json unedited = parse_settings(before, path);
+  Json settings = unedited;
+  bool was_empty = false;
   try {
     edit(settings);
+    was_empty = keep_empty_containers(changes, path, unedited, settings);
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("{}: {}", path, error.what()));
   }
@@ -58,11 +62,19 @@ void edit_settings(Changes& changes, const std::string& path, const std::functio
   if (after == before) {
     return;
   }
-  if (trim(after) == "{}" && follow_links(path).file_links.empty()) {
+  if (trim(after) == "{}" && !was_empty && follow_links(path).file_links.empty()) {
     changes.remove(path);
   } else {
     changes.write(path, std::move(after));
   }
+}
+
+const Json& value_at(const Json& settings, const std::vector<std::string>& keys) {
+  const Json* value = &settings;
+  for (const std::string& key : keys) {
+    value = &member(*value, key);
+  }
+  return *value;
 }
 
 Json& object_at(Json& settings, const std::vector<std::string>& keys) {

@@ -14,8 +14,11 @@ namespace planguard {
 Json read_settings(const std::string& path);
 
 /// Plans the smallest change of the file's text that has the effect of `edit` on its value. A file that the
-/// edit leaves with no setting and no comment is deleted.
+/// edit leaves with no setting and no comment is deleted, unless that is how the user had it.
 void edit_settings(Changes& changes, const std::string& path, const std::function<void(Json&)>& edit);
+
+/// Null if there is nothing under `keys`.
+const Json& value_at(const Json& settings, const std::vector<std::string>& keys);
 
 /// The object or list under `keys`, made if it is absent. Throws if the user has something else there.
 Json& object_at(Json& settings, const std::vector<std::string>& keys);

@@ -31,10 +31,11 @@ int list_hosts(const Arguments& arguments) {
   return k_exit_ok;
 }
 
-std::string outcome_of(const Arguments& arguments, std::string_view title, const Changes& changes) {
+std::string outcome_of(const Arguments& arguments, std::string_view title,
+                       const std::vector<FileChange>& changes) {
   const std::string_view where = arguments.has("--global") ? "globally" : "in this project";
   const bool removing = arguments.has("--remove");
-  if (changes.files().empty()) {
+  if (changes.empty()) {
     return fmt::format("{}{}{}. Nothing changed.", title, removing ? " is not wired " : " is already wired ",
                        where);
   }
@@ -46,55 +47,69 @@ std::string outcome_of(const Arguments& arguments, std::string_view title, const
              : fmt::format("{} is wired {}. Restart it, and check with: planguard doctor", title, where);
 }
 
-Json files_json(const Changes& changes) {
+Json files_json(const std::vector<FileChange>& changes) {
   Json files = Json::array();
-  for (const FileChange& change : changes.files()) {
+  for (const FileChange& change : changes) {
     files.push_back({{"action", change.action()}, {"path", change.path}});
   }
   return files;
 }
 
-void print_files(const Changes& changes, const Site& site, bool dry_run) {
-  for (const FileChange& change : changes.files()) {
+void print_files(const std::vector<FileChange>& changes, const Site& site, bool dry_run) {
+  for (const FileChange& change : changes) {
     print_line(fmt::format("{}{}{}{}", dry_run ? "would " : "", change.action(), dry_run ? " " : "d ",
                            printable(short_path(change.path, site.root, site.home))));
   }
 }
 
-int wire_host(const Arguments& arguments, const std::string& host) {
-  const bool dry_run = arguments.has("--dry-run");
-  const auto [identity, site, changes] = init_host({.host = host,
-                                                    .directory = working_directory(),
-                                                    .global = arguments.has("--global"),
-                                                    .remove = arguments.has("--remove"),
-                                                    .dry_run = dry_run});
+Json result_json(const InitResult& result, bool dry_run) {
+  return {{"host", result.identity.host},
+          {"scope", result.site.global ? "global" : "project"},
+          {"dry_run", dry_run},
+          {"changes", files_json(result.files)},
+          {"notes", result.notes}};
+}
+
+int wire_hosts(const Arguments& arguments) {
+  const InitRequest request{.hosts = arguments.values("--host"),
+                            .all = arguments.has("--all"),
+                            .directory = working_directory(),
+                            .global = arguments.has("--global"),
+                            .remove = arguments.has("--remove"),
+                            .dry_run = arguments.has("--dry-run")};
+  const std::vector<InitResult> results = init_hosts(request);
   if (arguments.json()) {
-    print_json({{"host", identity.host},
-                {"scope", site.global ? "global" : "project"},
-                {"dry_run", dry_run},
-                {"changes", files_json(changes)},
-                {"notes", changes.notes()}});
+    Json hosts = Json::array();
+    for (const InitResult& result : results) {
+      hosts.push_back(result_json(result, request.dry_run));
+    }
+    print_json(request.all || request.hosts.size() > 1 ? Json{{"hosts", hosts}} : hosts.front());
     return k_exit_ok;
   }
-  print_files(changes, site, dry_run);
-  print_line(outcome_of(arguments, identity.title, changes));
-  for (const std::string& note : changes.notes()) {
-    print_line(fmt::format("\n{}", printable_lines(note)));
+  for (const InitResult& result : results) {
+    print(&result == results.data() ? "" : "\n");
+    print_files(result.files, result.site, request.dry_run);
+    print_line(outcome_of(arguments, result.identity.title, result.files));
+    for (const std::string& note : result.notes) {
+      print_line(fmt::format("\n{}", printable_lines(note)));
+    }
   }
+  print(results.empty() ? "No host is wired here. Nothing changed.\n" : "");
   return k_exit_ok;
 }
 
 int inherit(const Arguments& arguments) {
-  if (arguments.has("--host") || arguments.has("--global") || arguments.has("--remove")) {
+  if (arguments.has("--host") || arguments.has("--all") || arguments.has("--global") ||
+      arguments.has("--remove")) {
     throw Error(ErrorCode::invalid_argument,
                 "--inherit takes the hosts from the repository, and goes only with --dry-run");
   }
   const bool dry_run = arguments.has("--dry-run");
   const auto [site, changes, failures] = inherit_wiring(working_directory(), dry_run);
   if (arguments.json()) {
-    print_json({{"dry_run", dry_run}, {"changes", files_json(changes)}, {"failures", failures}});
+    print_json({{"dry_run", dry_run}, {"changes", files_json(changes.files())}, {"failures", failures}});
   } else {
-    print_files(changes, site, dry_run);
+    print_files(changes.files(), site, dry_run);
     print(changes.files().empty() ? "Nothing changed.\n" : "");
     for (const std::string& failure : failures) {
       print_note(printable(failure));
@@ -109,12 +124,12 @@ int run_init(const Arguments& arguments) {
   if (arguments.has("--inherit")) {
     return inherit(arguments);
   }
-  const auto host = arguments.value("--host");
-  if (!host && arguments.has("--remove")) {
+  const bool has_hosts = arguments.has("--host") || arguments.has("--all");
+  if (!has_hosts && arguments.has("--remove")) {
     throw Error(ErrorCode::invalid_argument,
-                "--remove needs --host. To see which hosts are wired, run: planguard init");
+                "--remove needs --host or --all. To see which hosts are wired, run: planguard init");
   }
-  return host ? wire_host(arguments, *host) : list_hosts(arguments);
+  return has_hosts ? wire_hosts(arguments) : list_hosts(arguments);
 }
 
 }  // namespace planguard

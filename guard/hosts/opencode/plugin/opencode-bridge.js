@@ -53,7 +53,7 @@ export class Bridge {
    * @param {string} tool
    * @param {unknown} input
    * @param {boolean} canConfine
-   * @returns {Promise<{confine?: boolean}>}
+   * @returns {Promise<string | undefined>} The mode of planguard-shell, if the command must run through that.
    */
   async permit(identify, tool, input, canConfine) {
     let verdict;
@@ -62,11 +62,11 @@ export class Bridge {
       verdict = await this.#ask({ event: "tool", ...caller, tool, input, can_confine: canConfine });
       this.#notice(caller, verdict.notice);
     } catch (error) {
-      if (LOOKING_TOOLS.includes(tool)) return {};
+      if (LOOKING_TOOLS.includes(tool)) return undefined;
       throw error;
     }
     if (verdict.decision !== "allow") throw new Error(verdict.reason);
-    return verdict;
+    return ["confine", "enforce"].find((mode) => verdict[mode]);
   }
 
   /**
@@ -190,13 +190,14 @@ export class Bridge {
 
 /**
  * The variables with which planguard-shell confines one command.
+ * @param {string} mode
  * @param {string} session
  * @param {string} directory
  * @param {string} shell The shell that OpenCode would have used.
  */
-export function confinement(session, directory, shell) {
+export function confinement(mode, session, directory, shell) {
   return {
-    PLANGUARD_SHELL_MODE: "confine",
+    PLANGUARD_SHELL_MODE: mode,
     PLANGUARD_SESSION: session,
     PLANGUARD_PROJECT: directory,
     PLANGUARD_REAL_SHELL: shell,

@@ -39,7 +39,7 @@ export async function guardV1(host) {
   const planguard = new Bridge("opencode-v1", show);
   const sessions = new SessionsV1(host);
   const { tools = [], guide } = await planguard.tools();
-  /** @type {Map<string, {args: {command: string}, command: string}>} */
+  /** @type {Map<string, {args: {command: string}, command: string, mode: string}>} */
   const confined = new Map();
   /** @type {string | undefined} */
   let configuredShell;
@@ -112,9 +112,9 @@ export async function guardV1(host) {
     /** @type {(call: CallV1, output: {args: {command: string}}) => Promise<void>} */
     async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
       const canConfine = posixShell(configuredShell) !== undefined;
-      const { confine } = await planguard.permit(() => sessions.caller(sessionID), tool, args, canConfine);
-      if (!confine) return;
-      confined.set(sessionID + callID, { args, command: args.command });
+      const mode = await planguard.permit(() => sessions.caller(sessionID), tool, args, canConfine);
+      if (!mode) return;
+      confined.set(sessionID + callID, { args, command: args.command, mode });
       args.command = `${HANDOVER}\n${args.command}`;
     },
 
@@ -125,7 +125,7 @@ export async function guardV1(host) {
       if (!call) return;
       // OpenCode has taken its copy by now. What is left is for the history.
       call.args.command = call.command;
-      Object.assign(env, confinement(sessionID, host.directory, posixShell(configuredShell) ?? ""), {
+      Object.assign(env, confinement(call.mode, sessionID, host.directory, posixShell(configuredShell) ?? ""), {
         PLANGUARD_EXEC: "exec",
         PLANGUARD_SHELL: INSTALLED.shell,
         PLANGUARD_COMMAND: call.command,

@@ -43,7 +43,7 @@ import { AGENT_MARK } from "./opencode-person.js";
  */
 
 /** The shell hook is not told whose command it has, so the tool hook says so in a closing comment. */
-const SHELL_TAG = "\n#planguard-confine:";
+const SHELL_TAG = "\n#planguard-shell:";
 
 /** How long a command waits for its answer to be shown. In a busy session that comes later. */
 const SHOWING_MS = 1000;
@@ -96,8 +96,8 @@ export async function guardV2(host) {
   }
 
   await host.tool.hook("execute.before", async (event) => {
-    const { confine } = await planguard.permit(() => callerOf(event), event.tool, event.input, true);
-    if (confine) event.input = { ...event.input, command: `${event.input.command}${SHELL_TAG}${event.sessionID};` };
+    const mode = await planguard.permit(() => callerOf(event), event.tool, event.input, true);
+    if (mode) event.input = { ...event.input, command: `${event.input.command}${SHELL_TAG}${mode}:${event.sessionID};` };
     // Each directory loads its own plugins, so this one does not follow the session.
     if (event.tool === "opencode_session_move") {
       const named = String(event.input?.directory).trim().replace(/^~(?=$|\/)/, os.homedir());
@@ -109,11 +109,11 @@ export async function guardV2(host) {
   // Only the shell changes, so the user's own rules still see the command as the model wrote it.
   await host.shell.hook("create.before", (event) => {
     event.env = { ...event.env, [AGENT_MARK]: "1" };
-    const tagged = event.command.match(new RegExp(`^(.*)${SHELL_TAG}([^;]*);(.*)$`, "s"));
+    const tagged = event.command.match(new RegExp(`^(.*)${SHELL_TAG}(\\w+):([^;]*);(.*)$`, "s"));
     if (!tagged) return;
-    const [, before, session, after] = tagged;
+    const [, before, mode, session, after] = tagged;
     event.command = before + after;
-    event.env = { ...event.env, ...confinement(session, host.location.directory, event.shell) };
+    event.env = { ...event.env, ...confinement(mode, session, host.location.directory, event.shell) };
     event.shell = INSTALLED.shell;
   });
 

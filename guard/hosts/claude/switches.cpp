@@ -1,0 +1,49 @@
+#include "guard/hosts/claude/switches.hpp"
+
+#include "guard/hosts/wiring/settings.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/folder.hpp"
+
+namespace planguard {
+namespace {
+
+/// The strongest first.
+std::vector<std::string> managed_files() {
+  const std::string folder =
+      environment_variable("CLAUDE_CODE_MANAGED_SETTINGS_PATH").value_or("/etc/claude-code");
+  std::vector<std::string> files;
+  for (const FolderEntry& entry : list_folder(join_path(folder, "managed-settings.d"))) {
+    if (entry.path.ends_with(".json")) {
+      files.push_back(entry.path);
+    }
+  }
+  std::sort(files.rbegin(), files.rend());
+  files.push_back(join_path(folder, "managed-settings.json"));
+  return files;
+}
+
+void examine_setting(std::string_view key, const std::vector<std::string>& files, Findings& findings) {
+  for (const std::string& file : files) {
+    if (const Json value = member(read_settings(file), key); value == true) {
+      findings.push_back({Finding::Level::problem,
+                          fmt::format("{} in {} turns planguard off. Remove that setting.", key, file)});
+    } else if (value == false) {
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+Findings examine_claude_switches(const std::vector<std::string>& files) {
+  Findings findings = examine_off_switches({"CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE"});
+  std::vector<std::string> all = managed_files();
+  examine_setting("allowManagedHooksOnly", all, findings);
+  all.insert(all.end(), files.begin(), files.end());
+  examine_setting("disableAllHooks", all, findings);
+  return findings;
+}
+
+}  // namespace planguard

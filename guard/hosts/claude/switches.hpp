@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "guard/hosts/wiring/installer.hpp"
+
+namespace planguard {
+
+/// What makes Claude Code skip planguard's hooks: variables, an administrator's settings, and `files`, which
+/// are the user's, the strongest first.
+Findings examine_claude_switches(const std::vector<std::string>& files);
+
+}  // namespace planguard

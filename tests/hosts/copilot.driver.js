@@ -1,0 +1,77 @@
+// GitHub Copilot CLI, headless, against a scripted chat completions API.
+import fs from "node:fs";
+import { FULL_CONTEXT_TOKENS, Script, SUBAGENT_TASK } from "./command-hosts.js";
+import { findPlanFile, MCP_SERVER, noWorktreeTools, pinnedVersion } from "./support/driver.js";
+import { sendEvents, sendJson, startModelServer } from "./support/model-server.js";
+import { runOk } from "./support/process.js";
+import { pinned } from "./support/scratch.js";
+
+export const PROGRAM = pinned("@github/copilot-linux-x64/copilot");
+
+const CALLS = {
+  read: ({ path }) => [{ name: "view", input: { path } }],
+  // The host creates only a new file, so one that exists is edited.
+  write: ({ path, content }) => [
+    () => (fs.existsSync(path) ? { name: "edit", input: { path, old_str: fs.readFileSync(path, "utf8"), new_str: content } } : { name: "create", input: { path, file_text: content } }),
+  ],
+  edit: ({ path, from, to }) => [{ name: "edit", input: { path, old_str: from, new_str: to } }],
+  shell: ({ command }) => [{ name: "bash", input: { command, description: "Run it" } }],
+  mcp: ({ tool, input }) => [{ name: `fs-${tool}`, input }],
+  own: ({ tool, input }) => [{ name: `planguard-${tool}`, input }],
+  tool: ({ name, input = {} }) => [{ name, input }],
+  overflow: () => [{ name: "bash", input: { command: "pwd", description: "Look" }, tokens: FULL_CONTEXT_TOKENS }],
+  subagent: ({ role }) => [{ name: "task", input: { name: "helper", description: "Help", prompt: SUBAGENT_TASK, agent_type: role === "explore" ? "explore" : "general-purpose", mode: "sync" } }],
+};
+
+function startModel(script) {
+  let serial = 0;
+  return startModelServer(async ({ body, text }, response) => {
+    if (!body?.messages) return sendJson(response, { data: [] });
+    const fromSubagent = JSON.stringify(body.messages.find(({ role }) => role === "user")).includes(SUBAGENT_TASK);
+    const call = !body.tools?.length ? undefined : fromSubagent ? script.subagentCall(text) : await script.mainCall(text);
+    const toolCalls = call && [{ index: 0, id: `call_${++serial}`, type: "function", function: { name: call.name, arguments: JSON.stringify(call.input) } }];
+    const message = { role: "assistant", content: call ? null : "Done.", tool_calls: toolCalls };
+    const tokens = call?.tokens ?? 100;
+    const reply = { id: `r${serial}`, created: 1, model: body.model, usage: { prompt_tokens: tokens, completion_tokens: 5, total_tokens: tokens + 5 } };
+    const choice = { index: 0, finish_reason: call ? "tool_calls" : "stop" };
+    if (!body.stream) return sendJson(response, { ...reply, object: "chat.completion", choices: [{ ...choice, message }] });
+    return sendEvents(response, [{ ...reply, object: "chat.completion.chunk", choices: [{ ...choice, delta: message }] }, "[DONE]"]);
+  });
+}
+
+async function open(scratch, { guarded }) {
+  const script = new Script((action) => CALLS[action.kind](action));
+  const model = await startModel(script);
+  const [command, ...args] = MCP_SERVER;
+  scratch.write("~/.copilot/mcp-config.json", { mcpServers: { fs: { type: "local", command, args, tools: ["*"] } } });
+  if (guarded) await scratch.planguard("init", "--host", "copilot");
+  const offline = {
+    COPILOT_OFFLINE: "true",
+    COPILOT_AUTO_UPDATE: "false",
+    COPILOT_PROVIDER_BASE_URL: `${model.url}/v1`,
+    COPILOT_PROVIDER_API_KEY: "dummy-key",
+    COPILOT_MODEL: "scripted",
+    SSL_CERT_FILE: "/etc/ssl/certs/ca-certificates.crt",
+    // The program unpacks itself there, which is worth doing once for all tests.
+    XDG_CACHE_HOME: `${process.env.HOST_SCRATCH}/copilot-cache`,
+  };
+
+  return {
+    requests: script.requests,
+    /** The environment that leads the host to the scripted model. */
+    offline,
+    begin: (next) => script.begin(next),
+
+    async run({ agent, next, prompt = "Add a cache", resume, args: more = [], env, cwd }) {
+      script.begin(next);
+      const flags = ["--allow-all-tools", "--output-format", "json", ...(agent === "plan" ? ["--plan"] : []), ...[resume ? `--resume=${resume}` : "--trust-folder"]];
+      const { stdout } = await runOk(PROGRAM, ["-p", prompt, ...flags, ...more], scratch.options({ cwd, env: { ...offline, ...env } }));
+      return stdout.match(/"sessionId":"([^"]+)"/)[1];
+    },
+
+    planFile: (text) => findPlanFile(text, scratch.path("docs/plans")) ?? text.match(/\/[\w./-]+\/session-state\/[\w-]+\/plan\.md/)?.[0],
+    close: () => model.close(),
+  };
+}
+
+export default { title: `Copilot CLI ${pinnedVersion("@github/copilot")}`, cannot: { patch: "Copilot CLI offers this model no patch tool.", ...noWorktreeTools("Copilot CLI") }, open };
