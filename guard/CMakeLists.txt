@@ -1,3 +1,3 @@
-add_part(USES watch_daemon watch_exchange LINKS deps::rapidjson deps::dtl deps::seccomp deps::uv deps::toml deps::md)
+add_part(USES watch_daemon watch_exchange watch_verify LINKS deps::rapidjson deps::dtl deps::seccomp deps::uv deps::toml deps::md)
 file(GLOB embedded CONFIGURE_DEPENDS hosts/opencode/plugin/* ${PROJECT_SOURCE_DIR}/config/policy.yaml)
 embed_files(guard ${embedded})

@@ -1,0 +1,79 @@
+#include "watch/verify/git.hpp"
+
+#include "policy/base/error.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+
+namespace planguard {
+
+Git::Git(std::string top, std::chrono::milliseconds patience)
+    : m_top(std::move(top)), m_deadline(std::chrono::steady_clock::now() + patience) {}
+
+Git Git::below(std::string_view folder) const {
+  Git inner = *this;
+  inner.m_top = join_path(m_top, folder);
+  return inner;
+}
+
+Captured Git::run(const std::vector<std::string>& arguments, std::string input) const {
+  // A file system monitor is a program that the repository chooses, and it keeps files in .git.
+  Launch launch{{"git", "--no-optional-locks", "-c", "core.fsmonitor="}, m_top};
+  launch.argv.insert(launch.argv.end(), arguments.begin(), arguments.end());
+  // Inside one of git's own hooks, these would name another index or worktree.
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"}) {
+    launch.environment[name] = std::nullopt;
+  }
+  const auto left =
+      std::chrono::ceil<std::chrono::milliseconds>(m_deadline - std::chrono::steady_clock::now());
+  Captured result = run_and_capture(
+      launch, {std::move(input), std::max(left, std::chrono::milliseconds(1)), 256 * k_mebibyte});
+  if (result.timed_out) {
+    throw Error(ErrorCode::limit,
+                fmt::format("git {} took too long in {}. Run `git status` there, then try again",
+                            arguments.front(), m_top));
+  }
+  return result;
+}
+
+std::string Git::output(const std::vector<std::string>& arguments, std::string input) const {
+  Captured result = run(arguments, std::move(input));
+  if (result.status != 0) {
+    throw Error(ErrorCode::storage, fmt::format("git {} failed in {}: {}", arguments.front(), m_top,
+                                                shorten(trim(result.err), 1000)));
+  }
+  return std::move(result.out);
+}
+
+bool Git::has_commit(const std::string& revision) const {
+  const std::vector<std::string> question{"rev-parse", "--quiet", "--verify", "--end-of-options",
+                                          revision + "^{commit}"};
+  const int status = run(question).status;
+  // Any status but these two is no answer, and asking again reports it.
+  return status == 0 || (status != 1 && !output(question).empty());
+}
+
+std::string Git::merge_base(const std::string& revision) const {
+  constexpr std::string_view k_cure = "In a shallow clone, fetch the history first: git fetch --unshallow";
+  if (!has_commit(revision)) {
+    throw Error(ErrorCode::not_found,
+                fmt::format("git knows no commit \"{}\" in {}. Check the name, and that it has been fetched",
+                            revision, m_top));
+  }
+  const Captured result = run({"merge-base", "--end-of-options", revision, "HEAD"});
+  if (result.status != 0) {
+    throw Error(ErrorCode::not_found,
+                fmt::format("HEAD and \"{}\" have no commit in common. {}", revision, k_cure));
+  }
+  return std::string(trim(result.out));
+}
+
+std::string Git::commit_at(int64_t time_ms) const {
+  if (!has_commit("HEAD")) {
+    return "";
+  }
+  return std::string(trim(output(
+      {"rev-list", "-1", "--first-parent", fmt::format("--min-age={}", time_ms / 1000), "HEAD", "--"})));
+}
+
+}  // namespace planguard
