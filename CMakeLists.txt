@@ -34,6 +34,7 @@ foreach(
   watch/os
   watch/json
   watch/project
+  watch/worklog
   watch/store
   watch/plans
   watch/verify

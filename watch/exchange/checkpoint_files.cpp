@@ -22,10 +22,15 @@ std::vector<std::string> items_of(const Json& value) {
   return items;
 }
 
-/// Reads the fields of a checkpoint, or of its `task`, and warns of the rest. Returns how many it knew.
-int read_fields(const Json& object, const std::string& where, Checkpoint& checkpoint,
-                std::vector<std::string>& warnings) {
-  int known = 0;
+struct FieldCount {
+  /// Those that tell of the work. Any program's state may have a version, a time and a status.
+  int telling = 0;
+  int foreign = 0;
+};
+
+/// Reads the fields of a checkpoint, or of its `task`, and warns of the rest.
+void read_fields(const Json& object, const std::string& where, Checkpoint& checkpoint, FieldCount& count,
+                 std::vector<std::string>& warnings) {
   for (const auto& field : object.items()) {
     const std::string word = plain_word(field.key);
     const Json& value = field.value;
@@ -33,13 +38,17 @@ int read_fields(const Json& object, const std::string& where, Checkpoint& checkp
     const auto* text = std::ranges::find_if(k_checkpoint_texts, is_this);
     const auto* list = std::ranges::find_if(k_checkpoint_lists, is_this);
     if (word == "task" && value.is_object()) {
-      read_fields(value, where, checkpoint, warnings);
+      read_fields(value, where, checkpoint, count, warnings);
+      count.telling += value.contains("status") && value.size() == 1 ? 1 : 0;
     } else if (word == "task") {
       checkpoint.title = loose_text(value);
+      ++count.telling;
     } else if (text != k_checkpoint_texts.end()) {
       checkpoint.*text->member = loose_text(value, "\n");
+      count.telling += word == "status" ? 0 : 1;
     } else if (list != k_checkpoint_lists.end()) {
       checkpoint.*list->member = items_of(value);
+      ++count.telling;
     } else if (word == "updatedat") {
       checkpoint.updated = loose_time(loose_text(value));
       if (checkpoint.updated == 0 && !loose_text(value).empty()) {
@@ -49,16 +58,16 @@ int read_fields(const Json& object, const std::string& where, Checkpoint& checkp
     } else if (word != "version") {
       warnings.push_back(
           fmt::format("{}: left out \"{}\", which is no field of a checkpoint", where, field.key));
-      continue;
+      ++count.foreign;
     }
-    ++known;
   }
-  return known;
 }
 
 Checkpoint checkpoint_from(const Json& object, const std::string& where, std::vector<std::string>& warnings) {
   Checkpoint checkpoint;
-  if (!object.is_object() || read_fields(object, where, checkpoint, warnings) == 0) {
+  FieldCount count;
+  read_fields(object, where, checkpoint, count, warnings);
+  if (count.telling == 0 || (count.telling == 1 && count.foreign > 1)) {
     throw Error(ErrorCode::corrupt,
                 where + " holds no checkpoint: expected an object with fields such as \"task\"");
   }

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "watch/memory/entry.hpp"
+#include "watch/worklog/entry.hpp"
 
 // The format of blockers.md and decisions.md. `kind` is one of those two.
 namespace planguard {

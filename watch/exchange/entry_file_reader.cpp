@@ -5,11 +5,13 @@
 #include "watch/exchange/entry_file.hpp"
 #include "watch/exchange/markdown_lines.hpp"
 #include "watch/exchange/reading.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/worklog/history.hpp"
 
 namespace planguard {
 namespace {
 
-using Kind = MarkdownLine::Kind;
+using Kind = FormatLine::Kind;
 
 constexpr std::string_view k_digits = "0123456789";
 
@@ -32,7 +34,7 @@ std::string first_word(std::string_view text) {
 
 std::string first_date(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_of(k_digits), text.size()));
-  return take_date(text).value_or("");
+  return take_iso_date(text).value_or("");
 }
 
 bool means_resolved(std::string_view word) {
@@ -55,11 +57,12 @@ struct Section {
   std::string heading;
   /// Text before the first label has an empty one.
   std::vector<std::pair<std::string, std::string>> fields = {{}};
+  std::string mark;
 };
 
 /// Nothing unless the heading starts with an id of this kind. A model may have left "NNN" in it, or no
 /// number.
-std::optional<Section> section_under(const MarkdownLine& line, EntryKind kind) {
+std::optional<Section> section_under(const FormatLine& line, EntryKind kind) {
   const std::string prefix = plain_word(id_prefix(kind));
   std::string_view rest = from_first_word(line.label);
   if (first_word(rest) != prefix) {
@@ -68,7 +71,7 @@ std::optional<Section> section_under(const MarkdownLine& line, EntryKind kind) {
   rest = after_separator(rest.substr(prefix.size()));
   take_while(rest, "#_");
   Section section{line.number, line.heading_level};
-  if (std::string_view probe = rest; !take_date(probe)) {
+  if (std::string_view probe = rest; !take_iso_date(probe)) {
     section.number = imported_number(take_while(rest, k_digits));
     rest.remove_prefix(rest.starts_with("NNN") ? 3 : 0);
     take_while(rest, "*~].");
@@ -76,7 +79,7 @@ std::optional<Section> section_under(const MarkdownLine& line, EntryKind kind) {
   }
   std::string_view dated = rest;
   take_while(dated, "([");
-  if (const std::optional<std::string> date = take_date(dated)) {
+  if (const std::optional<std::string> date = take_iso_date(dated)) {
     section.created = *date;
     take_while(dated, ")]");
     rest = after_separator(dated);
@@ -151,6 +154,7 @@ void read_field(const std::string& label, const std::string& text, Entry& entry)
 
 Entry entry_of(Section section, EntryKind kind) {
   Entry entry{.id = {kind, section.number}, .first_number = section.number, .created = section.created};
+  read_sync_mark(section.mark, entry);
   if (kind == EntryKind::blocker) {
     take_state(section.heading, entry);
   }
@@ -179,10 +183,10 @@ std::vector<Section> sections_of(std::string_view text, EntryKind kind, std::vec
   std::vector<Section> sections;
   bool inside = false;
   bool warned = false;
-  const auto warn = [&](const MarkdownLine& line, std::string_view message) {
+  const auto warn = [&](const FormatLine& line, std::string_view message) {
     warnings.push_back(fmt::format("{}:{}: {}", entry_file_name(kind), line.number, message));
   };
-  for (const MarkdownLine& line : markdown_lines(text)) {
+  for (const FormatLine& line : format_lines(text)) {
     if (line.kind == Kind::heading) {
       if (std::optional<Section> section = section_under(line, kind)) {
         sections.push_back(std::move(*section));
@@ -193,7 +197,9 @@ std::vector<Section> sections_of(std::string_view text, EntryKind kind, std::vec
       warned = false;
     }
     if (line.kind == Kind::conflict) {
-      warn(line, "a merge conflict is unresolved; both sides were read");
+      warn(line, "left out a marker of a merge conflict");
+    } else if (const auto mark = mark_in_comment(line.whole); mark && inside && line.kind == Kind::remark) {
+      sections.back().mark = *mark;
     } else if (line.kind == Kind::rule || line.kind == Kind::remark) {
       continue;
     } else if (inside && (line.kind == Kind::field || line.kind == Kind::heading) &&

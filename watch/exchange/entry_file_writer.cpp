@@ -3,6 +3,7 @@
 #include "policy/base/text.hpp"
 #include "watch/exchange/entry_file.hpp"
 #include "watch/exchange/markdown_lines.hpp"
+#include "watch/worklog/history.hpp"
 
 namespace planguard {
 namespace {
@@ -42,7 +43,7 @@ std::string entry_file_text(const std::vector<Entry>& entries, EntryKind kind) {
     text += fmt::format("\n_No {} yet._\n", plural_of(kind));
   }
   for (const Entry& entry : entries) {
-    text += heading(entry);
+    text += heading(entry) + mark_comment(sync_mark(entry));
     if (kind == EntryKind::blocker) {
       text += field("What", entry.title);
     }
@@ -56,6 +57,10 @@ std::string entry_file_text(const std::vector<Entry>& entries, EntryKind kind) {
     }
     if (entry.first_number != entry.id.number && entry.first_number != 0) {
       text += field("First id", EntryId{kind, entry.first_number}.text());
+    }
+    if (!entry.uid.empty()) {
+      // A line that never changes and occurs once, so that git takes no entry's lines for its neighbour's.
+      text += fmt::format("<!-- end {} -->\n", entry.uid);
     }
   }
   return text;

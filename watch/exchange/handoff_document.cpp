@@ -6,8 +6,8 @@
 #include "policy/base/text.hpp"
 #include "watch/exchange/markdown_lines.hpp"
 #include "watch/exchange/reading.hpp"
-#include "watch/memory/entry.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/worklog/entry.hpp"
 
 namespace planguard {
 namespace {
@@ -53,8 +53,8 @@ class HandoffReader {
  public:
   explicit HandoffReader(std::vector<std::string>& warnings) : m_warnings(warnings) {}
 
-  void read(const MarkdownLine& line) {
-    using enum MarkdownLine::Kind;
+  void read(const FormatLine& line) {
+    using enum FormatLine::Kind;
     const bool in_head = m_list == nullptr && m_text != &m_checkpoint.summary;
     if ((line.kind == heading && start_section(line.label)) ||
         (line.kind == field && in_head && start_field(line))) {
@@ -113,7 +113,7 @@ class HandoffReader {
     return true;
   }
 
-  bool start_field(const MarkdownLine& line) {
+  bool start_field(const FormatLine& line) {
     const std::string word = plain_word(line.label);
     if (word == "status") {
       m_checkpoint.status = line.value;
@@ -157,7 +157,7 @@ std::string handoff_document(const Checkpoint& checkpoint) {
 
 Checkpoint read_handoff_document(std::string_view text, std::vector<std::string>& warnings) {
   HandoffReader reader(warnings);
-  for (const MarkdownLine& line : markdown_lines(text)) {
+  for (const FormatLine& line : format_lines(text)) {
     reader.read(line);
   }
   return reader.finish();

@@ -8,7 +8,9 @@
 namespace planguard {
 namespace {
 
-using Kind = MarkdownLine::Kind;
+using Kind = FormatLine::Kind;
+
+constexpr std::string_view k_mark_start = "<!-- planguard ";
 
 size_t run_of(std::string_view text, std::string_view letters) {
   return std::min(text.find_first_not_of(letters), text.size());
@@ -20,7 +22,7 @@ bool is_fence(std::string_view line) {
 
 /// Any bold label makes a field. A bullet or a plain label is more often prose, and needs a label of the
 /// format.
-bool read_field(std::string_view line, MarkdownLine& result) {
+bool read_field(std::string_view line, FormatLine& result) {
   const bool bullet = line.starts_with("- ") || line.starts_with("* ");
   line = bullet ? trim(line.substr(2)) : line;
   const std::string_view bold = line.starts_with("**") || line.starts_with("__") ? line.substr(0, 2) : "";
@@ -50,8 +52,8 @@ bool is_placeholder(std::string_view line) {
 }
 
 /// What the line is when taken alone: a fence counts as code, and the start of a comment as a remark.
-MarkdownLine classify(std::string_view whole) {
-  MarkdownLine result;
+FormatLine classify(std::string_view whole) {
+  FormatLine result;
   const std::string_view line = trim_pasted(whole);
   const size_t hashes = run_of(line, "#");
   if (hashes > 1 || (hashes == 1 && line.starts_with("# "))) {
@@ -88,7 +90,7 @@ std::string unescaped(std::string_view line) {
 
 }  // namespace
 
-std::vector<MarkdownLine> markdown_lines(std::string_view text) {
+std::vector<FormatLine> format_lines(std::string_view text) {
   const bool only_returns = !contains(text, "\n");
   const std::vector<std::string_view> lines = only_returns ? split(text, '\r') : split_lines(text);
   // A fence or a comment that is never closed is only text, or it would swallow every later entry.
@@ -98,11 +100,11 @@ std::vector<MarkdownLine> markdown_lines(std::string_view text) {
     last_fence = is_fence(trim(lines[i])) ? i : last_fence;
     last_comment_end = contains(lines[i], "-->") ? i + 1 : last_comment_end;
   }
-  std::vector<MarkdownLine> result;
+  std::vector<FormatLine> result;
   Kind block = Kind::text;
   for (size_t i = 0; i < lines.size(); ++i) {
     const std::string_view bare = trim(lines[i]);
-    MarkdownLine line = block == Kind::text ? classify(lines[i]) : MarkdownLine{block};
+    FormatLine line = block == Kind::text ? classify(lines[i]) : FormatLine{block};
     if (block == Kind::text && bare.starts_with("<!--")) {
       block = line.kind = i < last_comment_end ? Kind::remark : Kind::text;
     }
@@ -127,6 +129,17 @@ std::string escape_markers(std::string_view text, bool starts_a_line) {
     lines.emplace_back(line).insert(run_of(line, " \t"), escape ? "\\" : "");
   }
   return join(lines, "\n");
+}
+
+std::string mark_comment(const std::string& mark) {
+  return mark.empty() ? "" : fmt::format("{}{} -->\n", k_mark_start, mark);
+}
+
+std::optional<std::string_view> mark_in_comment(std::string_view line) {
+  line = trim(line);
+  return line.starts_with(k_mark_start) && line.ends_with("-->")
+             ? std::optional(line.substr(k_mark_start.size()))
+             : std::nullopt;
 }
 
 std::string_view after_separator(std::string_view text) {

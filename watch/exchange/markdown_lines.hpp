@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,7 +10,7 @@
 // written.
 namespace planguard {
 
-struct MarkdownLine {
+struct FormatLine {
   enum class Kind {
     text,
     /// Within a fenced block, or one of its fences.
@@ -34,11 +35,15 @@ struct MarkdownLine {
 };
 
 /// The result points into `text`.
-std::vector<MarkdownLine> markdown_lines(std::string_view text);
+std::vector<FormatLine> format_lines(std::string_view text);
 
 /// Puts a backslash before each line that would not be read as text. The first line needs none unless it
 /// `starts_a_line` of the document.
 std::string escape_markers(std::string_view text, bool starts_a_line);
+
+/// A line that shows nothing and holds an entry's `sync_mark`; empty for an empty mark.
+std::string mark_comment(const std::string& mark);
+std::optional<std::string_view> mark_in_comment(std::string_view line);
 
 /// Without the white space and the one colon, bar or run of dashes at its start.
 std::string_view after_separator(std::string_view text);

@@ -1,53 +1,21 @@
 #include "watch/exchange/reading.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
 
 namespace planguard {
 namespace {
 
-using namespace std::chrono;
-
-bool take_one_of(std::string_view& text, std::string_view letters) {
-  const bool found = !text.empty() && contains(letters, text.substr(0, 1));
-  text.remove_prefix(found ? 1 : 0);
-  return found;
-}
-
 std::string_view take_digits(std::string_view& text, size_t most) {
   const std::string_view digits = text.substr(0, std::min(text.find_first_not_of("0123456789"), most));
   text.remove_prefix(digits.size());
   return digits;
-}
-
-int take_number(std::string_view& text, size_t digits) {
-  return static_cast<int>(parse_integer(take_digits(text, digits)).value_or(0));
-}
-
-std::optional<year_month_day> take_day(std::string_view& text) {
-  std::string_view rest = text;
-  const auto part = [&]() -> unsigned {
-    return take_dash(rest) || take_one_of(rest, "/.") ? take_number(rest, 2) : 0;
-  };
-  const year_month_day date{year(take_number(rest, 4)), month(part()), day(part())};
-  if (!date.ok() || date.year() < year(1970)) {
-    return std::nullopt;
-  }
-  text = rest;
-  return date;
-}
-
-/// "09:30", with or without the colon and the minutes.
-minutes take_clock(std::string_view& text) {
-  const hours whole(take_number(text, 2));
-  take_one_of(text, ":");
-  return whole + minutes(take_number(text, 2));
 }
 
 }  // namespace
@@ -129,17 +97,6 @@ bool take_dash(std::string_view& text) {
   return found;
 }
 
-std::optional<std::string> take_date(std::string_view& text) {
-  const std::optional<year_month_day> date = take_day(text);
-  if (!date) {
-    return std::nullopt;
-  }
-  const auto two_digits = [](unsigned number) { return fmt::format("{}", 100 + number).substr(1); };
-  return fmt::format("{}-{}-{}", static_cast<int>(date->year()),
-                     two_digits(static_cast<unsigned>(date->month())),
-                     two_digits(static_cast<unsigned>(date->day())));
-}
-
 int64_t loose_time(std::string_view text) {
   // As seconds, this count is in the year 5138; as milliseconds, in 1973.
   constexpr int64_t k_too_many_seconds = 100'000'000'000;
@@ -148,25 +105,7 @@ int64_t loose_time(std::string_view text) {
     const bool plausible = *count > 0 && *count < k_too_many_seconds * 1000;
     return !plausible ? 0 : *count < k_too_many_seconds ? *count * 1000 : *count;
   }
-  const std::optional<year_month_day> date = take_day(text);
-  if (!date) {
-    return 0;
-  }
-  milliseconds time = sys_days(*date).time_since_epoch();
-  if (take_one_of(text, "Tt ")) {
-    time += take_clock(text);
-    time += seconds(take_one_of(text, ":") ? take_number(text, 2) : 0);
-    if (take_one_of(text, ".,")) {
-      time +=
-          milliseconds(parse_integer(fmt::format("{}000", take_digits(text, 12)).substr(0, 3)).value_or(0));
-    }
-    text = trim(text);
-    const bool east = text.starts_with('+');
-    if (take_one_of(text, "+-")) {
-      time += take_clock(text) * (east ? -1 : 1);
-    }
-  }
-  return std::max<int64_t>(time.count(), 0);
+  return std::max<int64_t>(parse_iso_time(text).value_or(0), 0);
 }
 
 }  // namespace planguard

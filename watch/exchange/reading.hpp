@@ -8,14 +8,12 @@
 #include <string_view>
 #include <vector>
 
-#include "policy/base/limits.hpp"
 #include "watch/json/json.hpp"
+#include "watch/memory/worklog_folder.hpp"
 
 // What the importers share. They read files that people and models have edited, so they go by meaning, not
 // spelling.
 namespace planguard {
-
-constexpr size_t k_max_import_size = 64 * k_mebibyte;
 
 /// What an import could not read, or had to interpret.
 struct Reading {
@@ -43,8 +41,6 @@ int64_t imported_number(std::string_view id);
 
 /// Removes a hyphen, or any other dash, from the start of `text`.
 bool take_dash(std::string_view& text);
-/// Removes a year, a month and a day from the start of `text`, and returns them as "YYYY-MM-DD".
-std::optional<std::string> take_date(std::string_view& text);
 /// Epoch milliseconds from an ISO 8601 time, which is UTC unless it says otherwise, or from a count of
 /// seconds or milliseconds. 0 if it is neither.
 int64_t loose_time(std::string_view text);

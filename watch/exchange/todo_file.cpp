@@ -4,15 +4,19 @@
 #include "policy/base/text.hpp"
 #include "watch/exchange/reading.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/worklog/history.hpp"
 
 namespace planguard {
 namespace {
+
+constexpr std::string_view k_mark_key = "planguard";
 
 /// A date that cannot be read without guessing, such as 01/02/2026, stays as it was written.
 std::string date_of(const Json& value) {
   const std::string text = value.is_boolean() ? "" : on_one_line(tidy(loose_text(value)));
   std::string_view rest = text;
-  return take_date(rest).value_or(text);
+  return take_iso_date(rest).value_or(text);
 }
 
 /// Empty for an unknown word.
@@ -60,8 +64,10 @@ Entry todo_from(const Json& item, bool archive, const std::string& where,
   if (item.is_object()) {
     for (const auto& field : item.items()) {
       const std::string word = plain_word(field.key);
-      if (!is_one_of(word, {"id", "firstid", "title", "status", "priority", "created", "createdat", "closed",
-                            "completed"})) {
+      if (field.key == k_mark_key) {
+        read_sync_mark(field.value.text(), todo);
+      } else if (!is_one_of(word, {"id", "firstid", "title", "status", "priority", "created", "createdat",
+                                   "closed", "completed"})) {
         todo.add_detail(is_one_of(word, {"notes", "note"}) ? "notes" : field.key, loose_text(field.value));
       }
     }
@@ -106,7 +112,7 @@ std::vector<Entry> read_todo_file(const std::string& text, bool archive, std::ve
 }
 
 std::string todo_file_text(const std::vector<Entry>& todos, bool archive) {
-  Json items = Json::array();
+  std::vector<std::string> lines;
   for (const Entry& todo : todos) {
     if (todo.archived != archive) {
       continue;
@@ -124,9 +130,18 @@ std::string todo_file_text(const std::vector<Entry>& todos, bool archive) {
     if (todo.first_number != todo.id.number && todo.first_number != 0) {
       item["first_id"] = EntryId{EntryKind::todo, todo.first_number}.text();
     }
-    items.push_back(std::move(item));
+    if (!todo.uid.empty()) {
+      item[k_mark_key] = sync_mark(todo);
+    }
+    // On one line, or git would merge one todo's priority into another.
+    std::vector<std::string> members;
+    for (const auto& field : item.items()) {
+      members.push_back(json_text(field.key) + ": " + json_text(field.value));
+    }
+    lines.push_back(fmt::format("    {{{}}}", join(members, ", ")));
   }
-  return json_text({{"version", 1}, {archive ? "archived" : "todos", items}}, 2) + "\n";
+  return fmt::format("{{\n  \"version\": 1,\n  \"{}\": [\n{}{}  ]\n}}\n", archive ? "archived" : "todos",
+                     join(lines, ",\n"), lines.empty() ? "" : "\n");
 }
 
 }  // namespace planguard

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "watch/memory/entry.hpp"
+#include "watch/worklog/entry.hpp"
 
 // The format of todos.json and, with `archive`, of todos.done.json.
 namespace planguard {

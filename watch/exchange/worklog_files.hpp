@@ -1,24 +1,32 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "watch/exchange/reading.hpp"
-#include "watch/memory/entry.hpp"
 #include "watch/store/database.hpp"
+#include "watch/worklog/merge.hpp"
 
 // The .worklog/ folder, as opencode-worklog lays it out. `folder` is absolute and normal.
 namespace planguard {
 
-struct WorklogReading : Reading {
-  std::vector<Entry> entries;
+constexpr std::string_view k_days_folder = "sessions";
+
+struct WorklogImport {
+  Reading reading;
+  MergeReport report;
 };
 
-/// Throws if the folder has none of the files.
-WorklogReading read_worklog_folder(const std::string& folder);
+/// Gets the count of entries saved so far, and of all that are to be.
+using ImportProgress = std::function<void(size_t done, size_t total)>;
 
-/// Returns the paths of the files. Unless forced, it writes none of them if one is there that it did not
-/// write itself, or that has been edited since.
+/// Throws if the folder has none of the files. One that is cut short can be repeated.
+WorklogImport import_worklog(Database& store, const std::string& root, const std::string& folder,
+                             const ImportProgress& progress = {});
+
+/// Returns the paths of the four files of entries, and of the days that changed. Unless forced, it writes
+/// nothing if that would drop text which it did not write itself.
 std::vector<std::string> export_worklog(Database& store, const std::string& root, const std::string& folder,
                                         bool force);
 

@@ -8,6 +8,7 @@
 #include "policy/plans/markdown.hpp"
 #include "watch/memory/checkpoint_store.hpp"
 #include "watch/memory/worklog.hpp"
+#include "watch/memory/worklog_folder.hpp"
 
 namespace planguard {
 namespace {
@@ -19,9 +20,12 @@ constexpr std::string_view k_closing = "</planguard-memory>";
 
 constexpr size_t k_next_tasks = 10;
 constexpr size_t k_recent_decisions = 5;
+constexpr size_t k_recent_logs = 5;
+constexpr size_t k_close_out_items = 20;
+constexpr int64_t k_logs_searched = 200;
 
 struct Section {
-  std::string_view heading;
+  std::string heading;
   /// What its items are called where some are left out.
   std::string_view noun;
   /// The most important first, as they are stored.
@@ -55,12 +59,12 @@ std::vector<std::string> open_tasks(const std::string& plan_text) {
 
 std::vector<std::string> open_entries(const Worklog& worklog, EntryKind kind) {
   std::vector<std::string> items;
-  for (const Entry& entry : worklog.ranked(kind, Worklog::Selection::open)) {
+  for (const Entry& entry : worklog.ranked(kind, Selection::open)) {
     const std::string label = kind == EntryKind::todo ? entry.priority : entry.status;
     std::string item =
         fmt::format("{}{} {}", entry.id.text(),
                     is_one_of(label, {"open", "accepted"}) ? "" : " [" + label + "]", entry.title);
-    for (const char* key : {"needs", "decision", "notes"}) {
+    for (const char* key : {"needs", "decision", "document", "notes"}) {
       if (entry.details.contains(key)) {
         item += fmt::format(" ({}: {})", key, entry.detail(key));
       }
@@ -68,6 +72,53 @@ std::vector<std::string> open_entries(const Worklog& worklog, EntryKind kind) {
     items.push_back(std::move(item));
   }
   return items;
+}
+
+/// Each item under a heading of the last close-out, what comes next first.
+std::vector<std::string> close_out_items(const Entry& summary) {
+  std::vector<std::string> items;
+  std::string heading;
+  size_t first_of_rest = 0;
+  const std::string text = summary.detail("text");
+  for (const std::string_view whole : split_lines(text)) {
+    std::string_view line = trim(whole);
+    if (line.starts_with('#') || (line.starts_with("**") && contains(line.substr(2), "**"))) {
+      const size_t end = line.starts_with('#') ? line.size() : line.find("**", 2) + 2;
+      heading = trim(replace_all(replace_all(replace_all(line.substr(0, end), "#", ""), "*", ""), ":", ""));
+      line = trim(line.substr(end + (line.substr(end).starts_with(':') ? 1 : 0)));
+    }
+    line.remove_prefix(line.starts_with("- ") ? 2 : 0);
+    // The briefing has the todos as they are now.
+    if (!line.empty() && plain_word(heading) != "opentodos") {
+      const bool is_next = is_one_of(plain_word(heading), {"handoff", "next"});
+      items.insert(is_next ? items.begin() + static_cast<ptrdiff_t>(first_of_rest++) : items.end(),
+                   fmt::format("{}{}{}", heading, heading.empty() ? "" : ": ", line));
+    }
+  }
+  return items;
+}
+
+/// The last close-out, and what was logged after it.
+std::vector<Section> day_sections(const Worklog& worklog) {
+  Section later{"Logged lately, the latest first", "log entries", {}, 2, 300, k_recent_logs};
+  const std::vector<Entry> logs = worklog.latest_logs(k_logs_searched);
+  for (auto log = logs.rbegin(); log != logs.rend(); ++log) {
+    if (is_close_out(*log)) {
+      return {{"The close-out of " + inert(log->created), "close-out items", close_out_items(*log), 4, 300,
+               k_close_out_items},
+              later};
+    }
+    later.items.push_back(fmt::format("{} {}: {}", log->created, log->title, log->detail("text")));
+  }
+  return {later};
+}
+
+std::vector<std::string> import_hint(Database& store, const std::string& root) {
+  return unless_empty(
+      has_files_to_import(store, root)
+          ? "The project's .worklog/ folder has todos, blockers or decisions that may be missing here. "
+            "Read its files, or run `planguard worklog import`."
+          : "");
 }
 
 std::vector<Section> gather(Database& store, const Session& session, const std::string& plan_text) {
@@ -82,15 +133,21 @@ std::vector<Section> gather(Database& store, const Session& session, const std::
       {"Next steps", "next steps", saved.next_steps, 6},
       {"Blocked by", "checkpoint blockers", saved.blockers, 4},
       {"Next open tasks of the plan", "plan tasks", open_tasks(plan_text), 4, 300, k_next_tasks},
-      {"Open blockers of the project", "blockers", open_entries(worklog, EntryKind::blocker), 4},
-      {"Open todos of the project", "todos", open_entries(worklog, EntryKind::todo), 4},
-      {"Recent decisions", "decisions", open_entries(worklog, EntryKind::decision), 2, 300,
-       k_recent_decisions},
-      {"The checkpoint's plan", "plan steps", saved.current_plan, 2},
-      {"The checkpoint's notes", "notes", saved.notes, 2},
-      {"Completed steps, the latest first", "completed steps", reversed(saved.completed_steps)},
-      {"Files touched, the latest first", "files", reversed(saved.files_touched), 2},
   };
+  std::ranges::move(day_sections(worklog), std::back_inserter(sections));
+  sections.insert(
+      sections.end(),
+      {
+          {"Not imported yet", "notice", import_hint(store, session.root)},
+          {"Open blockers of the project", "blockers", open_entries(worklog, EntryKind::blocker), 4},
+          {"Open todos of the project", "todos", open_entries(worklog, EntryKind::todo), 4},
+          {"Recent decisions", "decisions", open_entries(worklog, EntryKind::decision), 2, 300,
+           k_recent_decisions},
+          {"The checkpoint's plan", "plan steps", saved.current_plan, 2},
+          {"The checkpoint's notes", "notes", saved.notes, 2},
+          {"Completed steps, the latest first", "completed steps", reversed(saved.completed_steps)},
+          {"Files touched, the latest first", "files", reversed(saved.files_touched), 2},
+      });
   std::erase_if(sections, [](const Section& section) { return section.items.empty(); });
   return sections;
 }

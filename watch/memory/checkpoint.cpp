@@ -35,23 +35,31 @@ void settle_status(Checkpoint& checkpoint, std::string_view where, std::vector<s
   }
 }
 
-void set_fields(Checkpoint& checkpoint, const Json& fields) {
+CheckpointFields fields_in(const Json& object) {
+  CheckpointFields fields;
   for (const CheckpointText& field : k_checkpoint_texts) {
-    if (member(fields, field.key).is_string()) {
-      checkpoint.*field.member = text_member(fields, field.key);
+    if (object[field.key].is_string()) {
+      fields.emplace(field.key, std::vector{object[field.key].text()});
     }
   }
   for (const CheckpointList& field : k_checkpoint_lists) {
-    const Json& items = member(fields, field.key);
-    if (!items.is_array()) {
-      continue;
+    if (object[field.key].is_array()) {
+      fields.emplace(field.key, object[field.key].texts());
     }
-    std::vector<std::string>& list = checkpoint.*field.member;
-    list.clear();
-    for (const Json& item : items) {
-      if (item.is_string() && !trim(item.text()).empty()) {
-        list.push_back(item.text());
-      }
+  }
+  return fields;
+}
+
+void set_fields(Checkpoint& checkpoint, const CheckpointFields& fields) {
+  for (const CheckpointText& field : k_checkpoint_texts) {
+    if (const auto given = fields.find(field.key); given != fields.end()) {
+      checkpoint.*field.member = join(given->second, "");
+    }
+  }
+  for (const CheckpointList& field : k_checkpoint_lists) {
+    if (const auto given = fields.find(field.key); given != fields.end()) {
+      std::vector<std::string>& list = checkpoint.*field.member = given->second;
+      std::erase_if(list, [](const std::string& item) { return trim(item).empty(); });
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -62,8 +63,13 @@ std::vector<std::string> checkpoint_statuses();
 /// Turns an imported status into one of those, with a warning about `where` if it means none of them.
 void settle_status(Checkpoint& checkpoint, std::string_view where, std::vector<std::string>& warnings);
 
-/// Replaces each field that the object `fields` gives a text or a list of texts. Blank items are dropped.
-void set_fields(Checkpoint& checkpoint, const Json& fields);
+/// New values by key. A text is a list of one.
+using CheckpointFields = std::map<std::string, std::vector<std::string>, std::less<>>;
+
+/// Those members of `object` that are a text or a list, as their key requires.
+CheckpointFields fields_in(const Json& object);
+/// Replaces each field that is given. Blank items are dropped.
+void set_fields(Checkpoint& checkpoint, const CheckpointFields& fields);
 
 /// Every field but the time.
 Json fields_json(const Checkpoint& checkpoint);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "watch/memory/checkpoint.hpp"
-#include "watch/store/database.hpp"
+#include "watch/store/checkpoint_rows.hpp"
 
 // Each session's checkpoint and its snapshots. The store need not know the session.
 namespace planguard {
@@ -17,7 +17,7 @@ std::optional<Checkpoint> current_checkpoint(Database& store, const std::string&
 
 /// Applies `set_fields`, and takes a snapshot unless `snapshot_name` is empty. Refuses what is over the
 /// limit.
-Checkpoint save_checkpoint(Database& store, const std::string& session, const Json& fields,
+Checkpoint save_checkpoint(Database& store, const std::string& session, const CheckpointFields& fields,
                            const std::string& snapshot_name = "");
 
 /// Does nothing for a session that has no checkpoint and has touched no file.
@@ -32,8 +32,21 @@ Snapshot require_snapshot(Database& store, const std::string& session, const std
 std::string restore_snapshot(Database& store, const std::string& session, const std::string& name);
 std::string clear_checkpoint(Database& store, const std::string& session);
 
-/// Deletes the checkpoint and every snapshot for good. Returns how many there were.
-int purge_checkpoints(Database& store, const std::string& session);
+/// Gives `session` the checkpoint of `from`, and returns the snapshot that undoes it, as above. Throws
+/// `not_found` if `from` has none.
+std::string copy_checkpoint(Database& store, const std::string& from, const std::string& session);
+/// For a session that takes over the plan of `from`. Does nothing unless `from` has a checkpoint and
+/// `session` has saved none of its own, and returns whether it did.
+bool carry_checkpoint(Database& store, const std::string& from, const std::string& session);
+
+struct SessionCheckpoint {
+  std::string session;
+  Checkpoint checkpoint;
+};
+
+/// Those of the sessions in the repository of `root`, the latest first. `with_unplaced` adds the sessions
+/// that never called from any project.
+std::vector<SessionCheckpoint> checkpoints_in(Database& store, const std::string& root, bool with_unplaced);
 
 struct CheckpointsAdded {
   bool checkpoint = false;

@@ -4,54 +4,43 @@
 #include <set>
 
 #include "policy/base/path.hpp"
-#include "watch/os/links.hpp"
+#include "watch/os/file_info.hpp"
+#include "watch/store/checkpoint_rows.hpp"
 #include "watch/store/sessions.hpp"
-#include "watch/store/verdict_log.hpp"
 
 namespace planguard {
 namespace {
 
-/// Processes append to the log at once, so its times are only nearly in order.
-constexpr int64_t k_disorder_ms = 5000;
-
-std::vector<std::string> with_subagents(Database& store, const std::string& session) {
-  std::vector<std::string> family;
-  Rows rows = store.query(
-      "WITH RECURSIVE family(id) AS (VALUES(?) UNION SELECT sessions.id FROM sessions JOIN family"
-      " ON sessions.parent = family.id) SELECT id FROM family",
-      session);
-  while (rows.next()) {
-    family.push_back(rows.text(0));
-  }
-  return family;
+std::string from_root(const std::string& path, const std::string& root) {
+  return !root.empty() && is_within(path, root) ? std::string(path_below(path, root)) : path;
 }
 
 }  // namespace
 
-std::vector<std::string> files_touched_since(Database& store, const std::string& session, int64_t since) {
+TouchedFiles files_touched_since(Database& store, const std::string& session, const VerdictPosition& start) {
   const Session owner = find_session(store, session).value_or(Session{});
-  std::vector<std::string> newest_first;
-  visit_verdicts({.sessions = with_subagents(store, session)}, [&](LoggedVerdict&& verdict) {
-    if (verdict.allowed && verdict.kind == "write" && verdict.time >= since) {
-      newest_first.insert(newest_first.end(), verdict.paths.rbegin(), verdict.paths.rend());
-    }
-    return verdict.time >= since - k_disorder_ms;
-  });
-
+  const std::string plan = from_root(owner.plan_path, owner.root);
   std::vector<std::string> files;
-  std::set<std::string> seen;
-  std::reverse(newest_first.begin(), newest_first.end());
-  for (const std::string& logged : newest_first) {
-    const std::string path = normal_path(logged);
-    // Only the handoff may tell Build where the plan is.
-    const bool is_plan = file_name_of(path) == file_name_of(owner.plan_path) &&
-                         (path == owner.plan_path || real_path(path) == owner.plan_path);
-    if (!is_plan && seen.insert(path).second) {
-      const bool in_project = !owner.root.empty() && is_within(path, owner.root);
-      files.emplace_back(in_project ? path_below(path, owner.root) : path);
+  const auto collect = [&](const LoggedVerdict& verdict) {
+    for (size_t i = verdict.allowed && verdict.kind == "write" ? verdict.paths.size() : 0; i > 0; --i) {
+      const std::string path = normal_path(verdict.paths[i - 1]);
+      std::string file = from_root(path, verdict.root);
+      // Only the handoff may tell Build where the plan is.
+      const bool is_plan = file_name_of(path) == file_name_of(owner.plan_path) &&
+                           (file == plan || identity_of(std::string(parent_of(path))) ==
+                                                identity_of(std::string(parent_of(owner.plan_path))));
+      if (!is_plan) {
+        files.push_back(std::move(file));
+      }
     }
-  }
-  return files;
+    return true;
+  };
+  TouchedFiles touched{
+      .end = visit_verdicts_since(start, {.sessions = session_and_subagents(store, session)}, collect)};
+  std::set<std::string> seen;
+  std::copy_if(files.rbegin(), files.rend(), std::back_inserter(touched.files),
+               [&](const std::string& file) { return seen.insert(file).second; });
+  return touched;
 }
 
 }  // namespace planguard

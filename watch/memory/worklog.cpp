@@ -4,19 +4,13 @@
 
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
-#include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/store/repositories.hpp"
+#include "watch/worklog/history.hpp"
+#include "watch/worklog/notes.hpp"
 
 namespace planguard {
 namespace {
-
-std::string today() {
-  return local_time(now_ms()).substr(0, std::string_view("YYYY-MM-DD").size());
-}
-
-Entry decoded(EntryKind kind, std::string text) {
-  return entry_from_json(kind, parse_json(std::move(text), "a stored worklog entry"));
-}
 
 std::string described(EntryId id) {
   return fmt::format("{} {}", name_of(id.kind), id.text());
@@ -36,26 +30,98 @@ void set_status(Entry& entry, const std::string& wanted) {
   }
   if (status != entry.status) {
     entry.status = status;
-    entry.closed = entry.is_open() ? "" : today();
+    entry.closed = entry.is_open() ? "" : local_date(now_ms());
     entry.archived = entry.archived && !entry.is_open();
   }
 }
 
+void set_text(Entry& entry, const std::string& key, const std::string& text) {
+  const EntryKind kind = entry.id.kind;
+  if (key == "title") {
+    // A decision's title stands in a heading.
+    entry.title = kind == EntryKind::decision ? on_one_line(tidy(text)) : tidy(text);
+    if (entry.title.empty()) {
+      throw Error(ErrorCode::invalid_argument,
+                  fmt::format("a {} needs a title. Say what it is about", name_of(kind)));
+    }
+  } else if (!is_detail_key(kind, key)) {
+    throw Error(ErrorCode::invalid_argument, fmt::format("a {} has no {}. It has: title, {}", name_of(kind),
+                                                         key, join(detail_keys(kind), ", ")));
+  } else if (key == "notes") {
+    set_notes(entry, text);
+  } else {
+    entry.details.erase(key);
+    entry.add_detail(key, text);
+  }
+}
+
+Entry within_limit(Entry entry) {
+  if (json_text(entry_json(entry)).size() > k_max_entry_size) {
+    throw Error(ErrorCode::limit, fmt::format("the {} is larger than the limit of {}, so nothing was saved. "
+                                              "Put long text in a file and name the file",
+                                              name_of(entry.id.kind), size_in_words(k_max_entry_size)));
+  }
+  return entry;
+}
+
+/// Two clones may add the same title under the same number on one day, and mean different things.
+std::string new_uid(const Entry& entry) {
+  return fingerprint(
+      fmt::format("{} {} {}", derived_uid(entry), now_ms(), instant_now().time_since_epoch().count()));
+}
+
+Entry superseded(const Entry& old, const Entry& successor) {
+  if (old.id.kind != EntryKind::decision || successor.id.kind != EntryKind::decision ||
+      old.id == successor.id) {
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("{} cannot supersede {}. A decision supersedes another decision",
+                            described(successor.id), described(old.id)));
+  }
+  for (const Entry* party : {&old, &successor}) {
+    if (party->superseded_by != 0 && party->superseded_by != successor.id.number) {
+      throw Error(ErrorCode::invalid_argument,
+                  fmt::format("{} is already superseded by {}. Name that one instead", party->id.text(),
+                              EntryId{old.id.kind, party->superseded_by}.text()));
+    }
+  }
+  Entry entry = old;
+  entry.status = "superseded";
+  entry.superseded_by = successor.id.number;
+  entry.successor = successor.uid;
+  record_edits(old, entry);
+  return entry;
+}
+
+constexpr std::string_view k_last_date = "9999-12-31";
+
 }  // namespace
 
-std::vector<Entry> Worklog::entries(EntryKind kind, Selection selection) const {
-  std::vector<Entry> found;
-  Rows rows =
-      m_store.query("SELECT entry FROM worklog WHERE root = ? AND kind = ? AND (open OR ?) ORDER BY number",
-                    m_root, name_of(kind), int64_t{selection == Selection::all});
-  while (rows.next()) {
-    found.push_back(decoded(kind, rows.text(0)));
+Worklog::Worklog(Database& store, std::string root)
+    : m_store(store), m_root(std::move(root)), m_repository(find_repository(store, m_root)) {}
+
+template <typename Work>
+std::vector<Entry> Worklog::save(const Work& work) {
+  m_repository = ensure_repository(m_store, m_root);
+  while (true) {
+    WorklogRows rows(m_store, m_repository);
+    if (std::vector<Entry> entries = work(rows); rows.save(entries)) {
+      return entries;
+    }
   }
-  return found;
+}
+
+Entry Worklog::require(WorklogRows& rows, EntryId id) const {
+  std::optional<Entry> entry = rows.find(id);
+  if (!entry) {
+    throw Error(ErrorCode::not_found,
+                fmt::format("there is no {} in {}. `planguard worklog {} list --all` shows the ids",
+                            described(id), m_root, name_of(id.kind)));
+  }
+  return std::move(*entry);
 }
 
 std::vector<Entry> Worklog::ranked(EntryKind kind, Selection selection) const {
-  std::vector<Entry> found = entries(kind, selection);
+  std::vector<Entry> found = WorklogRows(m_store, m_repository).entries(kind, selection);
   if (kind == EntryKind::decision) {
     std::ranges::reverse(found);
   }
@@ -67,23 +133,23 @@ std::vector<Entry> Worklog::ranked(EntryKind kind, Selection selection) const {
 }
 
 Entry Worklog::get(EntryId id) const {
-  Rows rows = m_store.query("SELECT entry FROM worklog WHERE root = ? AND kind = ? AND number = ?", m_root,
-                            name_of(id.kind), id.number);
-  if (!rows.next()) {
-    throw Error(ErrorCode::not_found,
-                fmt::format("there is no {} in {}. `planguard worklog {} list --all` shows the ids",
-                            described(id), m_root, name_of(id.kind)));
-  }
-  return decoded(id.kind, rows.text(0));
+  WorklogRows rows(m_store, m_repository);
+  return require(rows, id);
 }
 
-Entry Worklog::add(Entry draft) {
+std::vector<Entry> Worklog::latest_logs(int64_t most) const {
+  return WorklogRows(m_store, m_repository).logs(0, log_number(k_last_date, 0), most);
+}
+
+std::vector<Entry> Worklog::logs_of(const std::string& date) const {
+  return WorklogRows(m_store, m_repository).logs(log_number(date, 0), log_number(date, INT64_MAX), INT64_MAX);
+}
+
+Entry Worklog::add(Entry draft, std::optional<EntryId> supersedes) {
   const EntryKind kind = draft.id.kind;
-  // A decision's title stands in a heading.
-  draft.title = kind == EntryKind::decision ? on_one_line(tidy(draft.title)) : tidy(draft.title);
-  if (draft.title.empty()) {
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("a {} needs a title. Say what it is about", name_of(kind)));
+  set_text(draft, "title", draft.title);
+  if (auto notes = draft.details.extract("notes")) {
+    add_note(draft, notes.mapped());
   }
   if (draft.status.empty()) {
     draft.status = kind == EntryKind::decision ? "accepted" : "open";
@@ -91,109 +157,92 @@ Entry Worklog::add(Entry draft) {
   if (kind != EntryKind::todo || draft.priority.empty()) {
     draft.priority = kind == EntryKind::todo ? "medium" : "";
   }
-  draft.created = today();
-  Transaction transaction(m_store);
-  draft.first_number = draft.id.number = last_number(kind) + 1;
-  put_within_limit(draft);
-  transaction.commit();
-  return draft;
+  draft.created = local_date(now_ms());
+  return save([&](WorklogRows& rows) {
+           draft.first_number = draft.id.number = rows.last_number(kind) + 1;
+           draft.uid = new_uid(draft);
+           std::vector<Entry> entries = {within_limit(draft)};
+           if (supersedes) {
+             entries.push_back(superseded(require(rows, *supersedes), draft));
+           }
+           return entries;
+         })
+      .front();
 }
 
 Entry Worklog::change(EntryId id, const EntryChange& change) {
-  Transaction transaction(m_store);
-  Entry entry = get(id);
-  if (!change.status.empty()) {
-    set_status(entry, change.status);
-  }
-  if (!change.priority.empty() && id.kind == EntryKind::todo) {
-    entry.priority = change.priority;
-  }
-  entry.add_detail(!change.status.empty() && entry.status == "resolved" ? "resolution" : "notes",
-                   change.note);
-  put_within_limit(entry);
-  transaction.commit();
-  return entry;
+  return save([&](WorklogRows& rows) {
+           const Entry before = require(rows, id);
+           Entry entry = before;
+           if (!change.status.empty()) {
+             set_status(entry, change.status);
+           }
+           if (!change.priority.empty() && id.kind == EntryKind::todo) {
+             entry.priority = change.priority;
+           }
+           for (const auto& [key, text] : change.texts) {
+             set_text(entry, key, text);
+           }
+           if (!change.status.empty() && entry.status == "resolved") {
+             entry.add_detail("resolution", change.note);
+           } else {
+             add_note(entry, change.note);
+           }
+           record_edits(before, entry);
+           return std::vector{within_limit(entry)};
+         })
+      .front();
 }
 
 Entry Worklog::supersede(EntryId old, EntryId successor) {
-  if (old.kind != EntryKind::decision || successor.kind != EntryKind::decision || old == successor) {
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("{} cannot supersede {}. A decision supersedes another decision",
-                            described(successor), described(old)));
-  }
-  Transaction transaction(m_store);
-  Entry entry = get(old);
-  for (const Entry& party : {entry, get(successor)}) {
-    if (party.superseded_by != 0 && party.superseded_by != successor.number) {
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("{} is already superseded by {}. Name that one instead", party.id.text(),
-                              EntryId{old.kind, party.superseded_by}.text()));
-    }
-  }
-  entry.status = "superseded";
-  entry.superseded_by = successor.number;
-  put(entry);
-  transaction.commit();
-  return entry;
+  return save([&](WorklogRows& rows) {
+           const Entry newer = require(rows, successor);
+           return std::vector{newer, superseded(require(rows, old), newer)};
+         })
+      .front();
 }
 
 std::vector<Entry> Worklog::archive() {
-  Transaction transaction(m_store);
-  std::vector<Entry> todos = entries(EntryKind::todo, Selection::all);
-  std::erase_if(todos, [](const Entry& todo) { return todo.is_open() || todo.archived; });
-  for (Entry& todo : todos) {
-    todo.archived = true;
-    put(todo);
+  return save([](WorklogRows& rows) {
+    std::vector<Entry> todos = rows.entries(EntryKind::todo, Selection::all);
+    std::erase_if(todos, [](const Entry& todo) { return todo.is_open() || todo.archived; });
+    for (Entry& todo : todos) {
+      todo.archived = true;
+    }
+    return todos;
+  });
+}
+
+Entry Worklog::log(std::string_view heading, std::string_view text) {
+  const int64_t now = now_ms();
+  const std::string time = local_time(now);
+  Entry section{.id = {EntryKind::log},
+                .title = fmt::format("{} — {}", heading, time.substr(time.find(' ') + 1, 5)),
+                .created = local_date(now)};
+  section.add_detail("text", text);
+  if (section.details.empty()) {
+    throw Error(ErrorCode::invalid_argument, "the log needs a text. Say what was done, or what comes next");
   }
-  transaction.commit();
-  return todos;
+  const int64_t midnight = log_number(section.created, 0);
+  const int64_t place =
+      parse_iso_time(time).value_or(0) - parse_iso_time(section.created).value_or(0) + now % 1000;
+  return save([&](WorklogRows& rows) {
+           // After the day's last, even if the clock was set back.
+           const std::vector<Entry> last = rows.logs(midnight, log_number(section.created, INT64_MAX), 1);
+           section.id.number = std::max(midnight + place, last.empty() ? 0 : last[0].id.number + 1);
+           section.first_number = section.id.number - midnight;
+           section.uid = new_uid(section);
+           return std::vector{within_limit(section)};
+         })
+      .front();
 }
 
-int64_t Worklog::last_number(EntryKind kind) const {
-  return m_store.number("SELECT max(number) FROM worklog WHERE root = ? AND kind = ?", m_root, name_of(kind));
+bool is_close_out(const Entry& log) {
+  return plain_word(log.title).starts_with(plain_word(k_close_out_heading));
 }
 
-void Worklog::put(const Entry& entry) {
-  m_store.run(
-      "INSERT INTO worklog VALUES(?, ?, ?, ?, ?, NULL)"
-      " ON CONFLICT(root, kind, number) DO UPDATE SET open = excluded.open, entry = excluded.entry",
-      m_root, name_of(entry.id.kind), entry.id.number, int64_t{entry.is_open()},
-      json_text(entry_json(entry)));
-}
-
-void Worklog::put_within_limit(const Entry& entry) {
-  if (json_text(entry_json(entry)).size() > k_max_entry_size) {
-    throw Error(ErrorCode::limit, fmt::format("the {} is larger than the limit of {}, so nothing was saved. "
-                                              "Put long text in a file and name the file",
-                                              name_of(entry.id.kind), size_in_words(k_max_entry_size)));
-  }
-  put(entry);
-}
-
-Json Worklog::shared_forms(EntryId id) const {
-  Rows rows = m_store.query("SELECT shared FROM worklog WHERE root = ? AND kind = ? AND number = ?", m_root,
-                            name_of(id.kind), id.number);
-  return rows.next() && !rows.is_null(0) ? parse_json(rows.text(0), "a stored worklog entry")
-                                         : Json::object();
-}
-
-std::optional<Entry> Worklog::shared_form(EntryId id, const std::string& folder) const {
-  const Json forms = shared_forms(id);
-  if (forms.empty()) {
-    return std::nullopt;
-  }
-  return entry_from_json(id.kind, forms.contains(folder) ? forms[folder] : forms.items().front().value);
-}
-
-void Worklog::set_shared_form(const Entry& entry, const std::string& folder) {
-  Json forms = shared_forms(entry.id);
-  Json form = entry_json(entry);
-  if (member(forms, folder) == form) {
-    return;
-  }
-  forms[folder] = std::move(form);
-  m_store.run("UPDATE worklog SET shared = ? WHERE root = ? AND kind = ? AND number = ?", json_text(forms),
-              m_root, name_of(entry.id.kind), entry.id.number);
+std::string local_date(int64_t ms) {
+  return local_time(ms).substr(0, k_last_date.size());
 }
 
 EntryId require_entry_id(std::string_view text, EntryKind bare) {

@@ -1,17 +1,13 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "policy/base/limits.hpp"
-#include "watch/json/json.hpp"
-#include "watch/memory/entry.hpp"
-#include "watch/store/database.hpp"
+#include "watch/store/worklog_rows.hpp"
 
 namespace planguard {
-
-constexpr size_t k_max_entry_size = k_mebibyte;
 
 /// What to change in an entry. An empty text changes nothing.
 struct EntryChange {
@@ -20,46 +16,52 @@ struct EntryChange {
   std::string priority;
   /// Added to the notes, or to the resolution of a blocker that this change resolves.
   std::string note;
+  /// New texts for "title" and for details. Here an empty one removes the detail.
+  std::map<std::string, std::string> texts;
 };
 
-/// One project's todos, blockers and decisions. No entry is ever deleted, so no id is ever given twice.
+/// The todos, blockers, decisions and log that a repository's worktrees share. No entry is ever deleted.
 class Worklog {
  public:
-  enum class Selection { open, all };
+  /// Of the repository that `root` lies in.
+  Worklog(Database& store, std::string root);
 
-  Worklog(Database& store, std::string root) : m_store(store), m_root(std::move(root)) {}
-
-  /// By number.
-  std::vector<Entry> entries(EntryKind kind, Selection selection) const;
   /// The most important first: open before closed, then todos by priority and decisions from the newest.
   std::vector<Entry> ranked(EntryKind kind, Selection selection) const;
   /// Throws `not_found`.
   Entry get(EntryId id) const;
+  /// The earliest first.
+  std::vector<Entry> latest_logs(int64_t most) const;
+  std::vector<Entry> logs_of(const std::string& date) const;
 
   /// Takes the kind, title, priority, details and any status from `draft`.
-  Entry add(Entry draft);
+  Entry add(Entry draft, std::optional<EntryId> supersedes = std::nullopt);
   Entry change(EntryId id, const EntryChange& change);
-  /// Marks the decision `old` as replaced by the decision `successor`.
+  /// Marks the decision `old` as replaced by the decision `successor`, and returns that one.
   Entry supersede(EntryId old, EntryId successor);
   /// Archives the closed todos, and returns them.
   std::vector<Entry> archive();
-
-  // For import and export, which hold a transaction.
-
-  int64_t last_number(EntryKind kind) const;
-  void put(const Entry& entry);
-  /// The entry as it stood in `folder` at the last import or export; for a new folder, as in the first one.
-  std::optional<Entry> shared_form(EntryId id, const std::string& folder) const;
-  void set_shared_form(const Entry& entry, const std::string& folder);
+  /// Adds a section to today's log, under `heading` and the time.
+  Entry log(std::string_view heading, std::string_view text);
 
  private:
-  /// By folder.
-  Json shared_forms(EntryId id) const;
-  void put_within_limit(const Entry& entry);
+  /// Saves the entries that `work` returns, and repeats it until no other process comes between.
+  template <typename Work>
+  std::vector<Entry> save(const Work& work);
+  Entry require(WorklogRows& rows, EntryId id) const;
 
   Database& m_store;
   std::string m_root;
+  /// 0 until the store knows it.
+  int64_t m_repository;
 };
+
+constexpr std::string_view k_log_heading = "Checkpoint";
+constexpr std::string_view k_close_out_heading = "Summary";
+bool is_close_out(const Entry& log);
+
+/// "2026-01-31", in the local time zone.
+std::string local_date(int64_t ms);
 
 /// `parse_entry_id`, but throws with the right spelling.
 EntryId require_entry_id(std::string_view text, EntryKind bare);

@@ -2,15 +2,21 @@
 
 #include <string_view>
 
+#include "watch/store/database.hpp"
+
 namespace planguard {
 
-/// The tables of checkpoints and the worklog in store format 1. Every hook call parses them, so whatever is
-/// never searched for lies in a JSON column. docs/memory.md explains the columns.
+/// The tables of checkpoints and the worklog. Every hook call parses them, so whatever is never searched for
+/// lies in a JSON column. docs/store.md explains the columns.
 constexpr std::string_view k_memory_tables = R"(
-CREATE TABLE checkpoints(session, number, kind, name, time, state, PRIMARY KEY(session, number)) WITHOUT ROWID;
-CREATE TABLE worklog(root, kind, number, open, entry, shared, PRIMARY KEY(root, kind, number)) WITHOUT ROWID;
-CREATE TABLE exports(path, fingerprint);
-CREATE TABLE tickets(call, call_id, process, session, cwd, time);
+CREATE TABLE checkpoints(session, number, kind, name, time, state, position, PRIMARY KEY(session, number)) WITHOUT ROWID;
+CREATE TABLE worklog(repository, kind, number, open, entry, PRIMARY KEY(repository, kind, number)) WITHOUT ROWID;
+CREATE TABLE worklog_files(repository, path, exported, fingerprint);
+CREATE TABLE IF NOT EXISTS tickets(call, call_id, process, session, cwd, time);
 )";
+
+/// Turns format 1's tables into the above, and joins the worklogs of each repository's worktrees. It needs
+/// the repositories, and format 1's `notes`.
+void migrate_memory_from_format_1(Database& store);
 
 }  // namespace planguard

@@ -21,7 +21,7 @@ constexpr std::array k_path_columns{
     PathColumn{"projects", "user_policy"}, PathColumn{"sessions", "root"},
     PathColumn{"sessions", "plan_path"},   PathColumn{"plans", "path"},
     PathColumn{"plans", "root"},           PathColumn{"events", "path"},
-    PathColumn{"events", "root"},          PathColumn{"exports", "path"},
+    PathColumn{"events", "root"},          PathColumn{"worklog_files", "path"},
 };
 
 /// The column is ?1 or lies below it. "0" is the character after "/".

@@ -1,17 +1,17 @@
 #include "watch/store/verdict_log.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-
-#include <cstdio>
+#include <algorithm>
+#include <map>
 #include <set>
 
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/environment.hpp"
-#include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
+#include "watch/os/folder.hpp"
+#include "watch/os/open_file.hpp"
+#include "watch/store/repositories.hpp"
 
 namespace planguard {
 namespace {
@@ -70,23 +70,62 @@ std::optional<LoggedVerdict> verdict_in(std::string_view line) {
   }
 }
 
-/// With its key and the comma after it.
-std::string_view session_field(std::string_view line) {
-  line.remove_prefix(std::min(line.find("\"session\":"), line.size()));
-  return line.substr(0, line.find("\"agent\":"));
+/// The value of a record's `key` as it is written, given the key that follows it.
+std::string_view written_value(std::string_view line, std::string_view key, std::string_view next_key) {
+  const size_t start = line.find(key);
+  line.remove_prefix(start == std::string_view::npos ? line.size() : start + key.size());
+  return line.substr(0, line.find(next_key));
 }
 
-Fd open_log(const std::string& path) {
-  return Fd(open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC, 0600));
-}
-
-/// Of several processes that find the file full, only one may move it.
-void rotate(const Fd& full, const struct stat& opened, const std::string& path) {
-  struct stat current {};
-  if (flock(full.get(), LOCK_EX | LOCK_NB) == 0 && stat(path.c_str(), &current) == 0 &&
-      current.st_ino == opened.st_ino) {
-    std::rename(path.c_str(), older_file().c_str());
+/// Matching the text spares parsing the records that are not wanted.
+class VerdictSieve {
+ public:
+  explicit VerdictSieve(const VerdictFilter& filter) : m_denied_only(filter.denied_only) {
+    for (const std::string& id : filter.sessions) {
+      m_sessions.insert(json_text(id));
+    }
+    if (!filter.session.empty()) {
+      m_sessions.insert(json_text(filter.session));
+    }
+    for (const VerdictRoot& root : filter.roots) {
+      m_roots.emplace(json_text(root.root), root);
+    }
+    if (!filter.root.empty()) {
+      m_roots.emplace(json_text(filter.root), VerdictRoot{});
+    }
   }
+
+  std::optional<LoggedVerdict> pass(std::string_view line) const {
+    const auto [first, last] = m_roots.equal_range(written_value(line, ",\"root\":", ",\"session\":"));
+    if ((!m_roots.empty() && first == last) ||
+        (!m_sessions.empty() && !m_sessions.contains(written_value(line, ",\"session\":", ",\"agent\":"))) ||
+        (m_denied_only && !contains(line, "\"allowed\":false"))) {
+      return std::nullopt;
+    }
+    std::optional<LoggedVerdict> verdict = verdict_in(line);
+    const auto covers = [&](const auto& root) {
+      return verdict->time >= root.second.since &&
+             (root.second.until == 0 || verdict->time <= root.second.until);
+    };
+    return verdict && (first == last || std::any_of(first, last, covers)) ? std::move(verdict) : std::nullopt;
+  }
+
+ private:
+  std::set<std::string, std::less<>> m_sessions;
+  std::multimap<std::string, VerdictRoot, std::less<>> m_roots;
+  bool m_denied_only;
+};
+
+/// A file keeps its first record when it is rotated, while its inode may be one that an older file had.
+std::string log_file_name(const Fd& file) {
+  constexpr size_t k_enough = 256;
+  const std::string start = read_at(file, 0, k_enough);
+  return fingerprint(start.substr(0, start.find('\n')));
+}
+
+/// A position is "NAME:OFFSET " for each file.
+uint64_t offset_in(const VerdictPosition& position, const std::string& name) {
+  return parse_integer(written_value(position, name + ":", " ")).value_or(0);
 }
 
 }  // namespace
@@ -95,14 +134,17 @@ void log_verdict(const LoggedVerdict& verdict) noexcept {
   try {
     const std::string line = json_text(record_of(verdict)) + '\n';
     const std::string path = newer_file();
-    Fd file = open_log(path);
-    struct stat info {};
-    if (!file || fstat(file.get(), &info) != 0 || !S_ISREG(info.st_mode)) {
+    Fd file = open_to_append(path);
+    const FileInfo info = file_info(file);
+    if (info.kind != FileKind::regular) {
       return;
     }
-    if (info.st_size + line.size() > k_verdict_file_size) {
-      rotate(file, info, path);
-      file = open_log(path);
+    if (info.size + line.size() > k_verdict_file_size) {
+      // Of several processes that find the file full, only one may move it.
+      if (try_lock_file(file) && identity_of(path) == info.identity) {
+        rename_file(path, older_file());
+      }
+      file = open_to_append(path);
     }
     write_all(file.get(), line);
   } catch (const std::exception&) {
@@ -110,33 +152,51 @@ void log_verdict(const LoggedVerdict& verdict) noexcept {
   }
 }
 
-void visit_verdicts(const VerdictFilter& filter, const std::function<bool(LoggedVerdict&&)>& visit) {
-  // Matching the text spares parsing the records that are not wanted.
-  const auto field = [](std::string_view key, const std::string& value) {
-    return value.empty() ? "" : fmt::format("\"{}\":{},", key, json_text(value));
-  };
-  const std::string root = field("root", filter.root);
-  const std::string session = field("session", filter.session);
-  std::set<std::string, std::less<>> sessions;
-  for (const std::string& id : filter.sessions) {
-    sessions.insert(field("session", id));
+std::vector<VerdictRoot> verdict_roots(Database& store, const std::string& root) {
+  std::vector<VerdictRoot> roots;
+  for (const RepositoryRoot& other : roots_of_repository(store, find_repository(store, root))) {
+    roots.push_back({other.root, other.since, other.until});
   }
+  if (std::ranges::none_of(
+          roots, [&](const VerdictRoot& known) { return known.root == root && known.until == 0; })) {
+    roots.push_back({root});
+  }
+  return roots;
+}
+
+void visit_verdicts(const VerdictFilter& filter, const std::function<bool(LoggedVerdict&&)>& visit) {
+  visit_verdicts_since("", filter, visit);
+}
+
+VerdictPosition visit_verdicts_since(const VerdictPosition& start, const VerdictFilter& filter,
+                                     const std::function<bool(LoggedVerdict&&)>& visit) {
+  const VerdictSieve sieve(filter);
+  VerdictPosition end;
   for (const std::string& path : {newer_file(), older_file()}) {
-    const std::string text = read_file(path, 4 * k_verdict_file_size).value_or("");
+    const Fd file = open_to_read(path);
+    const FileInfo info = file ? file_info(file) : FileInfo{.kind = FileKind::regular};
+    if (info.kind != FileKind::regular) {
+      throw Error(ErrorCode::invalid_argument, path + " is not a regular file. Remove it");
+    }
+    if (info.size == 0) {
+      continue;
+    }
+    const std::string name = log_file_name(file);
+    const uint64_t offset = std::clamp(offset_in(start, name),
+                                       info.size - std::min(info.size, 4 * k_verdict_file_size), info.size);
+    const std::string text = read_at(file, offset, info.size - offset);
+    // A record that is still being written is left for the next call.
+    end += fmt::format("{}:{} ", name, offset + (text.rfind('\n') + 1));
     std::string_view rest = text;
-    for (size_t start = 0; (start = rest.rfind(k_record_start)) != std::string_view::npos;
-         rest = rest.substr(0, start)) {
-      const std::string_view line = rest.substr(start, rest.find('\n', start) - start);
-      if (!contains(line, root) || !contains(line, session) ||
-          (!sessions.empty() && !sessions.contains(session_field(line))) ||
-          (filter.denied_only && !contains(line, "\"allowed\":false"))) {
-        continue;
-      }
-      if (auto verdict = verdict_in(line); verdict && !visit(std::move(*verdict))) {
-        return;
+    for (size_t at = 0; (at = rest.rfind(k_record_start)) != std::string_view::npos;
+         rest = rest.substr(0, at)) {
+      if (auto verdict = sieve.pass(rest.substr(at, rest.find('\n', at) - at));
+          verdict && !visit(std::move(*verdict))) {
+        return start;
       }
     }
   }
+  return end;
 }
 
 }  // namespace planguard

@@ -1,6 +1,4 @@
-#include "guard/front/mcp/tool.hpp"
-#include "watch/json/json.hpp"
-#include "watch/memory/checkpoint_store.hpp"
+#include "guard/front/mcp/memory_tools.hpp"
 
 namespace planguard {
 namespace {
@@ -9,26 +7,27 @@ using Type = ToolArgument::Type;
 
 Json save(ToolContext& context, const Json& input) {
   const std::string& snapshot = text_member(input, "snapshot");
-  save_checkpoint(context.store(), context.session().id, input, snapshot);
+  memory_of(context).save(context.session().id, fields_in(input), snapshot);
   return {{"saved", true}, {"snapshot", text_or_null(snapshot)}};
 }
 
 Json load(ToolContext& context, const Json& input) {
   const std::string& session = context.session().id;
+  Memory memory = memory_of(context);
   if (const std::string& name = text_member(input, "snapshot"); !name.empty()) {
-    return {{"checkpoint", checkpoint_json(require_snapshot(context.store(), session, name).checkpoint)}};
+    return {{"checkpoint", checkpoint_json(memory.snapshot(session, name))}};
   }
   Json names = Json::array();
-  for (const Snapshot& snapshot : snapshots_of(context.store(), session)) {
+  for (const Snapshot& snapshot : memory.snapshots(session)) {
     names.push_back(snapshot.name);
   }
-  const std::optional<Checkpoint> checkpoint = current_checkpoint(context.store(), session);
+  const std::optional<Checkpoint> checkpoint = memory.checkpoint(session);
   return {{"checkpoint", checkpoint ? checkpoint_json(*checkpoint) : Json()}, {"snapshots", names}};
 }
 
 Json restore(ToolContext& context, const Json& input) {
   const std::string& name = text_member(input, "snapshot");
-  const std::string undo = restore_snapshot(context.store(), context.session().id, name);
+  const std::string undo = memory_of(context).restore(context.session().id, name);
   return {{"restored", name}, {"undo_snapshot", text_or_null(undo)}};
 }
 

@@ -123,6 +123,83 @@ TEST_CASE_METHOD(Checkpoints, "an import names a damaged file and takes what it 
   CHECK(shown()["title"] == "Cache <menus>");
 }
 
+TEST_CASE_METHOD(Checkpoints, "files touched survive a clock that is set back and a rotated log",
+                 "[checkpoint]") {
+  const std::string log = "~/.local/share/planguard/verdicts.jsonl";
+  REQUIRE(try_write("s", "build", "before.c").status == 0);
+  checkpoint({"save", "--title", "t"});
+  Json record = parse_json(read(log), "the log");
+  record["time"] = record["time"].integer() - 3'600'000;
+  record["paths"] = Json::array({path("earlier.c")});
+  write(log, read(log) + json_text(record) + "\n");
+  REQUIRE(shell("cd ~/.local/share/planguard && mv verdicts.jsonl verdicts.1.jsonl").status == 0);
+  REQUIRE(try_write("s", "build", "after.c").status == 0);
+  CHECK(shown()["files_touched"] == Json::array({"before.c", "earlier.c", "after.c"}));
+}
+
+TEST_CASE_METHOD(Checkpoints, "a restored checkpoint does not take up the files touched since",
+                 "[checkpoint]") {
+  REQUIRE(try_write("s", "build", "kept.c").status == 0);
+  checkpoint({"save", "--snapshot", "safe"});
+  REQUIRE(try_write("s", "build", "undone.c").status == 0);
+  checkpoint({"restore", "safe"});
+  CHECK(shown()["files_touched"] == Json::array({"kept.c"}));
+}
+
+TEST_CASE_METHOD(Checkpoints, "saves at the same moment lose no field and no snapshot", "[checkpoint]") {
+  std::vector<Process> saves;
+  for (const std::string field : {"--title", "--objective", "--summary", "--next", "--note", "--blocker"}) {
+    saves.push_back(start({"checkpoint", "save", "--session", "s", field, "given", "--snapshot", "same"}));
+  }
+  for (Process& save : saves) {
+    CHECK(save.wait().status == 0);
+  }
+  const Json state = shown();
+  for (const char* key : {"title", "objective", "summary", "next_steps", "notes", "blockers"}) {
+    CHECK_THAT(json_text(state[key]), Contains("given"));
+  }
+  CHECK(checkpoint({"list"})["snapshots"].size() == 6);
+}
+
+TEST_CASE_METHOD(Checkpoints, "a person finds a session's checkpoint and carries it into a new one",
+                 "[checkpoint]") {
+  context("old", "build");
+  checkpoint({"save", "--title", "Cache the menus", "--next", "Evict"}, "old");
+  write("../elsewhere/.planguard.yaml", "");
+  hook(request("context", "far", "build", {{"cwd", path("../elsewhere")}}));
+  checkpoint({"save", "--title", "Another project"}, "far");
+  const Json listed = json({"checkpoint", "list"})["checkpoints"];
+  REQUIRE(listed.size() == 1);
+  CHECK(listed[0]["session"] == "old");
+  CHECK(json({"status"})["checkpoints"] == listed);
+  CHECK_THAT(run({"status"}).out, Contains("old [in_progress] Cache the menus"));
+
+  checkpoint({"save", "--title", "Mine"});
+  CHECK_THAT(context("s", "build")["context"].text(), !Contains("Evict"));
+  const std::string undo = checkpoint({"copy", "--from", "old"})["undo_snapshot"].text();
+  CHECK_THAT(context("s", "build")["context"].text(), Contains("Evict"));
+  checkpoint({"save", "--title", "Carried on"});
+  CHECK(shown("old")["title"] == "Cache the menus");
+  CHECK(checkpoint({"show", undo})["checkpoint"]["title"] == "Mine");
+  CHECK_THAT(run({"checkpoint", "copy", "--from", "nobody", "--session", "s"}).err,
+             Contains("nobody has no checkpoint"));
+}
+
+TEST_CASE_METHOD(Checkpoints, "another tool's checkpoint.json is refused, and empties nothing",
+                 "[checkpoint]") {
+  checkpoint({"save", "--title", "Mine"});
+  write(".opencode/state/checkpoint.json",
+        GENERATE(R"({"version": 3, "epoch": 12, "loss": 0.2})",
+                 R"({"updatedAt": "2026-03-02T09:30:00Z", "step": 4})",
+                 R"({"status": "running", "offset": 10, "file": "a.csv"})",
+                 R"({"task": {"id": 4}, "shard": 1})", R"({"task": "train", "epoch": 3, "loss": 0.2})",
+                 R"({"version": 2})"));
+  const Outcome outcome = run({"checkpoint", "import", "--session", "s"});
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, Contains("holds no checkpoint"));
+  CHECK(shown()["title"] == "Mine");
+}
+
 TEST_CASE_METHOD(Checkpoints, "reading creates no store, and shows no control characters", "[checkpoint]") {
   CHECK(checkpoint({"list"})["snapshots"] == Json::array());
   CHECK(json({"worklog", "todo", "list"})["todos"] == Json::array());

@@ -1,41 +1,12 @@
 #include <catch2/catch.hpp>
 #include <set>
 
-#include "support/sandbox.hpp"
+#include "cli/memory/teammate.hpp"
 
 namespace planguard::test {
 namespace {
 
 using Catch::Contains;
-using Texts = std::vector<std::string>;
-
-constexpr std::array<const char*, 4> k_files = {"todos.json", "todos.done.json", "blockers.md",
-                                                "decisions.md"};
-
-struct Teammate : Sandbox {
-  Json worklog(Texts words) const {
-    words.insert(words.begin(), "worklog");
-    return json(words);
-  }
-
-  /// "id title" for each entry of a listing.
-  Texts listed(const std::string& kind, const Texts& options = {"--all"}) const {
-    Texts words = {kind, "list"};
-    words.insert(words.end(), options.begin(), options.end());
-    const Json listing = worklog(words);
-    Texts lines;
-    for (const Json& entry : member(listing, kind + "s")) {
-      lines.push_back(text_member(entry, "id") + " " + text_member(entry, "title"));
-    }
-    return lines;
-  }
-
-  void copy_files_from(const std::string& folder) const {
-    for (const std::string name : k_files) {
-      write(".worklog/" + name, read(folder + "/" + name));
-    }
-  }
-};
 
 TEST_CASE_METHOD(Teammate, "todos are ranked, noted, closed and archived, and no id returns", "[worklog]") {
   worklog({"todo", "add", "later", "--priority", "low"});
@@ -73,6 +44,32 @@ TEST_CASE_METHOD(Teammate, "blockers are resolved and decisions superseded, and 
   CHECK_THAT(run({"worklog", "decision", "supersede", "2", "--by", "1"}).err, Contains("already superseded"));
   CHECK(run({"worklog", "decision", "add", "Files", "--supersedes", "9"}).status == 1);
   CHECK(listed("decision") == Texts{"ADR-002 A map", "ADR-001 Redis"});
+}
+
+TEST_CASE_METHOD(Teammate, "an entry's texts can be edited, here or in its file, and it stays one entry",
+                 "[worklog]") {
+  worklog({"decision", "add", "Use Reddis", "--context", "Slow menus", "--alternatives", "None"});
+  const Json edited =
+      worklog({"decision", "edit", "1", "--title", "Use Redis", "--alternatives", ""})["decision"];
+  CHECK(edited["context"] == "Slow menus");
+  CHECK(edited["alternatives"].text().empty());
+  CHECK_THAT(run({"worklog", "decision", "edit", "1"}).err, Contains("say what to change: --title"));
+  CHECK_THAT(run({"worklog", "decision", "edit", "1", "--title", " "}).err, Contains("needs a title"));
+
+  worklog({"export"});
+  must("sed -i 's/Use Redis/Use Valkey/' .worklog/decisions.md");
+  CHECK(worklog({"import"})["updated"] == 1);
+  CHECK(listed("decision") == Texts{"ADR-001 Use Valkey"});
+}
+
+TEST_CASE_METHOD(Teammate, "exports to new folders keep no copy of the worklog", "[worklog]") {
+  const std::string notes(30'000, 'n');
+  worklog({"todo", "add", "long", "--notes", notes});
+  const size_t before = read(store()).size();
+  for (int i = 0; i < 30; ++i) {
+    worklog({"export", "backup-" + std::to_string(i)});
+  }
+  CHECK(read(store()).size() + read(store() + "-wal").size() < before + notes.size());
 }
 
 TEST_CASE_METHOD(Teammate, "todos that are added at once get different ids", "[worklog]") {

@@ -1,18 +1,13 @@
 #include "guard/front/cli/commands.hpp"
-#include "guard/front/cli/output.hpp"
+#include "guard/front/cli/memory/worklog.hpp"
+#include "guard/front/cli/memory/worklog_summary.hpp"
+#include "guard/front/output/output.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
-#include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
-#include "watch/exchange/checkpoint_files.hpp"
 #include "watch/exchange/handoff_document.hpp"
-#include "watch/json/json.hpp"
-#include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/clock.hpp"
-#include "watch/os/environment.hpp"
-#include "watch/project/project.hpp"
-#include "watch/store/store.hpp"
 
 namespace planguard {
 namespace {
@@ -62,10 +57,10 @@ void print_undo(const std::string& session, const std::string& undo) {
 }
 
 int save(const Arguments& arguments) {
-  Json fields = Json::object();
+  CheckpointFields fields;
   for (const CheckpointText& field : k_checkpoint_texts) {
     if (const std::optional<std::string> text = arguments.value(fmt::format("--{}", field.key))) {
-      fields[std::string(field.key)] = *text;
+      fields[std::string(field.key)] = {*text};
     }
   }
   for (size_t i = 0; i < k_list_options.size(); ++i) {
@@ -75,8 +70,8 @@ int save(const Arguments& arguments) {
   }
   const std::string session = session_of(arguments);
   const std::string snapshot = arguments.value("--snapshot").value_or(arguments.value("--name").value_or(""));
-  Database store = open_store(StoreAccess::write);
-  const Checkpoint checkpoint = save_checkpoint(store, session, fields, snapshot);
+
+  const Checkpoint checkpoint = memory_here().save(session, fields, snapshot);
   if (arguments.json()) {
     print_json({{"session", session},
                 {"checkpoint", checkpoint_json(checkpoint)},
@@ -91,9 +86,9 @@ int save(const Arguments& arguments) {
 int show(const Arguments& arguments) {
   const std::string session = session_of(arguments);
   const std::optional<std::string> name = arguments.value("NAME");
-  Database store = open_store(StoreAccess::read);
+
   const std::optional<Checkpoint> checkpoint =
-      name ? require_snapshot(store, session, *name).checkpoint : current_checkpoint(store, session);
+      name ? memory_here().snapshot(session, *name) : memory_here().checkpoint(session);
   if (!checkpoint) {
     throw Error(ErrorCode::not_found, fmt::format("session {} has no checkpoint. `planguard checkpoint save` "
                                                   "makes one, and `list` shows any snapshots",
@@ -113,12 +108,44 @@ int show(const Arguments& arguments) {
   return k_exit_ok;
 }
 
-int list(const Arguments& arguments) {
+int list_sessions(const Arguments& arguments) {
+  const std::vector<SessionCheckpoint> checkpoints = memory_here().checkpoints();
+  std::vector<std::vector<std::string>> rows = {{"SESSION", "SAVED", "STATUS", "TITLE"}};
+  for (const auto& [session, state] : checkpoints) {
+    rows.push_back({session, time_text(state.updated), state.status, shorten(state.title, 100)});
+  }
+  if (arguments.json()) {
+    print_json({{"checkpoints", checkpoints_json(checkpoints)}});
+  } else if (checkpoints.empty()) {
+    print_line("No session here has a checkpoint.");
+  } else {
+    print_table(rows);
+  }
+  return k_exit_ok;
+}
+
+int copy_from(const Arguments& arguments) {
   const std::string session = session_of(arguments);
-  Database store = open_store(StoreAccess::read);
+  const std::string from = arguments.value("--from").value_or("");
+  const std::string undo = memory_here().copy(from, session);
+  if (arguments.json()) {
+    print_json({{"session", session}, {"copied_from", from}, {"undo_snapshot", text_or_null(undo)}});
+  } else {
+    print_line(printable(fmt::format("Copied the checkpoint of session {} to {}.", from, session)));
+    print_undo(session, undo);
+  }
+  return k_exit_ok;
+}
+
+int list(const Arguments& arguments) {
+  if (!arguments.has("--session")) {
+    return list_sessions(arguments);
+  }
+  const std::string session = session_of(arguments);
+
   Json documents = Json::array();
   std::vector<std::vector<std::string>> rows = {{"NUMBER", "NAME", "KIND", "SAVED", "STATUS", "TITLE"}};
-  for (const Snapshot& snapshot : snapshots_of(store, session)) {
+  for (const Snapshot& snapshot : memory_here().snapshots(session)) {
     const Checkpoint& state = snapshot.checkpoint;
     documents.push_back(snapshot_json(snapshot));
     rows.push_back({fmt::format("{}", snapshot.number), snapshot.name, std::string(name_of(snapshot.kind)),
@@ -137,8 +164,8 @@ int list(const Arguments& arguments) {
 int restore(const Arguments& arguments) {
   const std::string session = session_of(arguments);
   const std::string name = arguments.value("NAME").value_or("");
-  Database store = open_store(StoreAccess::write);
-  const std::string undo = restore_snapshot(store, session, name);
+
+  const std::string undo = memory_here().restore(session, name);
   if (arguments.json()) {
     print_json({{"session", session}, {"restored", name}, {"undo_snapshot", text_or_null(undo)}});
   } else {
@@ -151,9 +178,8 @@ int restore(const Arguments& arguments) {
 int clear(const Arguments& arguments) {
   const std::string session = session_of(arguments);
   const bool purge = arguments.has("--purge");
-  Database store = open_store(StoreAccess::write);
-  const std::string undo = purge ? "" : clear_checkpoint(store, session);
-  const bool cleared = purge ? purge_checkpoints(store, session) > 0 : !undo.empty();
+
+  const auto [cleared, undo] = memory_here().clear(session, purge);
   if (arguments.json()) {
     print_json({{"session", session}, {"cleared", cleared}, {"undo_snapshot", text_or_null(undo)}});
   } else {
@@ -167,11 +193,7 @@ int clear(const Arguments& arguments) {
 
 int import_files(const Arguments& arguments) {
   const std::string session = session_of(arguments);
-  const std::string folder =
-      arguments.value("DIR").value_or(find_project_root(working_directory()) + "/.opencode/state");
-  const CheckpointReading reading = read_checkpoint_folder(join_path(working_directory(), folder));
-  Database store = open_store(StoreAccess::write);
-  const CheckpointsAdded added = add_imported(store, session, reading.checkpoint, reading.snapshots);
+  const auto [reading, added] = memory_here().import_checkpoint(session, folder_operand(arguments));
   if (arguments.json()) {
     print_json({{"session", session},
                 {"checkpoint_imported", added.checkpoint},
@@ -225,7 +247,15 @@ Commands checkpoint_commands() {
        "Show the checkpoint, or a snapshot",
        {{"NAME", "", "A snapshot's name or number"}, session, {"--markdown", "", "As a handoff document"}},
        show},
-      {"checkpoint list", "List the snapshots, the newest first", {session}, list},
+      {"checkpoint list",
+       "List the sessions that have a checkpoint, or one session's snapshots",
+       {{"--session", "ID", "The session"}},
+       list},
+      {"checkpoint copy",
+       "Carry a session's checkpoint into another session; can be undone",
+       {{"--from", "ID", "The session that has it", true}, session},
+       copy_from,
+       true},
       {"checkpoint restore",
        "Replace the checkpoint with a snapshot; can be undone",
        {{"NAME", "", "The snapshot's name or number", true}, session},

@@ -1,47 +1,37 @@
 #include "guard/front/cli/memory/worklog_summary.hpp"
 
-#include "guard/front/cli/output.hpp"
-#include "policy/base/escape.hpp"
-#include "policy/base/text.hpp"
-#include "policy/base/unicode.hpp"
-#include "watch/json/json.hpp"
-#include "watch/memory/worklog.hpp"
+#include "guard/front/cli/memory/worklog.hpp"
+#include "guard/front/memory/summary.hpp"
+#include "guard/front/output/output.hpp"
+#include "watch/os/clock.hpp"
 
 namespace planguard {
 
-Json worklog_summary_json(Database& store, const std::string& root) {
-  Json summary = Json::object();
-  for (const EntryKind kind : k_entry_kinds) {
-    Json& list = summary[plural_of(kind)] = Json::array();
-    for (const Entry& entry : Worklog(store, root).ranked(kind, Worklog::Selection::open)) {
-      list.push_back(entry_json(entry));
-    }
+Json checkpoints_json(const std::vector<SessionCheckpoint>& checkpoints) {
+  Json list = Json::array();
+  for (const auto& [session, saved] : checkpoints) {
+    list.push_back({{"session", session},
+                    {"title", saved.title},
+                    {"status", saved.status},
+                    {"updated_at", saved.updated == 0 ? Json() : Json(iso_time(saved.updated))}});
   }
+  return list;
+}
+
+Json memory_summary_json(const MemoryOverview& overview) {
+  Json summary = Json::object();
+  for (size_t i = 0; i < k_entry_kinds.size(); ++i) {
+    summary[plural_of(k_entry_kinds.at(i))] = entries_json(overview.open.at(i));
+  }
+  summary["checkpoints"] = checkpoints_json(overview.checkpoints);
+  summary["latest_log"] = overview.latest_log ? entry_json(*overview.latest_log) : Json();
+  summary["worklog_to_import"] = overview.files_to_import;
   return summary;
 }
 
-void print_worklog_summary(Database& store, const std::string& root) {
-  for (const EntryKind kind : k_entry_kinds) {
-    const std::vector<Entry> entries = Worklog(store, root).ranked(kind, Worklog::Selection::open);
-    if (entries.empty()) {
-      continue;
-    }
-    const char* heading = kind == EntryKind::todo      ? "Open todos"
-                          : kind == EntryKind::blocker ? "Open blockers"
-                                                       : "Decisions";
-    print_line(fmt::format("\n{} ({})", coloured(heading, Colour::bold), entries.size()));
-    const size_t shown = std::min<size_t>(entries.size(), kind == EntryKind::todo ? 5 : 3);
-    for (size_t i = 0; i < shown; ++i) {
-      const Entry& entry = entries[i];
-      print_line(fmt::format("  {}{} {}", entry.id.text(),
-                             entry.priority.empty() ? "" : " [" + entry.priority + "]",
-                             printable(shorten(on_one_line(entry.title), 100))));
-    }
-    if (shown < entries.size()) {
-      print_line(
-          fmt::format("  and {} more: planguard worklog {} list", entries.size() - shown, name_of(kind)));
-    }
-  }
+void print_memory_summary(const MemoryOverview& overview) {
+  print(memory_summary_text(overview,
+                            [](std::string_view heading) { return coloured(heading, Colour::bold); }));
 }
 
 }  // namespace planguard

@@ -1,15 +1,15 @@
-#include "watch/memory/entry.hpp"
+#include "watch/worklog/entry.hpp"
 
 #include <algorithm>
 
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
-#include "watch/json/json.hpp"
 
 namespace planguard {
 
 std::string_view name_of(EntryKind kind) {
-  return kind == EntryKind::todo ? "todo" : kind == EntryKind::blocker ? "blocker" : "decision";
+  constexpr std::array<std::string_view, 4> k_names = {"todo", "blocker", "decision", "log"};
+  return k_names.at(static_cast<size_t>(kind));
 }
 
 std::string plural_of(EntryKind kind) {
@@ -17,7 +17,7 @@ std::string plural_of(EntryKind kind) {
 }
 
 std::string_view id_prefix(EntryKind kind) {
-  return kind == EntryKind::todo ? "" : kind == EntryKind::blocker ? "BLOCKER-" : "ADR-";
+  return kind == EntryKind::decision ? "ADR-" : kind == EntryKind::blocker ? "BLOCKER-" : "";
 }
 
 std::vector<std::string> detail_keys(EntryKind kind) {
@@ -25,9 +25,9 @@ std::vector<std::string> detail_keys(EntryKind kind) {
     return {"impact", "needs", "resolution", "notes"};
   }
   if (kind == EntryKind::decision) {
-    return {"context", "decision", "alternatives", "notes"};
+    return {"context", "decision", "alternatives", "document", "notes"};
   }
-  return {"notes"};
+  return {kind == EntryKind::log ? "text" : "notes"};
 }
 
 bool is_detail_key(EntryKind kind, const std::string& key) {
@@ -90,6 +90,57 @@ std::vector<std::pair<std::string, std::string>> Entry::ordered_details() const 
   return ordered;
 }
 
+std::string derived_uid(const Entry& entry) {
+  // Many sections of a day may have the same heading.
+  const std::string text = entry.detail("text");
+  const std::string distinction = entry.id.kind == EntryKind::log ? text.substr(0, text.find('\n'))
+                                                                  : fmt::format("{}", entry.first_number);
+  return fingerprint(fmt::format("{} {} {} {}", name_of(entry.id.kind), distinction, entry.created,
+                                 on_one_line(entry.title)));
+}
+
+int64_t log_number(std::string_view date, int64_t place) {
+  constexpr int64_t k_places = 1'000'000'000;
+  return parse_integer(plain_word(date)).value_or(0) * k_places + std::clamp<int64_t>(place, 0, k_places / 2);
+}
+
+void part_pasted_entries(std::vector<Entry>& entries) {
+  std::map<std::string, Entry*> originals;
+  for (Entry& entry : entries) {
+    Entry*& original = originals[entry.uid];
+    original = original == nullptr || entry.id < original->id ? &entry : original;
+  }
+  for (Entry& entry : entries) {
+    const Entry& original = *originals[entry.uid];
+    if (entry.id.kind == EntryKind::log ? entry.details != original.details
+                                        : entry.id != original.id && entry.title != original.title) {
+      entry.uid.clear();
+      entry.history.clear();
+    }
+  }
+}
+
+void link_successors(std::vector<Entry>& entries) {
+  std::map<EntryId, std::string> uids;
+  for (const Entry& entry : entries) {
+    uids.emplace(entry.id, entry.uid.empty() ? derived_uid(entry) : entry.uid);
+  }
+  for (Entry& entry : entries) {
+    const auto found = uids.find({entry.id.kind, entry.superseded_by});
+    if (entry.superseded_by != 0 && entry.successor.empty() && found != uids.end()) {
+      entry.successor = found->second;
+    }
+  }
+}
+
+void sort_by_origin(std::vector<Entry>& entries) {
+  std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
+    const bool came_without = entry.first_number == 0 && entry.id.kind != EntryKind::log;
+    return std::pair<int64_t, std::string_view>(came_without ? entry.id.number : entry.first_number,
+                                                entry.uid);
+  });
+}
+
 std::string tidy(std::string_view text) {
   std::string out;
   for (text = trim_pasted(text); !text.empty();) {
@@ -114,57 +165,6 @@ std::string on_one_line(std::string_view text) {
     }
   }
   return out;
-}
-
-Json entry_json(const Entry& entry) {
-  const EntryKind kind = entry.id.kind;
-  Json document = {{"id", entry.id.text()},
-                   {"title", entry.title},
-                   {"status", entry.status},
-                   {"created", text_or_null(entry.created)},
-                   {"closed", text_or_null(entry.closed)}};
-  if (kind == EntryKind::todo) {
-    document["priority"] = entry.priority;
-    document["archived"] = entry.archived;
-  }
-  if (entry.superseded_by != 0) {
-    document["superseded_by"] = EntryId{kind, entry.superseded_by}.text();
-  }
-  if (entry.first_number != entry.id.number) {
-    document["first_id"] = entry.first_number == 0 ? Json() : Json(EntryId{kind, entry.first_number}.text());
-  }
-  for (const std::string& key : detail_keys(kind)) {
-    document[key] = entry.detail(key);
-  }
-  for (const auto& [key, text] : entry.details) {
-    if (!is_detail_key(kind, key)) {
-      document["extra"][key] = text;
-    }
-  }
-  return document;
-}
-
-Entry entry_from_json(EntryKind kind, const Json& document) {
-  const auto number = [&](std::string_view key) {
-    return parse_entry_id(text_member(document, key), kind).value_or(EntryId{}).number;
-  };
-  Entry entry{.id = {kind, number("id")},
-              .first_number = number(document.contains("first_id") ? "first_id" : "id"),
-              .title = text_member(document, "title"),
-              .status = text_member(document, "status"),
-              .priority = text_member(document, "priority"),
-              .created = text_member(document, "created"),
-              .closed = text_member(document, "closed"),
-              .archived = member(document, "archived") == true,
-              .superseded_by = number("superseded_by")};
-  for (const std::string& key : detail_keys(kind)) {
-    entry.add_detail(key, text_member(document, key));
-  }
-  const Json& extra = member(document, "extra");
-  for (const auto& field : extra.items()) {
-    entry.add_detail(field.key, text_member(extra, field.key));
-  }
-  return entry;
 }
 
 }  // namespace planguard

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "guard/app/memory/memory.hpp"
+#include "guard/front/cli/command.hpp"
+
+// What the files of `checkpoint` and `worklog` share.
+namespace planguard {
+
+/// Of the working directory's project.
+Memory memory_here();
+/// Absolute, or empty if no DIR was given.
+std::string folder_operand(const Arguments& arguments);
+Json entries_json(const std::vector<Entry>& entries);
+
+/// `worklog todo`, `blocker` and `decision`.
+Commands worklog_entry_commands();
+/// `worklog log`, `close` and `doc`.
+Commands worklog_day_commands();
+
+}  // namespace planguard
