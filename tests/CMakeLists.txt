@@ -24,7 +24,7 @@ foreach(suite unit cli)
   target_precompile_headers(${suite}_tests REUSE_FROM test_support)
   add_test(NAME ${suite} COMMAND ${suite}_tests)
 endforeach()
-add_dependencies(cli_tests planguard)
+add_dependencies(cli_tests installable)
 
 foreach(extra bench fuzz)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${extra}/CMakeLists.txt)

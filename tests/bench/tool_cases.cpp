@@ -26,7 +26,8 @@ size_t denials_of(Job check) {
   check.argv.emplace_back("--json");
   const std::string report = output_of(check);  // Larger than `parse_json` takes.
   size_t denials = 0;
-  for (size_t at = 0; (at = report.find("\"deny\"", at + 1)) != std::string::npos;) {
+  for (size_t at = report.find("\"verdicts\"");
+       (at = report.find("\"deny\"", at + 1)) != std::string::npos;) {
     ++denials;
   }
   return denials;

@@ -6,8 +6,8 @@
 // The watcher as other processes see it.
 namespace planguard {
 
-/// Starts a watcher unless one is running. Called by every hook, so it costs next to nothing when one is; it
-/// never waits, never fails, and hands on none of the caller's descriptors.
+/// Starts a watcher unless an up-to-date one is running. Called by every hook, so it costs next to nothing
+/// when one is; it never waits, never fails, and hands on none of the caller's descriptors.
 void start_watcher_if_absent() noexcept;
 
 /// What a running watcher says of itself.
@@ -39,5 +39,7 @@ WatcherHealth watcher_health();
 
 /// Waits until it has ended. False if none was running.
 bool stop_watcher();
+/// The same, but only for one that is too old for the store.
+bool stop_outdated_watcher();
 
 }  // namespace planguard

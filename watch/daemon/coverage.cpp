@@ -3,12 +3,8 @@
 #include <algorithm>
 
 #include "policy/base/path.hpp"
-#include "policy/base/text.hpp"
-#include "watch/os/environment.hpp"
-#include "watch/os/file.hpp"
-#include "watch/os/links.hpp"
-#include "watch/plans/record.hpp"
-#include "watch/store/projects.hpp"
+#include "watch/plans/plan_files.hpp"
+#include "watch/store/plans.hpp"
 
 namespace planguard {
 
@@ -34,70 +30,24 @@ bool Coverage::holds_plans(std::string_view folder) const {
   return false;
 }
 
+bool Coverage::is_signpost(std::string_view path) const {
+  return signposts.contains(path) || signposts.contains(path.substr(0, path.rfind('/') + 1));
+}
+
+bool Coverage::is_gone(std::string_view path) const {
+  while (path.size() > 1 && !gone_folders.contains(path)) {
+    path = parent_of(path);
+  }
+  return path.size() > 1;
+}
+
 void visit_strays(Database& store, const Coverage& coverage,
                   const std::function<void(std::string&&)>& visit) {
-  for (Rows rows = store.query("SELECT plan_path FROM sessions WHERE plan_path != ''"); rows.next();) {
-    if (std::string path = rows.text(0); !coverage.is_in_a_directory(path)) {
+  visit_session_plans(store, [&](std::string&& path) {
+    if (!coverage.is_in_a_directory(path) && !coverage.is_gone(path)) {
       visit(std::move(path));
     }
-  }
-}
-
-void Surveyor::read_policy(Database& store, const std::string& root, ProjectPlaces& places) {
-  places.policy_files = {user_policy_path(), join_path(root, k_project_policy_name)};
-  if (!is_directory(root)) {
-    return;
-  }
-  std::optional<Project> project;
-  try {
-    for (const std::string& file : PathSet(places.policy_files)) {
-      places.policy_files.insert(real_path(file));
-    }
-    project = load_project(root);
-  } catch (const Error& error) {
-    if (std::exchange(places.problem, error.what()) != error.what()) {
-      m_log.warn(fmt::format("keeping the last known plans directory of {}: {}", root, error.what()));
-    }
-    return;
-  }
-  places.problem.clear();
-  places.directory = project->policy.plans_directory;
-  places.nested = project->policy.plan_access == PlanAccess::directory;
-  if (root == m_own_root && (!m_registered || places.stored_directory.empty())) {
-    register_project(store, *project);
-    m_registered = true;
-    places.stored_directory = places.directory;
-  }
-}
-
-Coverage Surveyor::survey(Database& store, bool reread_policies) {
-  std::map<std::string, std::string> stored;
-  if (m_own_root) {
-    stored[*m_own_root] = "";
-  }
-  for (KnownProject& project : known_projects(store)) {
-    stored[project.root] = std::move(project.plans_directory);
-  }
-
-  Coverage coverage;
-  for (const auto& [root, stored_directory] : stored) {
-    ProjectPlaces& places = m_projects[root];
-    if (std::exchange(places.stored_directory, stored_directory) != stored_directory || reread_policies) {
-      read_policy(store, root, places);
-    }
-    for (const std::string& directory : {places.stored_directory, places.directory}) {
-      if (!directory.empty()) {
-        coverage.directories[directory] |= places.nested;
-      }
-    }
-    coverage.policy_files.insert(places.policy_files.begin(), places.policy_files.end());
-  }
-  visit_strays(store, coverage, [&](const std::string& path) {
-    coverage.stray_folders.emplace(parent_of(path));
-    coverage.stray_hashes.push_back(std::hash<std::string_view>()(path));
   });
-  std::ranges::sort(coverage.stray_hashes);
-  return coverage;
 }
 
 }  // namespace planguard

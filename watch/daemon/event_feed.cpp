@@ -1,9 +1,5 @@
 #include "watch/daemon/event_feed.hpp"
 
-#include <poll.h>
-
-#include <array>
-
 #include "watch/daemon/lookouts.hpp"
 #include "watch/daemon/timings.hpp"
 #include "watch/os/environment.hpp"
@@ -32,9 +28,8 @@ class Cursor {
   std::vector<Event> next_page() {
     Database store = open_store(StoreAccess::read);
     int64_t seq = m_seq;
-    if (m_time && store.number("SELECT time FROM events WHERE seq = ?", seq) != *m_time) {
-      seq =
-          store.number("SELECT max(seq) FROM events WHERE time <= ?", *m_time);  // Another store's numbering.
+    if (m_time && event_time(store, seq) != *m_time) {
+      seq = last_event_by(store, *m_time);  // Another store's numbering.
     }
     std::vector<Event> events = events_after(store, seq, k_page);
     if (!events.empty()) {
@@ -60,14 +55,11 @@ class CommitAlarm {
     const auto recheck = m_rechecks.next();
     const Instant end = instant_now() + (m_polls ? std::min<microseconds>(recheck, k_poll) : recheck);
     for (Instant now = instant_now(); now < end; now = instant_now()) {
-      const int64_t left = std::chrono::nanoseconds(end - now).count();
-      const timespec timeout{left / 1'000'000'000, left % 1'000'000'000};
-      std::array<pollfd, 2> wanted{{{m_output, 0, 0}, {m_inotify.descriptor(), POLLIN, 0}}};
-      ppoll(wanted.data(), wanted.size(), &timeout, nullptr);
-      if (wanted[0].revents != 0) {
+      const Inotify::Wakening cause = m_inotify.wait(std::chrono::ceil<microseconds>(end - now), m_output);
+      if (cause == Inotify::Wakening::reader_gone) {
         return false;
       }
-      if (wanted[1].revents != 0 && hears_of_store()) {
+      if (cause == Inotify::Wakening::events && hears_of_store()) {
         m_rechecks.reset();
         break;
       }

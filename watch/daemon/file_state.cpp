@@ -1,27 +1,16 @@
 #include "watch/daemon/file_state.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#ifdef __linux__
-#include <linux/magic.h>
-#include <sys/vfs.h>
-#endif
-
-#include <cerrno>
-#include <csignal>
-
-#include "watch/os/clock.hpp"
-#include "watch/os/file.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/plan_files.hpp"
 
 namespace planguard {
-FileState state_of_file(const std::string& path) {
+
+FileState state_of_file(const std::string& path, const Clock& clock) {
   FileState state{.stamp = file_stamp(path)};
-  struct stat info {};
-  if (state.stamp && lstat(path.c_str(), &info) == 0 && S_ISREG(info.st_mode)) {
-    state.empty = info.st_size == 0;
-    state.age =
-        Milliseconds(std::abs(now_ms() - info.st_mtim.tv_sec * 1000 - info.st_mtim.tv_nsec / 1'000'000));
+  // One that cannot be looked at counts as at rest, so that its reading names the problem.
+  if (const auto info = state.stamp && path_exists(path) ? entry_info(path) : std::nullopt;
+      info && info->kind == FileKind::regular) {
+    state.empty = info->size == 0;
+    state.age = Milliseconds(std::abs(clock.epoch_ms() - info->modified_ns / 1'000'000));
     state.writer = writers_of(path);
   }
   return state;

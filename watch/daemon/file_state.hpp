@@ -21,6 +21,6 @@ struct FileState {
   Writers writer = Writers::none;
 };
 
-FileState state_of_file(const std::string& path);
+FileState state_of_file(const std::string& path, const Clock& clock);
 
 }  // namespace planguard

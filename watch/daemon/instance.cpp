@@ -1,22 +1,19 @@
 #include "watch/daemon/instance.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <ctime>
-
 #include "policy/base/escape.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/folder.hpp"
+#include "watch/os/open_file.hpp"
+#include "watch/store/schema.hpp"
 
 namespace planguard {
 namespace {
 
-constexpr off_t k_free_attempts = 3;
-constexpr time_t k_seconds_between_attempts = 60;
+constexpr uint64_t k_free_attempts = 3;
+constexpr Milliseconds k_between_attempts = std::chrono::minutes(1);
 
 std::string lock_path() {
   return data_directory() + "/watcher.lock";
@@ -27,28 +24,15 @@ std::string attempts_path() {
   return data_directory() + "/watcher.starts";
 }
 
-struct flock whole_file() {
-  struct flock range {};
-  range.l_type = F_WRLCK;
-  range.l_whence = SEEK_SET;
-  return range;
-}
-
 }  // namespace
 
-InstanceLock::InstanceLock(Fd file) : m_file(std::move(file)), m_identity(identity_of(lock_path())) {}
+InstanceLock::InstanceLock(Fd file) : m_file(std::move(file)), m_identity(file_info(m_file).identity) {}
 
 std::optional<InstanceLock> InstanceLock::acquire() {
   make_directories(data_directory(), 0700);
-  Fd file(open(lock_path().c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (!file) {
-    throw system_failure("open", lock_path());
-  }
-  if (struct flock range = whole_file(); fcntl(file.get(), F_SETLK, &range) != 0) {
-    if (errno == EAGAIN || errno == EACCES) {
-      return std::nullopt;
-    }
-    throw system_failure("lock", lock_path());
+  Fd file = open_to_update(lock_path());
+  if (!try_lock_range(file, k_store_version)) {
+    return std::nullopt;
   }
   InstanceLock lock(std::move(file));
   lock.publish({});
@@ -56,7 +40,7 @@ std::optional<InstanceLock> InstanceLock::acquire() {
 }
 
 bool InstanceLock::intact() const {
-  return m_identity && identity_of(lock_path()) == m_identity;
+  return identity_of(lock_path()) == m_identity;
 }
 
 void InstanceLock::publish(const WatcherReport& report) {
@@ -66,18 +50,15 @@ void InstanceLock::publish(const WatcherReport& report) {
   // One field a line. Readers ignore what is left of a longer report.
   const std::string text = fmt::format("{}\n{}\n{}\n{}\n{}\n", report.started, report.ready ? 1 : 0,
                                        report.source, report.directories, printable(report.problem));
-  if (pwrite(m_file.get(), text.data(), text.size(), 0) == static_cast<ssize_t>(text.size())) {
+  if (write_at(m_file, 0, text)) {
     m_published = report;
   }
 }
 
-std::optional<int> lock_holder() {
-  const Fd file(open(lock_path().c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  struct flock range = whole_file();
-  if (!file || fcntl(file.get(), F_GETLK, &range) != 0 || range.l_type == F_UNLCK) {
-    return std::nullopt;
-  }
-  return std::max(range.l_pid, 0);
+std::optional<LockHolder> lock_holder() {
+  const Fd file = open_to_read(lock_path());
+  const std::optional<RangeLock> lock = file ? range_lock_on(file) : std::nullopt;
+  return lock ? std::optional(LockHolder{lock->pid, lock->length < k_store_version}) : std::nullopt;
 }
 
 WatcherReport published_report() {
@@ -91,18 +72,19 @@ WatcherReport published_report() {
 }
 
 bool may_attempt_start() {
-  const Fd file(open(attempts_path().c_str(), O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0600));
-  struct stat info {};
-  if (!file || fstat(file.get(), &info) != 0) {
-    return false;
-  }
-  const bool resting = info.st_size >= k_free_attempts &&
-                       std::abs(std::time(nullptr) - info.st_mtime) < k_seconds_between_attempts;
-  return !resting && ftruncate(file.get(), info.st_size + 1) == 0;
+  const Fd file = open_to_update(attempts_path());
+  const FileInfo info = file_info(file);
+  const Milliseconds since_last(std::abs(now_ms() - info.modified_ns / 1'000'000));
+  return (info.size < k_free_attempts || since_last >= k_between_attempts) &&
+         resize_file(file, info.size + 1);
+}
+
+bool starts_keep_failing() {
+  return file_info(attempts_path()).value_or(FileInfo()).size >= k_free_attempts;
 }
 
 void forget_start_attempts() {
-  unlink(attempts_path().c_str());
+  remove_file(attempts_path());
 }
 
 }  // namespace planguard

@@ -1,10 +1,9 @@
 #include "watch/daemon/lookouts.hpp"
 
-#include <filesystem>
-
 #include "policy/base/path.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/folder.hpp"
 
 namespace planguard {
 namespace {
@@ -12,11 +11,9 @@ namespace {
 constexpr Interests k_everything = k_names | k_saves | k_writes;
 
 void add_subfolders(Lookouts& lookouts, const std::string& folder) {
-  std::error_code ignored;  // What cannot be listed is reported when it is armed or scanned.
-  for (std::filesystem::directory_iterator entry(folder, ignored), end; entry != end;
-       entry.increment(ignored)) {
-    const std::string& path = entry->path().native();
-    if (!file_name_of(path).starts_with('.') && !entry->is_symlink(ignored) && entry->is_directory(ignored)) {
+  // What cannot be listed is reported when it is armed.
+  for (const auto& [path, kind] : list_folder_if_readable(folder)) {
+    if (kind == FileKind::directory && !file_name_of(path).starts_with('.')) {
       lookouts.folders[path] |= k_everything;
       lookouts.landmarks.insert(path);
       add_subfolders(lookouts, path);
@@ -54,7 +51,7 @@ Lookouts lookouts_for(const Coverage& coverage) {
   for (const std::string& folder : coverage.stray_folders) {
     lookouts.add(folder, k_everything);
   }
-  for (const std::string& file : coverage.policy_files) {
+  for (const std::string& file : coverage.signposts) {
     lookouts.add(parent_of(file), k_names | k_saves);
   }
   return lookouts;

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "watch/daemon/coverage.hpp"
-#include "watch/daemon/sources/event_source.hpp"
+#include "watch/daemon/event_source.hpp"
 
 namespace planguard {
 

@@ -7,8 +7,8 @@ namespace planguard {
 namespace {
 
 // A hook waits for the store's write lock by polling, so a long run of batches must leave gaps.
-constexpr Milliseconds k_longest_batch{25};
-constexpr Milliseconds k_pause_between_batches{10};
+constexpr Milliseconds k_longest_reading{15};
+constexpr Milliseconds k_pause_after_long_lock{10};
 /// A file that never goes quiet is still looked at after this many settling times.
 constexpr int k_most_settlings = 20;
 
@@ -20,13 +20,13 @@ bool is_recorded_as_present(Database& store, const std::string& path) {
 }  // namespace
 
 void Recorder::nominate(const std::string& path, Hint hint) {
-  Candidate& candidate = m_candidates[path];
+  Candidate& candidate = m_candidates.try_emplace(path, Candidate{m_clock.now()}).first->second;
   if (hint != Hint::touched || candidate.hint == Hint::written) {
     candidate.hint = hint;
   }
   candidate.due = hint == Hint::written
-                      ? instant_now()
-                      : std::min(instant_now() + m_timings.settle,
+                      ? m_clock.now()
+                      : std::min(m_clock.now() + m_timings.settle,
                                  candidate.first_hint + k_most_settlings * m_timings.settle);
   candidate.steady_since = k_never;
   candidate.backoff.reset();
@@ -40,7 +40,13 @@ void Recorder::scan(Database& store, const Coverage& coverage) {
     }
   });
   for (const auto& [directory, nested] : coverage.directories) {
-    std::ranges::move(plan_files_in(directory, nested), std::back_inserter(files));
+    std::vector<std::string> problems;
+    std::ranges::move(plan_files_in(directory, nested, problems), std::back_inserter(files));
+    if (problems.empty()) {
+      m_warnings.erase(directory);
+    } else {
+      warn_once(directory, problems.front());
+    }
   }
   std::ranges::sort(files);
   files.erase(std::unique(files.begin(), files.end()), files.end());
@@ -48,17 +54,16 @@ void Recorder::scan(Database& store, const Coverage& coverage) {
   // Row by row, because whole `Plan` values for every file would double the watcher's memory.
   std::vector<std::string> changed;
   std::vector<bool> stored(files.size());
-  for (Rows rows = store.query("SELECT path, stamp FROM plans WHERE present"); rows.next();) {
-    std::string path = rows.text(0);
+  visit_present_plans(store, [&](std::string&& path, const std::string& stamp) {
     const auto found = std::ranges::lower_bound(files, path);
     const bool listed = found != files.end() && *found == path;
     if (listed) {
       stored[found - files.begin()] = true;
     }
-    if ((listed || coverage.covers(path)) && file_stamp(path) != rows.text(1)) {
+    if ((listed || coverage.covers(path)) && file_stamp(path) != stamp) {
       changed.push_back(std::move(path));
     }
-  }
+  });
   for (size_t index = 0; index < files.size(); ++index) {
     if (!stored[index]) {
       changed.push_back(std::move(files[index]));
@@ -70,7 +75,7 @@ void Recorder::scan(Database& store, const Coverage& coverage) {
 
 /// If not, sets when to look again.
 bool Recorder::is_at_rest(const FileState& state, Candidate& candidate) const {
-  const Instant now = instant_now();
+  const Instant now = m_clock.now();
   if (std::exchange(candidate.stamp, state.stamp) != state.stamp || candidate.steady_since == k_never) {
     candidate.steady_since = now;
   }
@@ -91,88 +96,113 @@ bool Recorder::is_at_rest(const FileState& state, Candidate& candidate) const {
   return false;
 }
 
-bool Recorder::record_if_at_rest(Batch& batch, const std::string& path, Candidate& candidate) {
-  Transaction savepoint(batch.store);
-  const std::optional<std::string> stamp = candidate.stamp;
-  Observation observation = record_plan(batch.store, path);
-  // A save may have begun since the last look. Then what was read is rolled back.
-  if (const FileState after = state_of_file(path); !is_at_rest(after, candidate) || after.stamp != stamp) {
+/// One bad file must not hold up the others.
+void Recorder::postpone(const std::string& path, const Error& error) {
+  warn_once(path, fmt::format("could not record {}: {}", path, error.what()));
+  Candidate& candidate = m_candidates.at(path);
+  candidate.failed = true;
+  candidate.due = m_clock.now() + m_timings.grace + candidate.backoff.next();
+}
+
+/// False if there is nothing to record, now or later.
+bool Recorder::read_if_at_rest(Database& store, const std::string& path, Candidate& candidate,
+                               std::vector<Reading>& readings) {
+  const FileState before = state_of_file(path, m_clock);
+  if (!before.stamp && !is_recorded_as_present(store, path)) {
+    m_warnings.erase(path);
     return false;
   }
-  savepoint.commit();
-  if (observation.problem.empty()) {
-    m_warnings.erase(path);
-  } else {
-    warn_once(path, "skipped: " + observation.problem);
+  if (!is_at_rest(before, candidate)) {
+    return true;
   }
-  if (observation.change != Observation::Change::none) {
-    batch.changes.push_back(std::move(observation));
+  try {
+    PlanLook look = look_at_plan(store, path);
+    // A save may have begun meanwhile.
+    if (const FileState after = state_of_file(path, m_clock);
+        is_at_rest(after, candidate) && after.stamp == before.stamp) {
+      readings.push_back({path, std::move(look)});
+    }
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::corrupt) {
+      throw;
+    }
+    postpone(path, error);
   }
   return true;
 }
 
-/// Whether the candidate is finished with.
-bool Recorder::attempt(Batch& batch, const std::string& path, Candidate& candidate) {
-  const FileState state = state_of_file(path);
-  if (!state.stamp && !is_recorded_as_present(batch.store, path)) {
-    m_warnings.erase(path);
-    return true;
+std::vector<Recorder::Reading> Recorder::read_due_files(Database& store, Instant start) {
+  std::vector<Reading> readings;
+  const auto has_time = [&] { return m_clock.now() < start + k_longest_reading; };
+  for (auto entry = m_candidates.begin(); entry != m_candidates.end() && has_time();) {
+    const bool stays =
+        entry->second.due > start || read_if_at_rest(store, entry->first, entry->second, readings);
+    entry = stays ? std::next(entry) : m_candidates.erase(entry);
   }
-  if (!is_at_rest(state, candidate)) {
-    return false;
-  }
-  if (!batch.transaction) {
-    batch.transaction.emplace(batch.store);
-  }
-  try {
-    return record_if_at_rest(batch, path, candidate);
-  } catch (const Error& error) {
-    if (error.code() == ErrorCode::corrupt || !batch.store.in_transaction()) {
-      throw;
+  // A hinted change is committed at once, not after a batch of scanned files.
+  const bool takes_backlog =
+      std::ranges::none_of(readings, [](const Reading& reading) { return reading.look.differs(); });
+  for (; takes_backlog && !m_backlog.empty() && has_time(); m_backlog.pop_back()) {
+    const auto [entry, is_new] = m_candidates.try_emplace(m_backlog.back(), Candidate{start});
+    if (is_new && !read_if_at_rest(store, entry->first, entry->second, readings)) {
+      m_candidates.erase(entry);
     }
-    // One bad file must not hold up the others.
-    warn_once(path, fmt::format("could not record {}: {}", path, error.what()));
-    candidate.failed = true;
-    candidate.due = instant_now() + m_timings.grace + candidate.backoff.next();
-    return false;
   }
+  return readings;
+}
+
+/// Returns the changes. A file that another process has recorded since its reading stays due.
+std::vector<Observation> Recorder::record(Database& store, std::vector<Reading> readings) {
+  std::vector<Observation> changes;
+  Transaction transaction(store);
+  for (auto& [path, look] : readings) {
+    std::optional<Observation> observation;
+    try {
+      observation = record_look(store, std::move(look));
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::corrupt || !store.in_transaction()) {
+        throw;
+      }
+      postpone(path, error);
+    }
+    if (!observation) {
+      continue;
+    }
+    m_candidates.erase(path);
+    if (observation->problem.empty()) {
+      m_warnings.erase(path);
+    } else {
+      warn_once(path, "skipped: " + observation->problem);
+    }
+    if (observation->change != Observation::Change::none) {
+      changes.push_back(std::move(*observation));
+    }
+  }
+  transaction.commit();
+  return changes;
 }
 
 void Recorder::step(Database& store) {
-  const Instant start = instant_now();
-  if (start < m_pause_until) {
+  if (m_clock.now() < m_pause_until) {
     return;
   }
-  const auto has_time = [&] { return instant_now() < start + k_longest_batch; };
-  Batch batch{store};
-  for (auto entry = m_candidates.begin(); entry != m_candidates.end() && has_time();) {
-    const bool finished = entry->second.due <= start && attempt(batch, entry->first, entry->second);
-    entry = finished ? m_candidates.erase(entry) : std::next(entry);
-  }
-  // A hinted change is committed at once, not after a batch of scanned files.
-  const bool takes_backlog = batch.changes.empty();
-  for (; takes_backlog && !m_backlog.empty() && has_time(); m_backlog.pop_back()) {
-    const std::string& path = m_backlog.back();
-    if (Candidate candidate; !m_candidates.contains(path) && !attempt(batch, path, candidate)) {
-      m_candidates.emplace(path, candidate);
-    }
-  }
-  const bool was_long = !has_time();
-  if (batch.transaction) {
-    batch.transaction->commit();
-  }
-  if (was_long) {
-    m_pause_until = instant_now() + k_pause_between_batches;
-  }
+  std::vector<Reading> readings = read_due_files(store, m_clock.now());
   if (m_backlog.empty()) {
     m_backlog.shrink_to_fit();
   }
-  for (const Observation& observation : batch.changes) {
-    m_recorded(observation);
-    m_log.info(
-        observation.change == Observation::Change::deleted
-            ? fmt::format("deleted: {}", observation.plan.path)
-            : fmt::format("recorded version {} of {}", observation.plan.version, observation.plan.path));
+  if (readings.empty()) {
+    return;
+  }
+  const Instant locked = m_clock.now();
+  const std::vector<Observation> changes = record(store, std::move(readings));
+  if (m_clock.now() - locked > k_pause_after_long_lock) {
+    m_pause_until = m_clock.now() + k_pause_after_long_lock;
+  }
+  for (const Observation& change : changes) {
+    m_recorded(change);
+    m_log.info(change.change == Observation::Change::deleted
+                   ? fmt::format("deleted: {}", change.plan.path)
+                   : fmt::format("recorded version {} of {}", change.plan.version, change.plan.path));
   }
 }
 

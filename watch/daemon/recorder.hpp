@@ -5,8 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "policy/base/error.hpp"
 #include "watch/daemon/coverage.hpp"
 #include "watch/daemon/file_state.hpp"
+#include "watch/daemon/log/log.hpp"
 #include "watch/os/file_events.hpp"
 #include "watch/plans/record.hpp"
 
@@ -16,14 +18,16 @@ namespace planguard {
 class Recorder {
  public:
   /// `recorded` hears of each change once it is committed.
-  Recorder(Log& log, const Timings& timings, std::function<void(const Observation&)> recorded)
-      : m_log(log), m_timings(timings), m_recorded(std::move(recorded)) {}
+  Recorder(Log& log, const Clock& clock, const Timings& timings,
+           std::function<void(const Observation&)> recorded)
+      : m_log(log), m_clock(clock), m_timings(timings), m_recorded(std::move(recorded)) {}
 
   void nominate(const std::string& path, Hint hint);
   /// Nominates each covered file that differs from the store. Hinted files go ahead of these.
   void scan(Database& store, const Coverage& coverage);
 
-  /// Records what is due, in one short transaction. If that throws, only a new scan makes up for it.
+  /// Reads what is due, and then records it in one short transaction. If that throws, only a new scan
+  /// makes up for it.
   void step(Database& store);
   /// When `step` should next be called.
   Instant next_due() const { return std::max(earliest_work(), m_pause_until); }
@@ -38,7 +42,7 @@ class Recorder {
 
  private:
   struct Candidate {
-    Instant first_hint = instant_now();
+    Instant first_hint;
     Instant due = first_hint;
     Hint hint = Hint::touched;
     /// The stamp at the last look, and since when it has been so.
@@ -47,19 +51,22 @@ class Recorder {
     Backoff backoff{Milliseconds(1), std::chrono::seconds(5)};
     bool failed = false;
   };
-  struct Batch {
-    Database& store;
-    /// Begun at the first need, so that merely waiting takes no lock.
-    std::optional<Transaction> transaction;
-    std::vector<Observation> changes;
+  /// A file that was read while at rest.
+  struct Reading {
+    std::string path;
+    PlanLook look;
   };
 
   bool is_at_rest(const FileState& state, Candidate& candidate) const;
-  bool record_if_at_rest(Batch& batch, const std::string& path, Candidate& candidate);
-  bool attempt(Batch& batch, const std::string& path, Candidate& candidate);
+  bool read_if_at_rest(Database& store, const std::string& path, Candidate& candidate,
+                       std::vector<Reading>& readings);
+  std::vector<Reading> read_due_files(Database& store, Instant start);
+  std::vector<Observation> record(Database& store, std::vector<Reading> readings);
+  void postpone(const std::string& path, const Error& error);
   void warn_once(const std::string& path, const std::string& message);
 
   Log& m_log;
+  const Clock& m_clock;
   Timings m_timings;
   std::function<void(const Observation&)> m_recorded;
   std::map<std::string, Candidate> m_candidates;

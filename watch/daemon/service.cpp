@@ -1,18 +1,16 @@
 #include "watch/daemon/service.hpp"
 
-#include <malloc.h>
-#include <unistd.h>
-
 #include <csignal>
 
 #include "policy/base/path.hpp"
-#include "watch/daemon/handoff/runner.hpp"
+#include "watch/daemon/handoff_runner.hpp"
 #include "watch/daemon/instance.hpp"
-#include "watch/daemon/sources/loop.hpp"
+#include "watch/daemon/loop.hpp"
 #include "watch/daemon/store_link.hpp"
 #include "watch/daemon/tracker.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/process.hpp"
 
 namespace planguard {
 namespace {
@@ -25,16 +23,16 @@ constexpr Milliseconds k_trim_delay{250};
 /// fails.
 class Service {
  public:
-  Service(const ServiceOptions& options, Log& log, InstanceLock lock)
+  Service(const ServiceOptions& options, Surveyor surveyor, Log& log, InstanceLock lock)
       : m_options(options),
         m_log(log),
         m_lock(std::move(lock)),
         m_store(std::in_place),
         m_timer(make_handle(uv_timer_init, m_loop.get(), this)),
         m_source(make_source()),
-        m_recorder(log, options.timings, [this](const Observation&) { note_recorded(); }),
-        m_tracker(log, options.timings, Surveyor(log, options.own_root), *m_source, m_recorder),
-        m_handoffs(log, options.timings) {
+        m_recorder(log, real_clock(), options.timings, [this](const Observation&) { note_recorded(); }),
+        m_tracker(log, real_clock(), options.timings, std::move(surveyor), *m_source, m_recorder),
+        m_handoffs(log, real_clock(), options.timings) {
     for (const int signal : {SIGTERM, SIGINT, SIGCHLD}) {
       m_signals.push_back(make_handle(uv_signal_init, m_loop.get(), this));
       check_uv(uv_signal_start(m_signals.back().get(), on_signal, signal));
@@ -42,7 +40,7 @@ class Service {
   }
 
   void run() {
-    m_log.notice(fmt::format("watching plans as pid {} ({}); the log is {}", getpid(), m_source->name(),
+    m_log.notice(fmt::format("watching plans as pid {} ({}); the log is {}", own_pid(), m_source->name(),
                              watcher_log_path()));
     wake_at(instant_now());
     uv_run(&m_loop.get(), UV_RUN_DEFAULT);
@@ -177,11 +175,11 @@ class Service {
     m_recorder.step(store);
     if (std::exchange(m_handoffs_changed, false) || instant_now() >= m_handoffs.next_due()) {
       m_handoffs.collect(store);
-      m_handoffs.start_due(store, now_ms());
+      m_handoffs.start_due(store, instant_now());
     }
     if (instant_now() >= m_trim_due) {
       m_trim_due = k_never;
-      malloc_trim(0);  // The allocator would keep the pages of a scan's lists or a large plan.
+      release_free_memory();  // The allocator would keep the pages of a scan's lists or a large plan.
     }
     if (!m_ready && m_recorder.backlog() == 0) {
       m_ready = true;
@@ -237,8 +235,9 @@ class Service {
 
 }  // namespace
 
-bool run_service(const ServiceOptions& options) {
-  std::signal(SIGPIPE, SIG_IGN);  // Whoever read standard error may leave.
+bool run_service(const ServiceOptions& options, const std::optional<std::string>& own_root) {
+  survive_closed_pipes();  // Whoever read standard error may leave.
+  const bool replaced = stop_outdated_watcher();
   auto lock = InstanceLock::acquire();
   if (!lock) {
     if (published_report().ready) {
@@ -247,8 +246,11 @@ bool run_service(const ServiceOptions& options) {
     return false;
   }
   Log log(options.echo);
+  if (replaced) {
+    log.notice("stopped the watcher of an older planguard");
+  }
   try {
-    Service(options, log, std::move(*lock)).run();
+    Service(options, Surveyor(log, own_root), log, std::move(*lock)).run();
   } catch (const std::exception& error) {
     log.info(fmt::format("could not start: {}", error.what()));
     throw;

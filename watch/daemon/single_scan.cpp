@@ -1,12 +1,10 @@
 #include "watch/daemon/single_scan.hpp"
 
-#include <csignal>
-#include <thread>
-
 #include "policy/base/text.hpp"
-#include "watch/daemon/handoff/runner.hpp"
+#include "watch/daemon/handoff_runner.hpp"
 #include "watch/daemon/recorder.hpp"
 #include "watch/daemon/store_link.hpp"
+#include "watch/daemon/surveyor.hpp"
 #include "watch/os/clock.hpp"
 
 namespace planguard {
@@ -14,27 +12,31 @@ namespace {
 
 constexpr Milliseconds k_child_poll{5};
 
+void wait_until_due(const Recorder& recorder) {
+  const Instant now = instant_now();
+  sleep_for(std::chrono::ceil<Milliseconds>(std::max(recorder.next_due(), now) - now));
+}
+
 void record_backlog(Database& store, Recorder& recorder, const Timings& timings,
                     const std::function<void(size_t, size_t)>& progress) {
   const size_t total = recorder.backlog();
   while (recorder.backlog() > 0) {
-    std::this_thread::sleep_until(recorder.next_due());
+    wait_until_due(recorder);
     recorder.step(store);
     progress(total - recorder.backlog(), total);
   }
   // Long enough to tell a deletion from a save. A file that is still open then is left for the next scan.
   for (const Instant end = instant_now() + 2 * timings.grace; recorder.earliest_work() <= end;) {
-    std::this_thread::sleep_until(recorder.next_due());
+    wait_until_due(recorder);
     recorder.step(store);
   }
 }
 
 std::vector<HandoffRun> run_due_handoffs(Database& store, HandoffRunner& runner) {
-  std::signal(SIGCHLD, SIG_DFL);  // An inherited SIG_IGN would discard the commands' statuses.
   std::vector<HandoffRun> ended;
-  const int64_t start = now_ms();
+  const Instant start = instant_now();
   for (runner.start_due(store, start); runner.busy();) {
-    std::this_thread::sleep_for(k_child_poll);
+    sleep_for(k_child_poll);
     runner.enforce_timeouts();
     if (const auto runs = runner.collect(store); !runs.empty()) {
       ended.insert(ended.end(), runs.begin(), runs.end());
@@ -52,9 +54,10 @@ ScanReport scan_once(const std::optional<std::string>& own_root, const Timings& 
   StoreLink link;
   Database& store = link.get();
   Log log([&](const std::string& warning) { report.warnings.push_back(warning); });
-  Recorder recorder(log, timings, [&](const Observation& observation) {
+  Recorder recorder(log, real_clock(), timings, [&](const Observation& observation) {
     report.changes.push_back({observation.plan.path, observation.plan.version,
-                              observation.change == Observation::Change::deleted});
+                              observation.change == Observation::Change::deleted,
+                              observation.change == Observation::Change::returned});
   });
 
   recorder.scan(store, Surveyor(log, own_root).survey(store, true));
@@ -67,7 +70,7 @@ ScanReport scan_once(const std::optional<std::string>& own_root, const Timings& 
     }
   }
 
-  HandoffRunner runner(log, timings);
+  HandoffRunner runner(log, real_clock(), timings);
   report.handoffs = run_due_handoffs(store, runner);
   return report;
 }

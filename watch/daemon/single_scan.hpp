@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "watch/daemon/handoff/runs.hpp"
 #include "watch/daemon/timings.hpp"
+#include "watch/store/handoff_runs.hpp"
 
 namespace planguard {
 
@@ -15,6 +15,8 @@ struct ScanReport {
     std::string path;
     int64_t version = 0;
     bool deleted = false;
+    /// Back unchanged, renamed, or brought from another worktree.
+    bool returned = false;
   };
 
   std::vector<Change> changes;

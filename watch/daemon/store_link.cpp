@@ -7,10 +7,16 @@
 #include "watch/store/store.hpp"
 
 namespace planguard {
+namespace {
+
+constexpr int k_cache_kibibytes = 512;
+
+}  // namespace
 
 StoreLink::StoreLink() : m_store(open_store(StoreAccess::write)), m_identity(identity_of(store_path())) {
   // A commit that a power cut loses is made again by the next scan, so it need not wait for the disk.
-  m_store.run_script("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -512");
+  m_store.skip_syncs();
+  m_store.limit_cache(k_cache_kibibytes);
 }
 
 bool StoreLink::intact() const {
@@ -18,7 +24,7 @@ bool StoreLink::intact() const {
 }
 
 bool StoreLink::changed_by_others() {
-  const int64_t version = m_store.number("PRAGMA data_version");
+  const int64_t version = m_store.data_version();
   if (std::exchange(m_data_version, version) == version) {
     return false;
   }

@@ -22,7 +22,7 @@ void Tracker::hear(const std::string& path, Hint hint) {
     m_recorder.nominate(path, hint);
   }
   const auto is_new_subfolder = [&] { return m_coverage.holds_plans(path) && is_directory(path); };
-  if (m_landmarks.contains(path) || m_coverage.policy_files.contains(path) || is_new_subfolder()) {
+  if (m_landmarks.contains(path) || m_coverage.is_signpost(path) || is_new_subfolder()) {
     reread_soon();
   }
 }
@@ -34,7 +34,7 @@ void Tracker::survey_soon() {
 /// Not at once, because a policy may be half saved and a checkout half done.
 void Tracker::reread_soon() {
   m_reread = true;
-  m_survey_due = std::min(m_survey_due, instant_now() + m_timings.settle);
+  m_survey_due = std::min(m_survey_due, m_clock.now() + m_timings.settle);
 }
 
 /// Whether changes may have been missed.
@@ -54,7 +54,7 @@ bool Tracker::arm() {
 }
 
 void Tracker::step(Database& store) {
-  const Instant start = instant_now();
+  const Instant start = m_clock.now();
   if (start < next_due()) {
     return;
   }
@@ -74,7 +74,7 @@ void Tracker::step(Database& store) {
       }
     });
   }
-  m_last_survey = instant_now();
+  m_last_survey = m_clock.now();
   if (scans) {
     const auto least = k_poll_share * std::chrono::ceil<Milliseconds>(m_last_survey - start);
     m_scan_due = m_last_survey + std::max(polls() ? m_timings.poll : m_timings.rescan, least);

@@ -6,14 +6,17 @@
 #include "watch/daemon/control.hpp"
 #include "watch/daemon/lookouts.hpp"
 #include "watch/daemon/recorder.hpp"
+#include "watch/daemon/surveyor.hpp"
 
 namespace planguard {
 
 /// Keeps the watches on the right folders, and turns hints and scans into the recorder's work.
 class Tracker {
  public:
-  Tracker(Log& log, const Timings& timings, Surveyor surveyor, EventSource& source, Recorder& recorder)
+  Tracker(Log& log, const Clock& clock, const Timings& timings, Surveyor surveyor, EventSource& source,
+          Recorder& recorder)
       : m_log(log),
+        m_clock(clock),
         m_timings(timings),
         m_surveyor(std::move(surveyor)),
         m_source(source),
@@ -36,6 +39,7 @@ class Tracker {
   bool polls() const { return !m_source.is_complete() || !m_watch_problem.empty(); }
 
   Log& m_log;
+  const Clock& m_clock;
   Timings m_timings;
   Surveyor m_surveyor;
   EventSource& m_source;

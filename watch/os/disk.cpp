@@ -1,59 +1,51 @@
 #include "watch/os/disk.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/os/open_file.hpp"
+#include "watch/os/system.hpp"
 
 namespace planguard {
 namespace {
 
-DiskEntry::Kind entry_kind(mode_t mode) {
-  switch (mode & S_IFMT) {
-    case S_IFREG:
+DiskEntry::Kind entry_kind(FileKind kind) {
+  switch (kind) {
+    case FileKind::regular:
       return DiskEntry::Kind::file;
-    case S_IFDIR:
+    case FileKind::directory:
       return DiskEntry::Kind::folder;
-    case S_IFLNK:
+    case FileKind::link:
       return DiskEntry::Kind::link;
     default:
       return DiskEntry::Kind::other;
   }
 }
 
-std::string exact_time(const statx_timestamp& time) {
-  return fmt::format("{}.{}", time.tv_sec, time.tv_nsec);
+constexpr int64_t k_nanoseconds = 1'000'000'000;
+
+std::string exact_time(int64_t ns) {
+  return fmt::format("{}.{}", ns / k_nanoseconds, ns % k_nanoseconds);
 }
 
 }  // namespace
 
 std::optional<Fd> try_to_lock_folder(const std::string& folder) {
   Fd descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (descriptor && flock(descriptor.get(), LOCK_EX | LOCK_NB) == 0) {
-    return descriptor;
+  if (!descriptor) {
+    throw system_failure("lock", folder);
   }
-  return errno == EWOULDBLOCK ? std::nullopt : throw system_failure("lock", folder);
+  return try_lock_file(descriptor) ? std::optional(std::move(descriptor)) : std::nullopt;
 }
 
 void make_empty_private_file(const std::string& path) {
   if (!Fd(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600))) {
     throw system_failure("create", path);
   }
-}
-
-bool rename_if_present(const std::string& from, const std::string& to) {
-  return std::rename(from.c_str(), to.c_str()) == 0 ||
-         (errno == ENOENT ? false : throw system_failure("rename", from));
-}
-
-bool remove_if_present(const std::string& path) {
-  return unlink(path.c_str()) == 0 || (errno == ENOENT ? false : throw system_failure("delete", path));
 }
 
 void sync_to_disk(const std::string& path) {
@@ -63,33 +55,26 @@ void sync_to_disk(const std::string& path) {
   }
 }
 
-bool has_room(const std::string& folder, size_t bytes) {
-  // Free blocks alone would say nothing of quotas, inodes, or the blocks that are kept for root.
-  const Fd probe(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
-  const int error = probe ? posix_fallocate(probe.get(), 0, static_cast<off_t>(bytes)) : errno;
-  return error != ENOSPC && error != EDQUOT;
-}
-
 bool permissions_allow_writing(const std::string& path) {
   return access(path.c_str(), W_OK) == 0 || (errno != EACCES && errno != EPERM);
 }
 
 std::optional<DiskEntry> disk_entry(const std::string& path, Links links) {
-  struct statx info {};
-  if (statx(AT_FDCWD, path.c_str(), links == Links::keep ? AT_SYMLINK_NOFOLLOW : 0,
-            STATX_BASIC_STATS | STATX_BTIME, &info) != 0) {
-    return errno == ENOENT || errno == ENOTDIR ? std::nullopt : throw system_failure("look at", path);
+  const std::optional<DatedInfo> dated = dated_info(path, links == Links::follow);
+  if (!dated) {
+    return std::nullopt;
   }
-  const bool has_birth = (info.stx_mask & STATX_BTIME) != 0 && info.stx_btime.tv_sec != 0;
-  const int64_t tick_ms = info.stx_ctime.tv_nsec == 0 ? 2000 : 20;
-  return DiskEntry{
-      .kind = entry_kind(info.stx_mode),
-      .size = info.stx_size,
-      .identity = has_birth ? fmt::format("{}:{}", info.stx_ino, exact_time(info.stx_btime)) : "",
-      .modified = info.stx_mtime.tv_nsec == 0 ? "" : exact_time(info.stx_mtime),
-      .stamp = fmt::format("{}:{}:{}:{}", info.stx_ino, info.stx_size, exact_time(info.stx_mtime),
-                           exact_time(info.stx_ctime)),
-      .settled = now_ms() - (info.stx_ctime.tv_sec * 1000 + info.stx_ctime.tv_nsec / 1000000) > tick_ms};
+  const FileInfo& info = dated->info;
+  const int64_t tick_ms = info.changed_ns % k_nanoseconds == 0 ? 2000 : 20;
+  return DiskEntry{.kind = entry_kind(info.kind),
+                   .size = info.size,
+                   .identity = dated->born_ns >= k_nanoseconds
+                                   ? fmt::format("{}:{}", info.identity.inode, exact_time(dated->born_ns))
+                                   : "",
+                   .modified = info.modified_ns % k_nanoseconds == 0 ? "" : exact_time(info.modified_ns),
+                   .stamp = fmt::format("{}:{}:{}:{}", info.identity.inode, info.size,
+                                        exact_time(info.modified_ns), exact_time(info.changed_ns)),
+                   .settled = now_ms() - info.changed_ns / 1'000'000 > tick_ms};
 }
 
 }  // namespace planguard

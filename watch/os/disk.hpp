@@ -15,9 +15,6 @@ std::optional<Fd> try_to_lock_folder(const std::string& folder);
 
 /// Creates the file for its owner alone, or empties it.
 void make_empty_private_file(const std::string& path);
-/// Replaces `to`. False if `from` is absent.
-bool rename_if_present(const std::string& from, const std::string& to);
-bool remove_if_present(const std::string& path);
 /// Returns once the file, or the folder's list of names, is on the disk.
 void sync_to_disk(const std::string& path);
 

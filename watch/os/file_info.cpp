@@ -8,10 +8,9 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/system.hpp"
 
 namespace planguard {
-namespace {
-
 /// Wraps around for a time that is set beyond the year 2262.
 int64_t nanoseconds_of(const timespec& time) {
   return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
@@ -36,6 +35,8 @@ FileInfo info_from(const struct stat& status) {
           .changed_ns = nanoseconds_of(status.st_ctim)};
 #endif
 }
+
+namespace {
 
 std::optional<FileInfo> info_by(int (*look)(const char*, struct stat*), const std::string& path) {
   struct stat status {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <string>
 
@@ -19,6 +20,10 @@ class Inotify {
   Arming arm(const WatchList& folders);
   /// Passes on waiting events, and never blocks.
   void read(const HintListener& listener);
+
+  enum class Wakening { timeout, events, reader_gone };
+  /// Also ends once nobody reads from the descriptor `output`. It may time out early.
+  Wakening wait(std::chrono::microseconds patience, int output) const;
 
  private:
   /// By watch number, since one folder can have several paths.

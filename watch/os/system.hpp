@@ -1,15 +1,27 @@
 #pragma once
 
 #include <spawn.h>
+#include <sys/stat.h>
 
 #include <cstdint>
 #include <string>
 
-#include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
 
 // What this folder needs and POSIX lacks. linux/ and posix/ each supply it, as they do `own_executable`,
-// `process_info`, `release_free_memory`, `Inotify` and `writers_of`.
+// `process_info`, `release_free_memory`, `has_room`, `Inotify` and `writers_of`.
 namespace planguard {
+
+struct DatedInfo {
+  FileInfo info;
+  /// When the file was made, in epoch nanoseconds; 0 where the system does not tell.
+  int64_t born_ns = 0;
+};
+
+std::optional<DatedInfo> dated_info(const std::string& path, bool follow_link);
+// For both back ends.
+FileInfo info_from(const struct stat& status);
+int64_t nanoseconds_of(const timespec& time);
 
 /// False, with errno set, if it failed: EEXIST if `to` was there. `from` may remain as a second name.
 bool rename_unless_taken(const std::string& from, const std::string& to);

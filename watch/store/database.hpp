@@ -97,6 +97,7 @@ class Database {
   void limit_total_wait(int milliseconds);
   /// Commits no longer wait for the disk: for a writer that would make a lost one again.
   void skip_syncs() { m_syncs = false; }
+  void limit_cache(int kibibytes) { run_script("PRAGMA cache_size = -" + std::to_string(kibibytes)); }
   /// Replaces everything with what `source` holds.
   void copy_from(Database& source);
 

@@ -12,12 +12,14 @@ template <typename... Values>
 std::vector<KnownProject> select_projects(Database& store, std::string_view condition,
                                           const Values&... values) {
   std::vector<KnownProject> projects;
-  for (Rows rows = store.query(fmt::format("SELECT root, plans_directory, user_policy, top, repository FROM "
-                                           "projects WHERE plans_directory != '' {}",
-                                           condition),
-                               values...);
+  for (Rows rows = store.query(
+           fmt::format("SELECT root, plans_directory, user_policy, top, repository, identity FROM "
+                       "projects WHERE plans_directory != '' {}",
+                       condition),
+           values...);
        rows.next();) {
-    projects.push_back({rows.text(0), rows.text(1), rows.text(2), rows.text(3), rows.integer(4)});
+    projects.push_back(
+        {rows.text(0), rows.text(1), rows.text(2), rows.text(3), rows.integer(4), rows.text(5)});
   }
   return projects;
 }
@@ -33,7 +35,8 @@ bool is_registered(Database& store, const Project& project, UserPolicy user_poli
          !is_another_folder(row.text(2), row.text(3));
 }
 
-void save_project(Database& store, const Project& project, UserPolicy user_policy) {
+void save_project(Database& store, const Project& project, UserPolicy user_policy,
+                  const std::string& user_file) {
   if (is_registered(store, project, user_policy)) {
     return;
   }
@@ -42,18 +45,22 @@ void save_project(Database& store, const Project& project, UserPolicy user_polic
   store.run(
       "UPDATE projects SET plans_directory = ?, user_policy = iif(? OR user_policy = '', ?, user_policy) "
       "WHERE root = ? AND until = 0",
-      project.policy.plans_directory, user_policy == UserPolicy::replace, user_policy_path(), project.root);
+      project.policy.plans_directory, user_policy == UserPolicy::replace, user_file, project.root);
   transaction.commit();
 }
 
 }  // namespace
 
 void register_project(Database& store, const Project& project) {
-  save_project(store, project, UserPolicy::replace);
+  save_project(store, project, UserPolicy::replace, user_policy_path());
 }
 
 void introduce_project(Database& store, const Project& project) {
-  save_project(store, project, UserPolicy::keep);
+  introduce_project(store, project, user_policy_path());
+}
+
+void introduce_project(Database& store, const Project& project, const std::string& user_file) {
+  save_project(store, project, UserPolicy::keep, user_file);
 }
 
 std::vector<KnownProject> known_projects(Database& store) {

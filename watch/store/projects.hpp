@@ -19,6 +19,10 @@ struct KnownProject {
   /// The top of its worktree.
   std::string top;
   int64_t repository = 0;
+  /// Of `top`, as `folder_identity`.
+  std::string identity;
+
+  bool operator==(const KnownProject&) const = default;
 };
 
 /// For the hook: makes the project known to the watcher, with this process's user policy, and follows its
@@ -26,6 +30,8 @@ struct KnownProject {
 void register_project(Database& store, const Project& project);
 /// For any other caller, whose environment need not be the host's: leaves a hook's user policy in force.
 void introduce_project(Database& store, const Project& project);
+/// The same, for a project that was read under another user policy than this process's.
+void introduce_project(Database& store, const Project& project, const std::string& user_file);
 
 std::vector<KnownProject> known_projects(Database& store);
 std::vector<KnownProject> projects_of_repository(Database& store, int64_t repository);

@@ -7,8 +7,8 @@
 #include "guard/app/plans/wording.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
-#include "watch/daemon/handoff/runs.hpp"
 #include "watch/plans/session_plan.hpp"
+#include "watch/store/handoff_runs.hpp"
 
 namespace planguard {
 namespace {

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
+#include "cli/shell/machine.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -47,6 +48,15 @@ TEST_CASE("events starts after --since, as lines or as one document", "[events]"
   CHECK(box.run({"events", "--since", "soon"}).status == 1);
 }
 
+TEST_CASE("events prints a name's controls and direction marks as escapes", "[events]") {
+  Watched box;
+  const std::string plan = box.path("docs/plans/a\xC2\x9B\xE2\x80\xAE.md");
+  box.write(plan, "one");
+  box.json({"watch", "--once"});
+  CHECK(contains(box.run(GENERATE(Texts{"events"}, Texts{"events", "--json"})).out, "/a\\u009b\\u202e.md"));
+  CHECK(box.events().at(0)["path"] == plan);
+}
+
 TEST_CASE("events --follow starts before any store, and goes on into a new one", "[events]") {
   Watched box;
   const Process follower = box.start({"events", "--follow"});
@@ -82,8 +92,7 @@ TEST_CASE("events --follow ends when its reader does, without a further event", 
 
 TEST_CASE("events and watch status work in a confined shell, and the rest of watch does not", "[events]") {
   Watched box;
-  if (box.run({"exec", "--", "true"}).status != 0) {
-    WARN("skipped: this kernel cannot confine a shell");
+  if (!kernel_has_landlock()) {
     return;
   }
   record(box, "one");

@@ -159,6 +159,36 @@ TEST_CASE("a handoff that waited long for a watcher is skipped, visibly", "[hand
   CHECK(runs(box) == 0);
 }
 
+TEST_CASE("a handoff from before the date was set back is run at once", "[handoff-run]") {
+  Watched box;
+  script_at_handoff(box, "true");
+  hand_off(box);
+  box.connect().run("UPDATE handoff_runs SET due = due + 60 * 60 * 1000");
+  box.json({"watch", "--once"});
+  CHECK(runs(box) == 1);
+}
+
+TEST_CASE("each project has the user policy of its host, whatever the watcher's environment",
+          "[handoff-run]") {
+  Watched box;
+  script_at_handoff(box, "echo usual > which");
+  box.project_policy("");
+  box.cwd = box.home;
+  const Process watcher = box.start_watcher();
+  box.cwd = box.project;
+  box.env["XDG_CONFIG_HOME"] = box.home + "/work";
+  const std::string policy = box.home + "/work/planguard/policy.yaml";
+  const std::string rest = "watch: {autostart: false}\nhandoff: {run: [sh, -c, 'echo work > which']}\n";
+  box.write(policy, rest);
+  hand_off(box);
+  REQUIRE(all_succeed(box));
+  CHECK(box.read("which") == "work\n");
+
+  box.save_by_rename(policy, rest + "plans: {directory: moved}\n");
+  box.write("moved/a.md", "one");
+  CHECK(box.records("moved/a.md", {"one"}));
+}
+
 TEST_CASE("a handoff that the watcher itself records is run too", "[handoff-run]") {
   Watched box;
   script_at_handoff(box, "true");

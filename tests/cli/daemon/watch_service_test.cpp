@@ -116,6 +116,7 @@ TEST_CASE("a start that keeps failing is not tried by every hook", "[watch]") {
     box.context("s1", "plan");
   }
   CHECK(fs::file_size(folder + "/watcher.starts") == 3);
+  CHECK(contains(box.run({"watch", "status"}).out, "its last starts failed"));
 
   fs::remove(folder + "/watcher.lock");
   fs::last_write_time(folder + "/watcher.starts", fs::file_time_type::clock::now() - std::chrono::minutes(2));

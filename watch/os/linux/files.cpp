@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <sys/mman.h>
+#include <sys/sysmacros.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <cstdio>
 
 #include "watch/os/claim.hpp"
+#include "watch/os/disk.hpp"
 #include "watch/os/file_events.hpp"
 #include "watch/os/open_file.hpp"
 #include "watch/os/system.hpp"
@@ -24,6 +26,34 @@ bool is_on_network(const Fd& file) {
 }
 
 }  // namespace
+
+std::optional<DatedInfo> dated_info(const std::string& path, bool follow_link) {
+  struct statx found {};
+  if (statx(AT_FDCWD, path.c_str(), follow_link ? 0 : AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS | STATX_BTIME,
+            &found) != 0) {
+    return errno == ENOENT || errno == ENOTDIR ? std::nullopt : throw system_failure("look at", path);
+  }
+  const auto time_of = [](const statx_timestamp& time) { return timespec{time.tv_sec, time.tv_nsec}; };
+  struct stat status {};
+  status.st_dev = makedev(found.stx_dev_major, found.stx_dev_minor);
+  status.st_ino = found.stx_ino;
+  status.st_mode = found.stx_mode;
+  status.st_nlink = found.stx_nlink;
+  status.st_uid = found.stx_uid;
+  status.st_gid = found.stx_gid;
+  status.st_size = static_cast<off_t>(found.stx_size);
+  status.st_mtim = time_of(found.stx_mtime);
+  status.st_ctim = time_of(found.stx_ctime);
+  return DatedInfo{info_from(status),
+                   (found.stx_mask & STATX_BTIME) != 0 ? nanoseconds_of(time_of(found.stx_btime)) : 0};
+}
+
+bool has_room(const std::string& folder, size_t bytes) {
+  // Free blocks alone would say nothing of quotas, inodes, or the blocks that are kept for root.
+  const Fd probe(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
+  const int error = probe ? posix_fallocate(probe.get(), 0, static_cast<off_t>(bytes)) : errno;
+  return error != ENOSPC && error != EDQUOT;
+}
 
 bool rename_unless_taken(const std::string& from, const std::string& to) {
   // Network file systems lack RENAME_NOREPLACE.

@@ -1,5 +1,6 @@
 #include "watch/os/inotify.hpp"
 
+#include <poll.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
@@ -60,6 +61,15 @@ Arming Inotify::arm(const WatchList& folders) {
   arming.changed |= watches != m_watches;
   m_watches = std::move(watches);
   return arming;
+}
+
+Inotify::Wakening Inotify::wait(std::chrono::microseconds patience, int output) const {
+  const timespec timeout{patience.count() / 1'000'000, patience.count() % 1'000'000 * 1000};
+  std::array<pollfd, 2> wanted{{{output, 0, 0}, {m_queue.get(), POLLIN, 0}}};
+  ppoll(wanted.data(), wanted.size(), &timeout, nullptr);
+  return wanted[0].revents != 0   ? Wakening::reader_gone
+         : wanted[1].revents != 0 ? Wakening::events
+                                  : Wakening::timeout;
 }
 
 void Inotify::read(const HintListener& listener) {

@@ -1,16 +1,36 @@
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <memory>
 
 #include "policy/base/text.hpp"
 #include "watch/os/claim.hpp"
-#include "watch/os/inotify.hpp"
+#include "watch/os/disk.hpp"
+#include "watch/os/file_events.hpp"
 #include "watch/os/open_file.hpp"
 #include "watch/os/system.hpp"
 
 namespace planguard {
+
+std::optional<DatedInfo> dated_info(const std::string& path, bool follow_link) {
+  struct stat status {};
+  if ((follow_link ? stat : lstat)(path.c_str(), &status) != 0) {
+    return errno == ENOENT || errno == ENOTDIR ? std::nullopt : throw system_failure("look at", path);
+  }
+#ifdef __APPLE__
+  return DatedInfo{info_from(status), nanoseconds_of(status.st_birthtimespec)};
+#else
+  return DatedInfo{info_from(status)};
+#endif
+}
+
+bool has_room(const std::string& folder, size_t bytes) {
+  struct statvfs space {};
+  return statvfs(folder.c_str(), &space) != 0 || uint64_t{space.f_bavail} * space.f_frsize >= bytes;
+}
 
 bool rename_unless_taken(const std::string& from, const std::string& to) {
   return link(from.c_str(), to.c_str()) == 0;
@@ -31,13 +51,5 @@ Fd claim_number(const std::string& path, int64_t number) {
 Writers writers_of(const std::string& /*path*/) {
   return Writers::unknown;
 }
-
-Inotify::Inotify() = default;
-
-Arming Inotify::arm(const WatchList& /*folders*/) {
-  return {.problem = "this system has no inotify"};
-}
-
-void Inotify::read(const HintListener& /*listener*/) {}
 
 }  // namespace planguard

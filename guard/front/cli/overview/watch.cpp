@@ -1,21 +1,16 @@
-#include <unistd.h>
 
 #include <array>
 
+#include "guard/app/watcher/watching.hpp"
 #include "guard/front/cli/commands.hpp"
-#include "guard/front/cli/output.hpp"
+#include "guard/front/output/output.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
-#include "watch/daemon/control.hpp"
 #include "watch/daemon/event_feed.hpp"
-#include "watch/daemon/service.hpp"
-#include "watch/daemon/single_scan.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
-#include "watch/os/environment.hpp"
-#include "watch/store/projects.hpp"
-#include "watch/store/store.hpp"
+#include "watch/os/terminal.hpp"
 
 namespace planguard {
 namespace {
@@ -60,12 +55,6 @@ Timings timings_from(const Arguments& arguments) {
   return timings;
 }
 
-/// A hook and systemd start the watcher in "/", which is nobody's project.
-std::optional<std::string> own_root() {
-  const std::string root = find_project_root(working_directory());
-  return root == "/" ? std::nullopt : std::optional(root);
-}
-
 Json runs_json(const std::vector<HandoffRun>& runs) {
   Json list = Json::array();
   for (const HandoffRun& run : runs) {
@@ -80,8 +69,9 @@ Json runs_json(const std::vector<HandoffRun>& runs) {
 
 void print_scan(const ScanReport& report) {
   for (const ScanReport::Change& change : report.changes) {
-    print_line(change.deleted
-                   ? fmt::format("Recorded the deletion of {}", printable(change.path))
+    print_line(change.deleted ? fmt::format("Recorded the deletion of {}", printable(change.path))
+               : change.returned
+                   ? fmt::format("Found version {} at {}", change.version, printable(change.path))
                    : fmt::format("Recorded version {} of {}", change.version, printable(change.path)));
   }
   if (report.changes.empty()) {
@@ -97,13 +87,15 @@ void print_scan(const ScanReport& report) {
 int run_once(const Arguments& arguments) {
   const ScanReport report = [&] {
     ProgressLine progress("Recording plans");
-    return scan_once(own_root(), timings_from(arguments),
-                     [&](size_t done, size_t total) { progress.update(done, total); });
+    return scan_from_here(timings_from(arguments),
+                          [&](size_t done, size_t total) { progress.update(done, total); });
   }();
   if (arguments.json()) {
     Json changes = Json::array();
     for (const ScanReport::Change& change : report.changes) {
-      changes.push_back({{"type", change.deleted ? "plan.deleted" : "plan.changed"},
+      changes.push_back({{"type", change.deleted    ? "plan.deleted"
+                                  : change.returned ? "plan.status"
+                                                    : "plan.changed"},
                          {"path", change.path},
                          {"version", change.version}});
     }
@@ -118,33 +110,16 @@ int run_once(const Arguments& arguments) {
   return report.failed ? k_exit_error : k_exit_ok;
 }
 
-/// Also tells a watcher that is already running of this project.
-void register_own_project(const std::string& root) {
-  std::optional<Project> project;
-  try {
-    project = load_project(root);
-  } catch (const Error&) {
-    return;  // The survey warns of it, and registers the project once its policy is mended.
-  }
-  Database store = open_store(StoreAccess::write);
-  register_project(store, *project);
-}
-
 int run_watch(const Arguments& arguments) {
   if (arguments.has("--once")) {
     return run_once(arguments);
   }
-  const bool autostarted = arguments.has("--autostarted");
-  const ServiceOptions options{.own_root = autostarted ? std::nullopt : own_root(),
-                               .autostarted = autostarted,
+  const ServiceOptions options{.autostarted = arguments.has("--autostarted"),
                                .portable = arguments.has("--portable"),
                                .timings = timings_from(arguments),
                                .echo = print_note};
-  if (run_service(options)) {
+  if (watch_from_here(options)) {
     return k_exit_ok;
-  }
-  if (options.own_root) {
-    register_own_project(*options.own_root);
   }
   const int pid = watcher_health().pid;
   print_note(fmt::format(
@@ -157,17 +132,8 @@ int run_watch(const Arguments& arguments) {
 }
 
 int run_watch_status(const Arguments& arguments) {
-  const WatcherHealth health = watcher_health();
+  const auto [health, log_path, runs, store_problem] = watcher_status();
   const WatcherReport& report = health.report;
-  std::vector<HandoffRun> runs;
-  std::string store_problem;
-  try {
-    Database store = open_store(StoreAccess::read);
-    runs = runs_needing_attention(store);
-  } catch (const Error& error) {
-    store_problem = error.what();
-  }
-
   if (arguments.json()) {
     print_json({{"running", health.running},
                 {"pid", health.pid != 0 ? Json(health.pid) : Json()},
@@ -176,7 +142,7 @@ int run_watch_status(const Arguments& arguments) {
                 {"source", text_or_null(report.source)},
                 {"directories", report.directories},
                 {"problem", text_or_null(report.problem.empty() ? store_problem : report.problem)},
-                {"log", watcher_log_path()},
+                {"log", log_path},
                 {"handoffs", runs_json(runs)}});
     return k_exit_ok;
   }
@@ -184,7 +150,7 @@ int run_watch_status(const Arguments& arguments) {
   if (report.started != 0) {
     print_line("Started: " + local_time(report.started));
   }
-  print_line("Log:     " + printable(watcher_log_path()));
+  print_line("Log:     " + printable(log_path));
   if (!store_problem.empty()) {
     print_line("Store:   " + printable(store_problem));
   }
@@ -215,7 +181,7 @@ int run_stop(const Arguments& arguments) {
 
 void print_events(const std::vector<Event>& events) {
   for (const Event& event : events) {
-    print_line(event_json(event));
+    print_line(printable_json(event_json(event)));
   }
   flush_output();
 }
@@ -223,7 +189,7 @@ void print_events(const std::vector<Event>& events) {
 int run_events(const Arguments& arguments) {
   const int64_t since = arguments.number("--since").value_or(0);
   if (arguments.has("--follow")) {
-    follow_events(since, STDOUT_FILENO, print_events);
+    follow_events(since, k_standard_output, print_events);
   } else if (arguments.json()) {
     Json list = Json::array();
     read_events(since, [&](const std::vector<Event>& events) {

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <optional>
-#include <set>
 #include <vector>
 
-#include "watch/daemon/handoff/runs.hpp"
-#include "watch/daemon/log.hpp"
+#include "watch/daemon/log/log.hpp"
 #include "watch/daemon/timings.hpp"
 #include "watch/os/supervised_command.hpp"
+#include "watch/store/handoff_runs.hpp"
 
 namespace planguard {
 
@@ -19,14 +19,15 @@ std::string handoff_log_path();
 /// a child ends, when the store changes, and at `next_due`. Commands that it leaves unfinished stay pending.
 class HandoffRunner {
  public:
-  HandoffRunner(Log& log, const Timings& timings) : m_log(log), m_timings(timings) {}
+  HandoffRunner(Log& log, const Clock& clock, const Timings& timings)
+      : m_log(log), m_clock(clock), m_timings(timings) {}
 
   /// Kills the commands that are past their time limit. Needs no store.
   void enforce_timeouts();
   /// Stores and returns the outcome of each attempt that has ended.
   std::vector<HandoffRun> collect(Database& store);
-  /// Starts the runs that were due at `due_by`, in epoch milliseconds, and that no other process has claimed.
-  void start_due(Database& store, int64_t due_by);
+  /// Starts the runs that were due at `due_by`, and that no other process has claimed.
+  void start_due(Database& store, Instant due_by);
 
   Instant next_due() const;
   bool busy() const { return !m_attempts.empty(); }
@@ -41,14 +42,25 @@ class HandoffRunner {
     Instant deadline;
   };
 
+  /// A run's stored time is read once, when the run is first seen. So neither waiting for a turn nor setting
+  /// the date changes its fate.
+  struct Schedule {
+    int64_t attempts = 0;
+    Instant due;
+    /// How long it had waited for a watcher.
+    Milliseconds waited{};
+  };
+
+  Milliseconds wait_after(int64_t attempts) const;
+  const Schedule& schedule_of(const HandoffRun& run);
   void begin(Database& store, Attempt& attempt);
   void conclude(Attempt& attempt, std::string_view state, std::string outcome);
 
   Log& m_log;
+  const Clock& m_clock;
   Timings m_timings;
   std::list<Attempt> m_attempts;
-  /// Runs that were fresh when first seen, so that waiting for a turn does not make them stale.
-  std::set<int64_t> m_fresh;
+  std::map<int64_t, Schedule> m_schedules;
   Instant m_next_start = k_never;
 };
 

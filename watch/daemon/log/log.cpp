@@ -1,4 +1,4 @@
-#include "watch/daemon/log.hpp"
+#include "watch/daemon/log/log.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/rotating_file_sink.h>

@@ -1,19 +1,19 @@
-#include "watch/daemon/handoff/runner.hpp"
-
-#include <fcntl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cstdio>
+#include "watch/daemon/handoff_runner.hpp"
 
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/claim.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/folder.hpp"
+#include "watch/os/links.hpp"
+#include "watch/os/open_file.hpp"
 #include "watch/plans/handoff.hpp"
+#include "watch/plans/plans.hpp"
 #include "watch/plans/record.hpp"
 #include "watch/project/project.hpp"
 #include "watch/store/events.hpp"
+#include "watch/store/projects.hpp"
 
 namespace planguard {
 namespace {
@@ -23,36 +23,27 @@ constexpr int k_retry_growth = 4;
 constexpr size_t k_most_at_once = 8;
 constexpr Milliseconds k_claim_retry{500};
 
-/// Locks the run's own byte of a shared file, until the last copy of the descriptor is closed. Empty if
-/// another process has it.
-Fd claim_run(int64_t seq) {
-  const std::string path = data_directory() + "/handoff.lock";
-  Fd file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (!file) {
-    throw system_failure("open", path);
-  }
-  struct flock range {
-    .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = seq, .l_len = 1
-  };
-  return fcntl(file.get(), F_OFD_SETLK, &range) == 0 ? std::move(file) : Fd();
-}
-
 /// Empty if it cannot be opened: the command then runs unheard.
-Fd open_output() {
+Fd open_output(Log& log) {
   const std::string path = handoff_log_path();
-  const auto opened = [&] { return Fd(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600)); };
-  Fd file = opened();
-  const bool full = file && lseek(file.get(), 0, SEEK_END) > static_cast<off_t>(k_mebibyte);
-  return full && std::rename(path.c_str(), (path + ".1").c_str()) == 0 ? opened() : std::move(file);
+  try {
+    if (file_info(path).value_or(FileInfo()).size > k_mebibyte) {
+      rename_file(path, path + ".1");
+    }
+    return open_to_append(real_path(path));
+  } catch (const Error& error) {
+    log.warn(fmt::format("the output of handoff.run is dropped: {}", error.what()));
+    return Fd();
+  }
 }
 
 /// The command is the user's, so a project's policy that this process cannot read is no obstacle. Its
 /// `handoff.require` is then taken to be the most that the plan met at the handoff.
-Policy policy_for(const Event& event, const std::string& root) {
+Policy policy_for(Database& store, const Event& event, const std::string& root) {
   try {
-    return load_project(root).policy;
+    return load_known_project(store, root).policy;
   } catch (const Error&) {
-    Policy policy = load_project("/").policy;
+    Policy policy = load_project_under("/", user_policy_of(store, root)).policy;
     policy.handoff_require = event.status == name_of(PlanStatus::approved) ? HandoffRequirement::approved
                              : event.status == name_of(PlanStatus::ready)  ? HandoffRequirement::ready
                                                                            : HandoffRequirement::written;
@@ -76,12 +67,26 @@ std::string handoff_log_path() {
   return state_directory() + "/handoff.log";
 }
 
+Milliseconds HandoffRunner::wait_after(int64_t attempts) const {
+  return attempts == 0 ? Milliseconds(0) : m_timings.retry * (attempts > 1 ? k_retry_growth : 1);
+}
+
+const HandoffRunner::Schedule& HandoffRunner::schedule_of(const HandoffRun& run) {
+  const auto [entry, is_new] = m_schedules.try_emplace(run.seq);
+  if (is_new || entry->second.attempts != run.attempts) {
+    // It lies further ahead than its wait only if the date was set back.
+    const Milliseconds ahead = std::min(Milliseconds(run.due - m_clock.epoch_ms()), wait_after(run.attempts));
+    entry->second = {run.attempts, ahead.count() > 0 ? m_clock.now() + ahead : Instant(), -ahead};
+  }
+  return entry->second;
+}
+
 void HandoffRunner::conclude(Attempt& attempt, std::string_view state, std::string outcome) {
   attempt.command.reset();
   HandoffRun& run = attempt.run;
   run.state = state;
   run.outcome = std::move(outcome);
-  run.due = now_ms();
+  run.due = m_clock.epoch_ms();
   run.attempts += state == k_run_skipped ? 0 : 1;
   const std::string subject = fmt::format("handoff.run for event {} ({}) ", run.seq, run.path);
   if (state == k_run_done) {
@@ -93,24 +98,25 @@ void HandoffRunner::conclude(Attempt& attempt, std::string_view state, std::stri
                            k_most_attempts, run.outcome, handoff_log_path()));
     if (run.attempts < k_most_attempts) {
       run.state = k_run_pending;
-      run.due += m_timings.retry.count() * (run.attempts > 1 ? k_retry_growth : 1);
+      run.due += wait_after(run.attempts).count();
+      m_schedules[run.seq] = {run.attempts, m_clock.now() + wait_after(run.attempts)};
     }
   }
 }
 
 void HandoffRunner::begin(Database& store, Attempt& attempt) {
   const HandoffRun& run = attempt.run;
-  if (m_fresh.erase(run.seq) == 0) {
-    conclude(attempt, k_run_skipped,
-             fmt::format("it waited {} for a watcher", span_in_words(Milliseconds(now_ms() - run.due))));
+  if (const Milliseconds waited = schedule_of(run).waited; waited > m_timings.stale) {
+    conclude(attempt, k_run_skipped, fmt::format("it waited {} for a watcher", span_in_words(waited)));
     return;
   }
   try {
     const Event event = events_after(store, run.seq - 1, 1).at(0);
     const std::string directory = event.root.empty() ? home_directory() : event.root;
-    const Policy policy = policy_for(event, directory);
+    const Policy policy = policy_for(store, event, directory);
     if (policy.handoff_run.empty()) {
-      conclude(attempt, k_run_skipped, fmt::format("{} no longer has a handoff.run", user_policy_path()));
+      conclude(attempt, k_run_skipped,
+               fmt::format("{} no longer has a handoff.run", user_policy_of(store, directory)));
       return;
     }
     // The command may start a build, which must not get a text that took the approved one's place.
@@ -123,35 +129,37 @@ void HandoffRunner::begin(Database& store, Attempt& attempt) {
       return;
     }
     attempt.timeout_seconds = policy.handoff_timeout_seconds;
-    attempt.deadline = instant_now() + std::chrono::seconds(attempt.timeout_seconds);
-    attempt.command.emplace(Launch{policy.handoff_run, directory, {{"PLANGUARD_AGENT", std::nullopt}}},
-                            event_json(event) + "\n", open_output(), attempt.claim);
+    attempt.deadline = m_clock.now() + std::chrono::seconds(attempt.timeout_seconds);
+    // A Build session that it starts must not take on the mode of the session that started the watcher.
+    const Launch launch{policy.handoff_run, directory, {{"PLANGUARD_AGENT", std::nullopt}}};
+    attempt.command.emplace(launch, event_json(event) + "\n", open_output(m_log), attempt.claim);
     m_log.info(fmt::format("started {} for event {} ({})", policy.handoff_run.front(), run.seq, run.path));
   } catch (const std::exception& error) {
     conclude(attempt, k_run_failed, error.what());
   }
 }
 
-void HandoffRunner::start_due(Database& store, int64_t due_by) {
+void HandoffRunner::start_due(Database& store, Instant due_by) {
   m_next_start = k_never;
-  for (HandoffRun& run : pending_runs(store)) {
+  std::vector<HandoffRun> pending = pending_runs(store);
+  std::erase_if(m_schedules, [&](const auto& entry) {
+    return !std::ranges::binary_search(pending, entry.first, {}, &HandoffRun::seq);
+  });
+  for (HandoffRun& run : pending) {
     if (std::ranges::any_of(m_attempts, [&](const Attempt& attempt) { return attempt.run.seq == run.seq; })) {
       continue;
     }
-    if (Milliseconds(now_ms() - run.due) <= m_timings.stale) {
-      m_fresh.insert(run.seq);
-    }
-    if (run.due > due_by) {
-      m_next_start = std::min(m_next_start, instant_now() + Milliseconds(run.due - due_by));
+    if (const Instant due = schedule_of(run).due; due > due_by) {
+      m_next_start = std::min(m_next_start, due);
     } else if (m_attempts.size() < k_most_at_once) {
-      Fd claim = claim_run(run.seq);
+      Fd claim = claim_number(data_directory() + "/handoff.lock", run.seq);
       if (claim && is_unchanged(store, run)) {
         Attempt& attempt = m_attempts.emplace_back();
         attempt.run = std::move(run);
         attempt.claim = std::move(claim);
         begin(store, attempt);
       } else {
-        m_next_start = std::min(m_next_start, instant_now() + k_claim_retry);
+        m_next_start = std::min(m_next_start, m_clock.now() + k_claim_retry);
       }
     }
   }
@@ -159,7 +167,7 @@ void HandoffRunner::start_due(Database& store, int64_t due_by) {
 
 void HandoffRunner::enforce_timeouts() {
   for (Attempt& attempt : m_attempts) {
-    if (attempt.command && instant_now() >= attempt.deadline && !attempt.command->status()) {
+    if (attempt.command && m_clock.now() >= attempt.deadline && !attempt.command->status()) {
       conclude(attempt, k_run_failed, fmt::format("timed out after {} s", attempt.timeout_seconds));
     }
   }

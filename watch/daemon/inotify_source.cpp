@@ -1,5 +1,5 @@
-#include "watch/daemon/sources/event_source.hpp"
-#include "watch/daemon/sources/loop.hpp"
+#include "watch/daemon/event_source.hpp"
+#include "watch/daemon/loop.hpp"
 #include "watch/os/inotify.hpp"
 
 namespace planguard {

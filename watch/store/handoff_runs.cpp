@@ -1,4 +1,4 @@
-#include "watch/daemon/handoff/runs.hpp"
+#include "watch/store/handoff_runs.hpp"
 
 #include <chrono>
 
@@ -8,7 +8,7 @@
 namespace planguard {
 namespace {
 
-constexpr std::string_view k_select =
+constexpr std::string_view k_select_runs =
     "SELECT seq, state, attempts, due, outcome, path FROM handoff_runs CROSS JOIN events USING (seq) WHERE ";
 
 std::vector<HandoffRun> runs_in(Rows rows) {
@@ -22,16 +22,21 @@ std::vector<HandoffRun> runs_in(Rows rows) {
 
 }  // namespace
 
+void queue_run(Database& store, int64_t seq) {
+  store.run("INSERT INTO handoff_runs(seq, state, attempts, due) VALUES (?, ?, 0, ?)", seq, k_run_pending,
+            now_ms());
+}
+
 std::vector<HandoffRun> pending_runs(Database& store) {
-  return runs_in(store.query(fmt::format("{}state = ? ORDER BY seq", k_select), k_run_pending));
+  return runs_in(store.query(fmt::format("{}state = ? ORDER BY seq", k_select_runs), k_run_pending));
 }
 
 std::vector<HandoffRun> runs_needing_attention(Database& store) {
   constexpr std::chrono::milliseconds k_week = std::chrono::weeks(1);
   constexpr int k_most = 20;
-  return runs_in(
-      store.query(fmt::format("{}state = ? OR (state != ? AND due >= ?) ORDER BY seq DESC LIMIT ?", k_select),
-                  k_run_pending, k_run_done, now_ms() - k_week.count(), k_most));
+  return runs_in(store.query(
+      fmt::format("{}state = ? OR (state != ? AND due >= ?) ORDER BY seq DESC LIMIT ?", k_select_runs),
+      k_run_pending, k_run_done, now_ms() - k_week.count(), k_most));
 }
 
 bool is_unchanged(Database& store, const HandoffRun& run) {

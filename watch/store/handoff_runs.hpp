@@ -29,6 +29,8 @@ struct HandoffRun {
   std::string path;
 };
 
+/// For the `handoff` event with that number.
+void queue_run(Database& store, int64_t seq);
 /// The oldest first.
 std::vector<HandoffRun> pending_runs(Database& store);
 /// Those pending, and those that failed or were skipped in the last week. The newest twenty, the newest

@@ -1,7 +1,7 @@
 #include "policy/base/path.hpp"
+#include "watch/daemon/event_source.hpp"
 #include "watch/daemon/file_state.hpp"
-#include "watch/daemon/sources/event_source.hpp"
-#include "watch/daemon/sources/loop.hpp"
+#include "watch/daemon/loop.hpp"
 
 namespace planguard {
 namespace {
