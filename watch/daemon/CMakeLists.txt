@@ -1,1 +1,1 @@
-add_part(USES watch_plans LINKS deps::uv deps::spdlog)
+add_part(USES watch_plans watch_verify LINKS deps::uv deps::spdlog)

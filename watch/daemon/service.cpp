@@ -11,6 +11,7 @@
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/process.hpp"
+#include "watch/verify/snapshot.hpp"
 
 namespace planguard {
 namespace {
@@ -81,6 +82,7 @@ class Service {
     m_last_activity = instant_now();
     m_trim_due = m_last_activity + k_trim_delay;
     m_handoffs_changed = true;
+    m_has_recorded = true;
   }
 
   /// Only ever brings the next turn forward.
@@ -173,6 +175,9 @@ class Service {
     }
     m_tracker.step(store);
     m_recorder.step(store);
+    if (std::exchange(m_has_recorded, false)) {
+      take_handoff_snapshots(store);  // A save can cause a handoff.
+    }
     if (std::exchange(m_handoffs_changed, false) || instant_now() >= m_handoffs.next_due()) {
       m_handoffs.collect(store);
       m_handoffs.start_due(store, instant_now());
@@ -228,6 +233,7 @@ class Service {
   Backoff m_commit_checks{Milliseconds(1), m_options.timings.rescan};
   Backoff m_recoveries{Milliseconds(250), std::chrono::seconds(4)};
   bool m_handoffs_changed = true;
+  bool m_has_recorded = false;
   bool m_ready = false;
   bool m_stopping = false;
   std::string m_failure;

@@ -6,6 +6,7 @@
 #include "watch/daemon/store_link.hpp"
 #include "watch/daemon/surveyor.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/verify/snapshot.hpp"
 
 namespace planguard {
 namespace {
@@ -70,6 +71,7 @@ ScanReport scan_once(const std::optional<std::string>& own_root, const Timings& 
     }
   }
 
+  take_handoff_snapshots(store);
   HandoffRunner runner(log, real_clock(), timings);
   report.handoffs = run_due_handoffs(store, runner);
   return report;
