@@ -5,7 +5,6 @@
 #include <map>
 
 #include "policy/base/error.hpp"
-#include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/spelling.hpp"
 #include "policy/base/text.hpp"
@@ -14,105 +13,11 @@
 #include "watch/os/links.hpp"
 #include "watch/plans/record.hpp"
 #include "watch/plans/session_plan.hpp"
-#include "watch/store/projects.hpp"
+#include "watch/plans/survey.hpp"
 #include "watch/store/repositories.hpp"
 
 namespace planguard {
 namespace {
-
-/// By path. A plan that the store has not seen has version 0.
-using Candidates = std::map<std::string, Plan>;
-
-struct Survey {
-  Candidates candidates;
-  std::vector<std::string> warnings;
-
-  void add_stored(std::vector<Plan> plans) {
-    for (Plan& plan : plans) {
-      const std::string path = plan.path;
-      candidates.insert_or_assign(path, std::move(plan));
-    }
-  }
-  void add_if_there(const std::string& path) {
-    if (!candidates.contains(path) && file_stamp(path)) {
-      candidates.try_emplace(path);
-    }
-  }
-};
-
-Survey survey_plans(Database& store, const Project& project, bool all) {
-  const int64_t repository = find_repository(store, project.root);
-  const bool nested = project.policy.plan_access == PlanAccess::directory;
-  // Many projects share one directory, which is read once.
-  std::map<std::string, bool> directories{{project.policy.plans_directory, nested}};
-  for (const KnownProject& other : all ? known_projects(store) : projects_of_repository(store, repository)) {
-    directories.try_emplace(other.plans_directory, nested && other.repository == repository);
-  }
-  Survey survey;
-  survey.add_stored(all ? all_stored_plans(store) : plans_of_repository(store, repository, project.root));
-  for (const auto& [directory, with_subfolders] : directories) {
-    if (!all) {
-      survey.add_stored(plans_below(store, directory));
-    }
-    for (const std::string& path : plan_files_in(directory, with_subfolders, survey.warnings)) {
-      survey.candidates.try_emplace(path);
-    }
-  }
-  if (all) {
-    visit_session_plans(store, [&](const std::string& path) { survey.add_if_there(path); });
-  } else {
-    for (const std::string& path : session_plans_of_repository(store, repository, project.root)) {
-      survey.add_if_there(path);
-    }
-  }
-  return survey;
-}
-
-/// One sync for each file would be slow, and one transaction for all would keep hooks waiting.
-class PlanBatch {
- public:
-  PlanBatch(Database& store, std::vector<Observation>& found) : m_store(store), m_found(found) {}
-
-  void add(const std::string& path) {
-    constexpr size_t k_most_files = 50;
-    const PlanLook& look = m_looks.emplace_back(look_at_plan(m_store, path));
-    m_bytes += look.packed ? look.packed->content.size() : 0;
-    if (m_looks.size() == k_most_files || m_bytes > k_mebibyte) {
-      record();
-    }
-  }
-
-  void record() {
-    std::vector<std::string> overtaken;
-
-    std::optional<Transaction> lock;
-    if (m_store.writable() && std::ranges::any_of(m_looks, &PlanLook::differs)) {
-      lock.emplace(m_store);
-    }
-    for (PlanLook& look : m_looks) {
-      const std::string path = look.stored.path;
-      if (auto found = record_look(m_store, std::move(look))) {
-        m_found.push_back(std::move(*found));
-      } else {
-        overtaken.push_back(path);
-      }
-    }
-    if (lock) {
-      lock->commit();
-    }
-    for (const std::string& path : overtaken) {
-      m_found.push_back(record_plan(m_store, path));
-    }
-    m_looks.clear();
-    m_bytes = 0;
-  }
-
- private:
-  Database& m_store;
-  std::vector<Observation>& m_found;
-  std::vector<PlanLook> m_looks;
-  size_t m_bytes = 0;
-};
 
 /// Tells whose a plan is with one query for each root.
 class Ownership {
@@ -207,22 +112,8 @@ std::string unique_plan_name(const Project& project, const std::string& path) {
 
 PlanList list_plans(Database& store, const Project& project, bool all,
                     const std::function<void(size_t, size_t)>& on_progress) {
-  Survey survey = survey_plans(store, project, all);
-  std::vector<Observation> observations;
-  PlanBatch batch(store, observations);
-  size_t done = 0;
-  for (auto& [path, stored] : survey.candidates) {
-    if (const auto stamp = file_stamp(path); stored.present ? stamp != stored.stamp : stamp.has_value()) {
-      batch.add(path);
-    } else if (stored.present) {
-      observations.push_back({std::move(stored)});
-    }
-    if (on_progress) {
-      on_progress(++done, survey.candidates.size());
-    }
-  }
-  batch.record();
-
+  PlanSurvey survey = survey_plans(store, project, all);
+  std::vector<Observation> observations = record_survey(store, survey, on_progress);
   PlanList list{.warnings = std::move(survey.warnings)};
   Ownership ownership(store, project);
   for (Observation& found : observations) {
@@ -260,7 +151,7 @@ std::string find_plan_path(Database& store, const Project& project, const std::s
   }
   std::vector<std::string> names;
   std::vector<std::string> namesakes;
-  const Survey survey = survey_plans(store, project, false);
+  const PlanSurvey survey = survey_plans(store, project, false);
   for (const auto& [path, plan] : survey.candidates) {
     if (file_name_of(path) == files.back()) {
       namesakes.push_back(path);

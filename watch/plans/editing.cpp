@@ -72,6 +72,31 @@ void label_plan(Database& store, PlanLook& look, const Project& project, const P
   plan.author = write.author.value_or(plan.author);
 }
 
+/// A plan of a removed worktree comes back in the project's own, and not in a folder made for it alone.
+std::string path_to_restore(Database& store, const Project& project, const std::string& path) {
+  Plan plan = record_plan(store, path).plan;
+  const auto removed = removed_worktree_of(store, plan);
+  if (!removed || repository_of_stored_root(store, plan.root) != find_repository(store, project.root)) {
+    return path;
+  }
+  std::string here = join_path(project.top, path_below(path, *removed));
+  Transaction transaction(store);
+  const auto occupant = find_plan(store, here);
+  if (occupant ? occupant->id != plan.id : path_exists(here)) {
+    throw Error(
+        ErrorCode::conflict,
+        fmt::format("the worktree of {} was removed, and {} is another plan. Use `planguard plans get "
+                    "--version`, and give that text a new name",
+                    path, here));
+  }
+  if (!occupant) {
+    rename_stored_plan(store, path, here);
+    move_plan_sessions(store, path, here);
+  }
+  transaction.commit();
+  return here;
+}
+
 Plan record_written_text(Database& store, PlanLook& look, Transaction& lock) {
   try {
     // An editor may have saved over it already, so the next look must read the file.
@@ -133,9 +158,13 @@ std::string shared_plan_path(const Project& project, const std::string& name) {
   return join_path(project.policy.plans_directory, name + ".md");
 }
 
-Plan write_plan(Database& store, const Project& project, const std::string& path, const PlanWrite& write) {
+Plan write_plan(Database& store, const Project& project, const std::string& named, const PlanWrite& write) {
   check_content(write.content);
   find_repository(store, project.root);
+  if (write.restores) {
+    check_write(record_plan(store, named), write);
+  }
+  const std::string path = write.restores ? path_to_restore(store, project, named) : named;
   while (true) {
     const Observation before = record_plan(store, path);
     check_write(before, write);

@@ -41,7 +41,7 @@ struct PlanWrite {
 };
 
 /// Atomic and synced. Refuses empty content, and content over the limit.
-Plan write_plan(Database& store, const Project& project, const std::string& path, const PlanWrite& write);
+Plan write_plan(Database& store, const Project& project, const std::string& named, const PlanWrite& write);
 
 /// Gives a plan that belongs to no project to this one, whose policy then governs its handoff.
 void claim_plan(Database& store, const Project& project, const std::string& path);

@@ -14,43 +14,6 @@ namespace {
 /// A long-lived connection, such as the watcher's, would otherwise let the log grow to 4 MB.
 constexpr int k_log_pages_before_checkpoint = 80;
 
-/// The failures that pass once another process has rebuilt the log's index. SQLite does not wait for these.
-bool is_passing(sqlite3* connection) {
-  const int code = sqlite3_extended_errcode(connection);
-  return code == SQLITE_READONLY_RECOVERY || code == SQLITE_READONLY_CANTINIT ||
-         code == SQLITE_READONLY_CANTLOCK || code == SQLITE_PROTOCOL;
-}
-
-Error failure(sqlite3* connection) {
-  const std::string start = fmt::format("the store {} ", store_path());
-  const std::string detail = fmt::format(" ({}). ", sqlite3_errmsg(connection));
-  switch (sqlite3_errcode(connection) & 0xFF) {
-    case SQLITE_CORRUPT:
-    case SQLITE_NOTADB:
-    case SQLITE_ERROR:  // Our statements are valid, so a table is missing.
-      return {ErrorCode::corrupt,
-              fmt::format("{}is damaged{}Run `planguard doctor --repair`", start, detail)};
-    case SQLITE_BUSY:
-    case SQLITE_PROTOCOL:
-      return {ErrorCode::storage,
-              fmt::format("{}is locked by another process{}Try again, or end that process", start, detail)};
-    case SQLITE_FULL:
-    case SQLITE_IOERR:
-      return {ErrorCode::storage,
-              fmt::format("{}cannot be written{}Check that the disk is not full", start, detail)};
-    default:
-      return {ErrorCode::storage,
-              fmt::format("{}cannot be used{}Check its owner and permissions, and run `planguard doctor`",
-                          start, detail)};
-  }
-}
-
-void check(sqlite3* connection, int result) {
-  if (result != SQLITE_OK) {
-    throw failure(connection);
-  }
-}
-
 /// Null unless the store is in WAL mode and has been read.
 sqlite3_file* log_of(sqlite3* connection) {
   sqlite3_file* log = nullptr;
@@ -66,79 +29,6 @@ bool log_has_content(sqlite3* connection) {
 }
 
 }  // namespace
-
-void Rows::Finalizer::operator()(sqlite3_stmt* statement) const {
-  sqlite3_finalize(statement);
-}
-
-Rows::Rows(sqlite3* connection, LockWait& wait, std::string_view sql) : m_wait(&wait) {
-  sqlite3_stmt* statement = nullptr;
-  for (int attempts = 0; sqlite3_prepare_v2(connection, sql.data(), static_cast<int>(sql.size()), &statement,
-                                            nullptr) != SQLITE_OK;
-       ++attempts) {
-    if (!is_passing(connection) || !wait.pause(attempts)) {
-      throw failure(connection);
-    }
-  }
-  m_statement.reset(statement);
-}
-
-void Rows::bind(int64_t number) {
-  check(sqlite3_db_handle(m_statement.get()), sqlite3_bind_int64(m_statement.get(), ++m_bound, number));
-}
-
-void Rows::bind(std::string_view text) {
-  check(sqlite3_db_handle(m_statement.get()),
-        sqlite3_bind_text64(m_statement.get(), ++m_bound, text.empty() ? "" : text.data(), text.size(),
-                            SQLITE_TRANSIENT, SQLITE_UTF8));
-}
-
-void Rows::bind(Bytes blob) {
-  check(sqlite3_db_handle(m_statement.get()),
-        sqlite3_bind_blob64(m_statement.get(), ++m_bound, blob.bytes.empty() ? "" : blob.bytes.data(),
-                            blob.bytes.size(), SQLITE_TRANSIENT));
-}
-
-void Rows::bind(WholeRow row) {
-  sqlite3_stmt* source = row.rows.m_statement.get();
-  for (int column = 0; column < sqlite3_column_count(source); ++column) {
-    check(sqlite3_db_handle(m_statement.get()),
-          sqlite3_bind_value(m_statement.get(), ++m_bound, sqlite3_column_value(source, column)));
-  }
-}
-
-void Rows::bind(std::nullopt_t /*nothing*/) {
-  ++m_bound;
-}
-
-bool Rows::next() {
-  sqlite3* connection = sqlite3_db_handle(m_statement.get());
-  const bool is_first = sqlite3_stmt_busy(m_statement.get()) == 0;
-  for (int attempts = 0;; ++attempts) {
-    const int result = sqlite3_step(m_statement.get());
-    if (result == SQLITE_ROW || result == SQLITE_DONE) {
-      return result == SQLITE_ROW;
-    }
-    if (!is_first || !is_passing(connection) || !m_wait->pause(attempts)) {
-      throw failure(connection);
-    }
-    sqlite3_reset(m_statement.get());
-  }
-}
-
-int64_t Rows::integer(int column) const {
-  return sqlite3_column_int64(m_statement.get(), column);
-}
-
-std::string Rows::text(int column) const {
-  const void* bytes = sqlite3_column_blob(m_statement.get(), column);
-  const size_t size = sqlite3_column_bytes(m_statement.get(), column);
-  return bytes == nullptr ? std::string() : std::string(static_cast<const char*>(bytes), size);
-}
-
-bool Rows::is_null(int column) const {
-  return sqlite3_column_type(m_statement.get(), column) == SQLITE_NULL;
-}
 
 // Whoever opens the store first must replay its write-ahead log, so the last to leave empties it. A call that
 // found it empty and wrote nothing skips that work.
@@ -163,7 +53,7 @@ Database::Database(const std::string& uri, bool writable) : m_writable(writable)
       sqlite3_open_v2(uri.c_str(), &connection, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
   if (result != SQLITE_OK) {
     const std::unique_ptr<sqlite3, int (*)(sqlite3*)> unopened(connection, sqlite3_close);
-    throw failure(connection);
+    throw sqlite_failure(connection);
   }
   m_connection.reset(connection);
   m_writable = writable && sqlite3_db_readonly(connection, "main") == 0;
@@ -179,7 +69,7 @@ Database::Database(const std::string& uri, bool writable) : m_writable(writable)
 }
 
 void Database::run_script(const std::string& sql) {
-  check(m_connection.get(), sqlite3_exec(m_connection.get(), sql.c_str(), nullptr, nullptr, nullptr));
+  check_sqlite(m_connection.get(), sqlite3_exec(m_connection.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
 int64_t Database::last_inserted_id() const {
@@ -197,11 +87,11 @@ void Database::limit_total_wait(int milliseconds) {
 void Database::copy_from(Database& source) {
   sqlite3_backup* backup = sqlite3_backup_init(m_connection.get(), "main", source.m_connection.get(), "main");
   if (backup == nullptr) {
-    throw failure(m_connection.get());
+    throw sqlite_failure(m_connection.get());
   }
   const int result = sqlite3_backup_step(backup, -1);
   if (sqlite3_backup_finish(backup) != SQLITE_OK || result != SQLITE_DONE) {
-    throw failure(m_connection.get());
+    throw sqlite_failure(m_connection.get());
   }
 }
 
@@ -259,10 +149,10 @@ void Transaction::commit() {
   }
 }
 
-void write_if_convenient(Database& store, const std::function<void()>& write) {
+bool write_if_convenient(Database& store, const std::function<void()>& write) {
   if (store.in_transaction()) {
     write();
-    return;
+    return true;
   }
   struct Restorer {
     Database& store;
@@ -279,12 +169,14 @@ void write_if_convenient(Database& store, const std::function<void()>& write) {
       Transaction transaction(store);
       write();
       transaction.commit();
+      return true;
     }
   } catch (const Error& error) {
     if (error.code() != ErrorCode::storage) {
       throw;
     }
   }
+  return false;
 }
 
 }  // namespace planguard

@@ -7,54 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "watch/store/lock_wait.hpp"
-
-struct sqlite3;
-struct sqlite3_stmt;
+#include "watch/store/rows.hpp"
 
 namespace planguard {
-
-/// Binds as a BLOB, for text that may not be UTF-8.
-struct Bytes {
-  std::string_view bytes;
-};
-
-class Rows;
-
-/// Binds each column of another statement's current row, keeping its type.
-struct WholeRow {
-  const Rows& rows;
-};
-
-/// The rows of one statement. NULL reads as 0 or as empty text.
-class Rows {
- public:
-  bool next();
-  int64_t integer(int column) const;
-  std::string text(int column) const;
-  bool is_null(int column) const;
-
- private:
-  friend class Database;
-  struct Finalizer {
-    void operator()(sqlite3_stmt* statement) const;
-  };
-
-  Rows(sqlite3* connection, LockWait& wait, std::string_view sql);
-  void bind(int64_t number);
-  void bind(std::string_view text);
-  void bind(Bytes blob);
-  void bind(WholeRow row);
-  void bind(std::nullopt_t nothing);
-  template <typename T>
-  void bind(const std::optional<T>& value) {
-    value ? bind(*value) : bind(std::nullopt);
-  }
-
-  std::unique_ptr<sqlite3_stmt, Finalizer> m_statement;
-  LockWait* m_wait;
-  int m_bound = 0;
-};
 
 /// One SQLite connection. Every failure is an `Error` with the code `storage` or `corrupt`.
 class Database {
@@ -103,7 +58,7 @@ class Database {
 
  private:
   friend class Transaction;
-  friend void write_if_convenient(Database& store, const std::function<void()>& write);
+  friend bool write_if_convenient(Database& store, const std::function<void()>& write);
   struct Closer {
     void operator()(sqlite3* connection) const;
   };
@@ -137,7 +92,7 @@ class Transaction {
 };
 
 /// For a hint that nothing depends on: runs `write` in a transaction, unless the store is read-only, locked
-/// or full. It waits neither for the lock nor for the disk.
-void write_if_convenient(Database& store, const std::function<void()>& write);
+/// or full. It waits neither for the lock nor for the disk. Returns whether it wrote.
+bool write_if_convenient(Database& store, const std::function<void()>& write);
 
 }  // namespace planguard
