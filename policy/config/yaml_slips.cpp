@@ -75,8 +75,9 @@ std::string yaml_advice(std::string_view line) {
     const std::string_view before = trim(line.substr(0, at));
     if (before.empty() || contains("[{,-:", before.substr(before.size() - 1))) {
       const std::string_view word = line.substr(at, line.find_first_of(",]}: ", at) - at);
-      return fmt::format(" YAML reads a leading {} as {}, so put it in quotes: \"{}\"", line[at],
-                         line[at] == '*' ? "an alias" : "a tag", word);
+      return line[at] == '*'
+                 ? fmt::format(" YAML reads a leading * as an alias, so put it in quotes: \"{}\"", word)
+                 : fmt::format(" Put an exception under `deny` in quotes: \"{}\"", word);
     }
   }
   if (contains(line, "\\") && contains(line, "\"")) {

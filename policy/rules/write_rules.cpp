@@ -2,44 +2,12 @@
 
 #include <algorithm>
 
-#include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "policy/base/unicode.hpp"
+#include "policy/rules/agent_lists.hpp"
 
 namespace planguard {
 namespace {
-
-bool applies(const AgentRules& rules, const Writer& writer) {
-  return rules.agent == "*" || rules.agent == writer.agent;
-}
-
-const PathRule* first_match(const std::vector<PathRule>& rules, std::string_view path,
-                            std::string_view spared = "/") {
-  const BytePairs pairs(path);
-  const auto found = std::find_if(rules.begin(), rules.end(), [&](const PathRule& rule) {
-    return rule.glob.matches(path, pairs, spared);
-  });
-  return found == rules.end() ? nullptr : &*found;
-}
-
-std::string listed(const std::vector<PathRule>& rules) {
-  constexpr size_t k_longest = 400;
-  std::string text;
-  for (auto rule = rules.begin(); rule != rules.end() && text.size() <= k_longest; ++rule) {
-    text.append(text.empty() ? "" : ", ").append(rule->glob.text());
-  }
-  return shorten(text, k_longest);
-}
-
-/// The allow list that widens Plan mode. Only a planning agent's own does: that of "*", or of a subagent that
-/// happens to work for a planner, was written to narrow what Build may do.
-const AgentRules* grant_for(const Policy& policy, const Writer& writer) {
-  const auto found = std::find_if(policy.agents.rbegin(), policy.agents.rend(), [&](const AgentRules& rules) {
-    return rules.agent == writer.agent && rules.allow && !rules.only_limits;
-  });
-  return found != policy.agents.rend() && policy.is_planning_agent(writer.agent) ? &*found : nullptr;
-}
 
 bool in_open_plans_directory(const Policy& policy, std::string_view path) {
   return policy.plan_access == PlanAccess::directory && path.ends_with(".md") &&
@@ -167,18 +135,6 @@ Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTar
 
 }  // namespace
 
-std::string inert_path(std::string_view path) {
-  std::string text = printable(path);
-  const std::string lower = contains(text, "<") ? lowercase(text) : "";
-  for (size_t at = lower.size(); at > 0 && (at = lower.rfind('<', at - 1)) != std::string::npos;) {
-    const std::string_view tag = trim(std::string_view(lower).substr(at + 1));
-    if (tag.starts_with('/') || tag.starts_with("planguard") || tag.starts_with("system")) {
-      text.replace(at, 1, "&lt;");
-    }
-  }
-  return text;
-}
-
 std::optional<Verdict> refusal_for_everyone(const Policy& policy, const Writer& writer,
                                             const WriteTarget& target) {
   if (policy.self_protect && target.is_guard_file) {
@@ -242,54 +198,6 @@ bool is_denied_by_place(const Policy& policy, const Writer& writer, std::string_
     return applies(rules, writer) && std::ranges::any_of(rules.deny, names_it) &&
            first_match(rules.exceptions, path) == nullptr;
   });
-}
-
-std::string other_writable_places(const Policy& policy, const Writer& writer) {
-  std::vector<std::string> places;
-  if (policy.plan_access == PlanAccess::directory) {
-    places.push_back(".md files under " + policy.plans_directory);
-  }
-  if (const AgentRules* grant = grant_for(policy, writer); grant != nullptr && !grant->allow->empty()) {
-    std::string& place = places.emplace_back("what matches " + listed(*grant->allow));
-    for (const AgentRules& other : policy.agents) {
-      if (&other != grant && applies(other, writer) && other.allow) {
-        place +=
-            fmt::format(" (and is also among: {})", other.allow->empty() ? "nothing" : listed(*other.allow));
-      }
-    }
-  }
-  return join(places, " and ");
-}
-
-std::string what_planner_may_write(const Policy& policy, const Writer& writer) {
-  const std::string others = other_writable_places(policy, writer);
-  if (writer.plan_file.empty()) {
-    return fmt::format("A subagent of a planning session may write {}; report your findings in your reply.",
-                       others.empty() ? "nothing" : "only " + others);
-  }
-  return others.empty()
-             ? "The one file that you may write is " + writer.plan_file
-             : fmt::format("You may write only {}, and your plan file {}", others, writer.plan_file);
-}
-
-std::vector<std::string> writable_patterns(const Policy& policy, const Writer& writer) {
-  std::vector<std::string> patterns;
-  if (!writer.planning) {
-    return patterns;
-  }
-  if (!writer.plan_file.empty()) {
-    patterns.push_back(writer.plan_file);
-  }
-  if (policy.plan_access == PlanAccess::directory) {
-    patterns.push_back(join_path(policy.plans_directory, "*.md"));
-  }
-  if (const AgentRules* grant = grant_for(policy, writer)) {
-    for (const PathRule& rule : *grant->allow) {
-      const std::vector<std::string> more = rule.glob.host_patterns();
-      patterns.insert(patterns.end(), more.begin(), more.end());
-    }
-  }
-  return patterns;
 }
 
 }  // namespace planguard

@@ -31,7 +31,7 @@ bool may_exist(const std::string& path) {
 
 std::optional<std::string> nearest_folder_with(std::string_view start, std::string_view name) {
   for (std::string_view folder = start;; folder = parent_of(folder)) {
-    if (path_exists(join_path(folder, name))) {
+    if (entry_info(join_path(folder, name))) {
       return std::string(folder);
     }
     if (folder == "/") {
@@ -40,13 +40,14 @@ std::optional<std::string> nearest_folder_with(std::string_view start, std::stri
   }
 }
 
-/// Without git the root is the top. A `.git` that git would not accept still marks one.
+/// Without git the root is the top. A `.git` that git would not accept marks one only beside a policy, since
+/// sandboxes leave empty ones in the temp folder.
 void find_top(Project& project) {
   project.top = project.root;
   for (std::string_view folder = project.root;; folder = parent_of(folder)) {
     project.worktree = worktree_at(folder);
     if (project.worktree || path_exists(join_path(folder, ".git"))) {
-      project.top = folder;
+      project.top = project.worktree || policy_file_of(folder, std::nullopt) ? folder : project.root;
       return;
     }
     if (folder.size() <= 1) {

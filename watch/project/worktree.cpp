@@ -84,12 +84,13 @@ std::optional<Worktree> linked_worktree(const std::string& entry, const Worktree
 
 std::optional<Worktree> worktree_at(std::string_view folder) {
   const std::string git = join_path(folder, ".git");
-  if (!path_exists(git)) {
+  const auto entry = entry_info(git);
+  if (!entry) {
     return std::nullopt;
   }
   const std::string top(folder);
-  if (path_exists(git + "/HEAD")) {
-    const std::string git_dir = follow_links(git, top).real;
+  if (entry->kind != FileKind::regular && path_exists(git + "/HEAD")) {
+    const std::string git_dir = entry->kind == FileKind::link ? follow_links(git, top).real : git;
     return Worktree{top, git_dir, git_dir, top};
   }
   return is_regular_file(git) ? follow_pointer(top, git) : std::nullopt;

@@ -22,8 +22,8 @@ struct Worktree {
   bool is_linked() const { return git_dir != common_dir; }
 };
 
-/// The worktree whose top is `folder`. As for git, a `.git` folder without a HEAD makes none. Throws if a
-/// `.git` file cannot be read.
+/// The worktree whose top is `folder`. As for git, a `.git` folder without a HEAD makes none. Throws where
+/// the disk does not tell.
 std::optional<Worktree> worktree_at(std::string_view folder);
 
 /// The innermost worktree that holds `path`, which is free of links and need not exist.

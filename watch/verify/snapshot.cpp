@@ -79,7 +79,8 @@ std::string snapshot_of(const Project& project, const Worktree& worktree, int64_
   const auto add = [&](const std::string& path, std::string_view mark) {
     const std::string absolute = join_path(worktree.top, path);
     const auto info = entry_info(absolute);
-    if (info && info->changed_ns / k_ns_in_ms > handoff_ms) {
+    const int64_t changed_ms = info ? info->changed_ns / k_ns_in_ms : 0;
+    if (changed_ms > handoff_ms && changed_ms <= now_ms()) {
       return;  // Build was quicker.
     }
     const uint64_t cost = k_opening_cost + (info ? info->size : 0);

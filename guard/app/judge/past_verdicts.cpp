@@ -7,6 +7,7 @@
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "policy/rules/tool_rules.hpp"
+#include "watch/store/store.hpp"
 
 namespace planguard {
 namespace {
@@ -56,7 +57,17 @@ std::vector<LoggedVerdict> latest_verdicts(const VerdictFilter& filter, size_t m
 
 LogExtract read_log(const LogQuery& query) {
   LogExtract extract{find_project_root(query.cwd), query.all_projects || !query.session.empty()};
-  const VerdictFilter filter{extract.everywhere ? "" : extract.root, query.session, query.denied_only};
+  VerdictFilter filter{.session = query.session, .denied_only = query.denied_only};
+  if (!extract.everywhere) {
+    try {
+      Database store = open_store(StoreAccess::read);
+      filter.roots = verdict_roots(store, extract.root);
+    } catch (const Error& error) {
+      // The log is most needed when the store is broken, and is kept apart from it.
+      filter.root = extract.root;
+      extract.store_problem = error.what();
+    }
+  }
   extract.verdicts = latest_verdicts(filter, query.limit.value_or(std::numeric_limits<int64_t>::max()));
   return extract;
 }

@@ -25,6 +25,8 @@ struct LogExtract {
   bool everywhere = false;
   /// The oldest first.
   std::vector<LoggedVerdict> verdicts;
+  /// Why the other worktrees are missing, if they are.
+  std::string store_problem;
 };
 
 LogExtract read_log(const LogQuery& query);

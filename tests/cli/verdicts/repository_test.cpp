@@ -125,6 +125,27 @@ TEST_CASE("the root's policy and a package's both hold, and each is named") {
   CHECK(box.run_in("packages/api", {"policy", "test"}).status == 0);
 }
 
+TEST_CASE("an empty .git further up does not move where the user's patterns start") {
+  Sandbox box;
+  box.user_policy("agents: {build: {deny: [db/old/]}}");
+  box.write("plain/.planguard.yaml", "");
+  box.cwd = box.path("plain");
+  CHECK(box.run({"check", "db/old/1.sql"}).status == 2);
+}
+
+TEST_CASE("the log covers the repository's worktrees, and outlives them") {
+  Checkouts box;
+  box.add_worktrees();
+  box.sh("git clone -q . ../clone");
+  for (const std::string start : {".", "../side", "../clone"}) {
+    box.verdict(start, start + "/a.c");
+  }
+  CHECK(box.run_in(k_nested_tree, {"log", "--json"}).json()["verdicts"].size() == 2);
+  box.sh("git worktree remove ../side; mv ../project ../moved");
+  CHECK(box.run_in("../moved", {"log", "--json"}).json()["verdicts"].size() == 2);
+  CHECK(box.run_in("../clone", {"log", "--json"}).json()["verdicts"].size() == 1);
+}
+
 TEST_CASE("a broken package policy refuses writes below it, and no others") {
   const Checkouts box;
   box.write("api/.planguard.yaml", "agents: {build: {denny: [a]}}");

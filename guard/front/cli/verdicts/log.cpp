@@ -3,6 +3,7 @@
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/cli/verdicts/verdict_output.hpp"
 #include "guard/front/output/output.hpp"
+#include "policy/base/escape.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/environment.hpp"
 
@@ -12,7 +13,10 @@ namespace {
 int run_log(const Arguments& arguments) {
   const LogQuery query{working_directory(), arguments.value("--session").value_or(""), arguments.has("--all"),
                        arguments.has("--denied"), arguments.number("--limit", 1)};
-  const auto [root, everywhere, verdicts] = read_log(query);
+  const auto [root, everywhere, verdicts, store_problem] = read_log(query);
+  if (!store_problem.empty()) {
+    print_note("planguard: other worktrees are left out, because " + printable(store_problem));
+  }
   if (arguments.json()) {
     print_json({{"verdicts", verdicts_json(verdicts)}});
     return k_exit_ok;
