@@ -111,6 +111,7 @@ void recover_plans(Database& damaged, Database& store) {
 void recover_repositories(Database& store) {
   store.run(
       "INSERT OR IGNORE INTO repositories SELECT repository, top, '', '' FROM projects WHERE until = 0");
+  store.run("INSERT OR IGNORE INTO repositories SELECT repository, '', '', '' FROM worklog");
 }
 
 }  // namespace
