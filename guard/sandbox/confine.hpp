@@ -6,8 +6,8 @@
 namespace planguard {
 
 /// "confine", the default: always confine. "session": confine only while the stored session named by
-/// CLAUDE_CODE_SESSION_ID is planning. Whoever wraps a single command sets "confine", since the other value
-/// may be inherited from a host further out.
+/// CLAUDE_CODE_SESSION_ID is planning. "enforce": hold the command to its agent's path rules. Whoever wraps a
+/// single command sets the mode, since another may be inherited from a host further out.
 constexpr const char* k_shell_mode_variable = "PLANGUARD_SHELL_MODE";
 /// The calling session's id. Its project and its plan are guarded wherever the command starts.
 constexpr const char* k_session_variable = "PLANGUARD_SESSION";

@@ -3,10 +3,12 @@
 #include <functional>
 #include <string_view>
 
+#include "guard/sandbox/held_change.hpp"
+
 namespace planguard {
 
 /// Which of the command's streams some text came by.
-enum class Stream { output, errors, both };
+enum class Outlet { output, errors, both };
 
 struct Ending {
   /// As a shell would report it.
@@ -20,7 +22,10 @@ struct Ending {
 /// The work of a keeper: a process beside the command that none of the command's limits bind.
 struct KeeperDuties {
   /// If set, sees the command's output on its way. A terminal's does not pass through the keeper.
-  std::function<void(Stream, std::string_view)> overhear;
+  std::function<void(Outlet, std::string_view)> overhear;
+  /// If set, each change that the command or its children make to a file waits for it. A refused one fails
+  /// with EACCES. Set-uid programs then gain nothing.
+  std::function<bool(const HeldChange&)> permits;
   /// The command's caller is still waiting, and reads what is written to standard error.
   std::function<void(const Ending&)> on_end;
   /// If children remained, the last of them has ended too.
@@ -32,6 +37,7 @@ void write_keepers_line(std::string_view line);
 
 /// Returns in a new process, which is to become the command. This one passes signals on to it and ends as it
 /// does. The keeper stands between the two, and stays for as long as any of the command's children.
-void continue_under_keeper(const KeeperDuties& duties);
+/// Returns the errno if the system refuses to hold changes for `permits`, else 0.
+int continue_under_keeper(const KeeperDuties& duties);
 
 }  // namespace planguard

@@ -33,7 +33,7 @@ class Escort {
       : m_terms(terms), m_run(run), m_enclosure(enclosure), m_tell(tell) {}
 
   KeeperDuties duties() {
-    return {.overhear = [this](Stream stream, auto text) { m_hints.hear(text, stream == Stream::errors); },
+    return {.overhear = [this](Outlet stream, auto text) { m_hints.hear(text, stream == Outlet::errors); },
             .on_end = [this](const Ending& ending) { conclude(ending); },
             .on_last_child = [this] { settle(false); }};
   }
@@ -90,9 +90,12 @@ ScratchRun begin_scratch(ShellTerms& terms, const std::string& session) {
 }
 
 Enclosure enter_confinement(ShellTerms terms, const std::optional<std::string>& planner, const Tell& tell) {
+  if (!planner) {
+    return enclose(terms.boundary);
+  }
   std::optional<ScratchRun> run;
   try {
-    if (planner && terms.scratch) {
+    if (terms.scratch) {
       run = begin_scratch(terms, *planner);
     }
   } catch (const Error&) {
@@ -102,7 +105,7 @@ Enclosure enter_confinement(ShellTerms terms, const std::optional<std::string>& 
   Escort escort(terms, run, *enclosure, tell);
   continue_under_keeper(escort.duties());
   *enclosure = enclose(terms.boundary);
-  if (planner && !enclosure->layered && !terms.top.empty()) {
+  if (!enclosure->layered && !terms.top.empty()) {
     terms.variables = redirect_tools(terms.boundary, terms.top);
   }
   for (const auto& [name, value] : terms.variables) {

@@ -2,8 +2,10 @@
 
 #include "guard/app/sessions/mode.hpp"
 #include "guard/app/shell/confined.hpp"
+#include "guard/app/shell/enforcer.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "guard/sandbox/enclosure.hpp"
+#include "guard/sandbox/keeper.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "policy/shell/read_only_commands.hpp"
@@ -47,13 +49,10 @@ std::string layers_name(const ShellRequest& request, const ShellOwner& owner, co
   return !owner.mode.top.empty() ? owner.mode.top : !request.session.empty() ? request.session : terms.top;
 }
 
-}  // namespace
-
-void prepare_shell(const ShellRequest& request, const Tell& tell) {
-  const ShellOwner owner = owner_of(request);
+void confine(const ShellRequest& request, const ShellOwner& owner, const Tell& tell) {
   const bool by_session = request.kind == ShellKind::by_session;
   // Without Landlock the hook has judged the command, which it saw without the host's additions.
-  if (by_session && (!owner.mode.limited || !can_confine_shell())) {
+  if (by_session && !can_confine_shell()) {
     return;
   }
   ShellTerms terms = shell_terms(owner, request.kind != ShellKind::read_only);
@@ -63,7 +62,7 @@ void prepare_shell(const ShellRequest& request, const Tell& tell) {
   if (!can_confine_shell()) {
     return require_listed("this kernel has no Landlock", terms.confine, request.script);
   }
-  if (by_session && !owner.doubt.empty()) {
+  if ((by_session || request.kind == ShellKind::enforced) && !owner.doubt.empty()) {
     tell("this command runs read-only, as the session may be planning: " + owner.doubt);
   }
   if (!request.directory_report.empty()) {
@@ -79,6 +78,60 @@ void prepare_shell(const ShellRequest& request, const Tell& tell) {
     require_listed("this system gives no network namespace for `shell.network: false`", terms.confine,
                    request.script);
   }
+}
+
+void enforce(const ShellRequest& request, const SessionMode& mode, const Project& project,
+             const Writer& writer, const Tell& tell) {
+  Enforcer enforcer(project, writer, request.session, mode.host, tell);
+  const int error =
+      continue_under_keeper({.permits = [&](const HeldChange& change) { return enforcer.permits(change); },
+                             .on_end = [&](const Ending&) { enforcer.log_written(); },
+                             .on_last_child = [&] { enforcer.log_written(); }});
+  if (error == 0) {
+    return;
+  }
+  const std::string problem = "the path rules cannot bind this command, as " + obstacle_in_words(error);
+  // A session's Build keeps its shell, as it would without the setting.
+  if (request.session.empty()) {
+    throw Error(ErrorCode::denied, problem);
+  }
+  tell(problem);
+}
+
+std::string root_for(const ShellOwner& owner) {
+  return is_directory(owner.mode.root)
+             ? owner.mode.root
+             : find_project_root(owner.folder.starts_with('/') ? owner.folder : working_directory());
+}
+
+/// The hook tells of a broken policy, and leaves Build its shell to work with meanwhile.
+std::optional<Project> project_if_enforcing(const ShellOwner& owner) {
+  try {
+    Project project = load_project(root_for(owner));
+    return project.policy.shell_enforce ? std::optional(std::move(project)) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+void prepare_shell(const ShellRequest& request, const Tell& tell) {
+  const ShellOwner owner = owner_of(request);
+  if (owner.mode.limited || request.kind == ShellKind::read_only || request.kind == ShellKind::planner) {
+    return confine(request, owner, tell);
+  }
+  const std::optional<Project> project =
+      request.kind == ShellKind::enforced ? load_project(root_for(owner)) : project_if_enforcing(owner);
+  if (!project) {
+    return;
+  }
+  const std::string& agent = request.agent.empty() ? owner.mode.agent : request.agent;
+  const Writer writer{.agent = agent.empty() ? "build" : lowercase(agent), .plan_file = owner.mode.plan_file};
+  if (project->policy.is_planning_agent(writer.agent)) {
+    return confine(request, owner, tell);
+  }
+  enforce(request, owner.mode, *project, writer, tell);
 }
 
 }  // namespace planguard

@@ -10,6 +10,8 @@ enum class ShellKind {
   read_only,
   /// On the scratch layer, where the policy and the system allow.
   planner,
+  /// Under the path rules of `agent`, else of the session's. One with Plan's limits gets a planner's shell.
+  enforced,
   /// Whatever the session's stored mode calls for. The hook has judged the command.
   by_session,
 };
@@ -18,6 +20,7 @@ struct ShellRequest {
   ShellKind kind = ShellKind::read_only;
   /// Its project and its plan are guarded wherever the command starts. May be empty.
   std::string session;
+  std::string agent;
   /// A folder of the session's project, which counts where the store does not know the session.
   std::string folder;
   /// The command as a shell would be given it, for the read-only list.

@@ -1,8 +1,10 @@
 #include "guard/app/shell/git_view.hpp"
 
 #include "policy/base/error.hpp"
+#include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/command.hpp"
+#include "watch/os/links.hpp"
 #include "watch/project/worktree.hpp"
 
 namespace planguard {
@@ -27,6 +29,9 @@ Captured ask_git(const std::string& top, const Names& arguments, std::string inp
 std::set<std::string> ignored_folders(const std::string& top, const Names& folders) {
   std::string input;
   for (const std::string& folder : folders) {
+    if (follow_links(join_path(top, folder), top).real != join_path(top, folder)) {
+      continue;  // Git would give up at a path through a link.
+    }
     input += fmt::format("./{}{}{}", folder, k_any_file, '\0');
   }
   std::set<std::string> ignored;
@@ -70,6 +75,14 @@ GitView git_view_of(const std::string& top) {
     };
   };
   return {if_repository(ignored_folders), if_repository(tracked_files)};
+}
+
+std::vector<std::string> folders_above(const std::string& relative) {
+  Names folders;
+  for (size_t slash = relative.find('/'); slash != std::string::npos; slash = relative.find('/', slash + 1)) {
+    folders.push_back(relative.substr(0, slash));
+  }
+  return folders;
 }
 
 }  // namespace planguard

@@ -10,4 +10,7 @@ namespace planguard {
 /// ignored; and `tracked` throws, unless there is no repository.
 GitView git_view_of(const std::string& top);
 
+/// "a" and "a/b" for "a/b/c".
+std::vector<std::string> folders_above(const std::string& relative);
+
 }  // namespace planguard

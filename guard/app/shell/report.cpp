@@ -4,6 +4,7 @@
 
 #include "guard/app/shell/confined.hpp"
 #include "guard/sandbox/confine.hpp"
+#include "guard/sandbox/held_change.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/text.hpp"
 
@@ -56,10 +57,7 @@ Enclosure try_planners_shell(ShellTerms& terms, std::string& obstacle) {
   return enclosure;
 }
 
-}  // namespace
-
-ConfinementReport describe_confinement() {
-  ShellTerms terms = shell_terms({}, true);
+ConfinementReport describe_planners_shell(ShellTerms terms) {
   if (terms.confine == ShellConfinement::off) {
     return {.summary = "a planning agent's shell is not confined, since shell.confine is off"};
   }
@@ -98,6 +96,24 @@ ConfinementReport describe_confinement() {
     report.warnings.emplace_back(
         "`shell.network: false` needs a network namespace, which this system does not give, so a planning "
         "agent may run only a short list of read-only commands");
+  }
+  return report;
+}
+
+}  // namespace
+
+ConfinementReport describe_confinement() {
+  const ShellTerms terms = shell_terms({}, true);
+  ConfinementReport report = describe_planners_shell(terms);
+  if (!terms.enforce) {
+    return report;
+  }
+  if (const int error = try_holding_changes(); error != 0) {
+    report.warnings.push_back("`shell.enforce` cannot take effect, as " + obstacle_in_words(error));
+  } else {
+    report.notes.emplace_back(
+        "the path rules bind Build's shell wherever a host lets planguard wrap it; Gemini CLI and Copilot "
+        "CLI do not");
   }
   return report;
 }

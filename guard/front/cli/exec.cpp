@@ -9,7 +9,7 @@ int run_parsed_exec(const Arguments& arguments) {
   if (arguments.has("--scratch")) {
     words.emplace_back("--scratch");
   }
-  for (const char* option : {"--session"}) {
+  for (const char* option : {"--agent", "--session"}) {
     if (const auto value = arguments.value(option)) {
       words.insert(words.end(), {option, *value});
     }
@@ -27,6 +27,9 @@ Commands exec_commands() {
       {.name = "exec",
        .summary = "Run a command that cannot change the project, the plans, the policy or the store",
        .parameters = {{.name = "--scratch", .help = "Run it as a planner's shell does: on a throwaway layer"},
+                      {.name = "--agent",
+                       .value_name = "NAME",
+                       .help = "Let it change what this agent's path rules allow"},
                       {.name = "--session", .value_name = "ID", .help = "The session for which it runs"},
                       {.name = "COMMAND",
                        .help = "The program and its arguments, after --, as in: planguard exec -- git status",

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "guard/app/shell/decision.hpp"
 #include "guard/hosts/claude/prefix.hpp"
@@ -92,6 +93,8 @@ int run_exec(const Words& words) {
     const std::string name = word->substr(0, word->find('='));
     if (*word == "--scratch") {
       request.kind = ShellKind::planner;
+    } else if (name == "--agent") {
+      request.agent = option_value(word, words.end());
     } else if (name == "--session") {
       request.session = option_value(word, words.end());
     } else {
@@ -101,6 +104,9 @@ int run_exec(const Words& words) {
   const Words command(word + (word != words.end() && *word == "--" ? 1 : 0), words.end());
   if (command.empty()) {
     throw exec_misuse("exec takes a command");
+  }
+  if (!request.agent.empty() && std::exchange(request.kind, ShellKind::enforced) == ShellKind::planner) {
+    throw exec_misuse("exec takes --scratch or --agent, not both");
   }
   for (const std::string& part : command) {
     request.script += shell_quoted(part) + ' ';
@@ -115,12 +121,14 @@ int run_shell(const Words& words) {
                 "planguard-shell takes one script. Write it as in `planguard-shell -c 'git status'`");
   }
   const std::string& script = words[flagged ? 1 : 0];
-  if (environment_variable(k_shell_mode_variable) == "session") {
+  const auto mode = environment_variable(k_shell_mode_variable);
+  if (mode == "session") {
     return run_for_session(script);
   }
   Words command = {real_shell(), "-c"};
   command.insert(command.end(), words.begin() + (flagged ? 1 : 0), words.end());
-  return launch(stated_request(ShellKind::planner, script), command);
+  return launch(stated_request(mode == "enforce" ? ShellKind::enforced : ShellKind::planner, script),
+                command);
 }
 
 }  // namespace planguard

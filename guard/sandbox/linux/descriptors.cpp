@@ -45,11 +45,14 @@ void reopen(int descriptor, const std::string& path) {
 
 }  // namespace
 
-std::string path_of_descriptor(int descriptor) {
+std::string target_of_link(const std::string& link) {
   std::array<char, PATH_MAX> path;
-  const ssize_t length =
-      readlink(fmt::format("/proc/self/fd/{}", descriptor).c_str(), path.data(), path.size());
+  const ssize_t length = readlink(link.c_str(), path.data(), path.size());
   return length > 0 ? std::string(path.data(), length) : std::string();
+}
+
+std::string path_of_descriptor(int descriptor) {
+  return target_of_link(fmt::format("/proc/self/fd/{}", descriptor));
 }
 
 std::pair<Fd, Fd> open_pipe() {

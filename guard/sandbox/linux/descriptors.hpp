@@ -8,6 +8,9 @@
 
 namespace planguard {
 
+/// Empty if it cannot be read.
+std::string target_of_link(const std::string& link);
+
 /// What an open descriptor stands for: an absolute path, a name such as "pipe:[7]", or empty if it is
 /// unknown.
 std::string path_of_descriptor(int descriptor);

@@ -1,11 +1,9 @@
 #include "guard/sandbox/enclosure.hpp"
 
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
 #include <functional>
 
@@ -16,7 +14,6 @@
 #include "guard/sandbox/linux/mounts.hpp"
 #include "guard/sandbox/linux/namespaces.hpp"
 #include "guard/sandbox/linux/supervisor.hpp"
-#include "watch/os/argv.hpp"
 #include "watch/os/environment.hpp"
 
 namespace planguard {
@@ -95,23 +92,6 @@ bool can_cut_network() {
   const std::shared_ptr<Enclosure> outcome = share_enclosure();
   run_trial([&] { outcome->network_cut = enter_mount_namespace() && enter_network_namespace(); });
   return outcome->network_cut;
-}
-
-void set_variable(const std::string& name, const std::string& value) {
-  setenv(name.c_str(), value.c_str(), 1);
-}
-
-int become(const std::vector<std::string>& words) {
-  const std::vector<char*> argv = argv_of(words);
-  execvp(argv[0], argv.data());
-  return errno;
-}
-
-bool is_own_binary(const std::string& path) {
-  struct stat other {};
-  struct stat self {};
-  return stat(path.c_str(), &other) == 0 && stat("/proc/self/exe", &self) == 0 &&
-         other.st_dev == self.st_dev && other.st_ino == self.st_ino;
 }
 
 }  // namespace planguard

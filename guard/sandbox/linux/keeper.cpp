@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 
+#include "guard/sandbox/linux/change_listener.hpp"
 #include "guard/sandbox/linux/descriptors.hpp"
 #include "guard/sandbox/linux/relay.hpp"
 #include "guard/sandbox/linux/signals.hpp"
@@ -55,8 +56,9 @@ class Keeper {
         m_relays(Relay::for_outputs(duties)) {}
 
   /// Returns only in the command's process.
-  void start() {
-    // Orphans come to the keeper, so it knows when the last has ended.
+  int start() {
+    auto channel = m_duties.permits ? std::optional<ListenerChannel>(std::in_place) : std::nullopt;
+    // Orphans come to the keeper, so it knows when the last has ended, and may read their calls.
     prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
     const pid_t keeper = getpid();
     m_command = fork();
@@ -64,10 +66,12 @@ class Keeper {
       throw system_failure("start", "the command");
     }
     if (m_command > 0) {
+      m_listener = channel ? channel->receive() : Fd();
       keep();
     }
     std::ranges::for_each(m_relays, &Relay::connect_command);
     m_signals.release_below(keeper);
+    return channel ? channel->hold_and_send() : 0;
   }
 
  private:
@@ -109,7 +113,8 @@ class Keeper {
   }
 
   void serve() {
-    std::vector<pollfd> sources = {{m_signals.descriptor(), POLLIN, 0}, {m_from_caller.get(), POLLIN, 0}};
+    std::vector<pollfd> sources = {
+        {m_signals.descriptor(), POLLIN, 0}, {m_from_caller.get(), POLLIN, 0}, {m_listener.get(), POLLIN, 0}};
     const size_t first_relay = sources.size();
     std::ranges::transform(m_relays, std::back_inserter(sources), &Relay::awaited);
     if (poll(sources.data(), sources.size(), -1) <= 0) {
@@ -119,6 +124,11 @@ class Keeper {
       if (sources[first_relay + index].revents != 0) {
         m_relays[index].step();
       }
+    }
+    if ((sources[2].revents & POLLIN) != 0) {
+      answer_held_change(m_listener.get(), m_duties.permits);
+    } else if (sources[2].revents != 0) {
+      m_listener = Fd();
     }
     if (sources[1].revents != 0) {
       hear_caller();
@@ -155,6 +165,7 @@ class Keeper {
   const CaughtSignals& m_signals;
   Fd m_from_caller;
   Fd m_report;
+  Fd m_listener;
   std::vector<Relay> m_relays;
   /// 0 once it has ended.
   pid_t m_command = 0;
@@ -168,7 +179,7 @@ void write_keepers_line(std::string_view line) {
   write_all(STDERR_FILENO, (std::exchange(g_within_line, false) ? "\n" : "") + std::string(line) + '\n');
 }
 
-void continue_under_keeper(const KeeperDuties& duties) {
+int continue_under_keeper(const KeeperDuties& duties) {
   const CaughtSignals signals;
   auto [from_caller, to_keeper] = open_pipe();
   auto [from_keeper, to_caller] = open_pipe();
@@ -183,7 +194,7 @@ void continue_under_keeper(const KeeperDuties& duties) {
   }
   to_keeper = Fd();
   from_keeper = Fd();
-  Keeper(duties, signals, std::move(from_caller), std::move(to_caller)).start();
+  return Keeper(duties, signals, std::move(from_caller), std::move(to_caller)).start();
 }
 
 }  // namespace planguard

@@ -35,18 +35,18 @@ std::vector<Relay> Relay::for_outputs(const KeeperDuties& duties) {
   const auto output = place_to_relay_to(STDOUT_FILENO);
   const auto errors = place_to_relay_to(STDERR_FILENO);
   if (output && output != errors) {
-    relays.push_back(Relay(Stream::output, duties));
+    relays.push_back(Relay(Outlet::output, duties));
   }
   if (errors) {
-    relays.push_back(Relay(output == errors ? Stream::both : Stream::errors, duties));
+    relays.push_back(Relay(output == errors ? Outlet::both : Outlet::errors, duties));
   }
   return relays;
 }
 
-Relay::Relay(Stream stream, const KeeperDuties& duties)
+Relay::Relay(Outlet stream, const KeeperDuties& duties)
     : m_stream(stream),
       m_duties(&duties),
-      m_target(fcntl(stream == Stream::output ? STDOUT_FILENO : STDERR_FILENO, F_DUPFD_CLOEXEC, 3)) {
+      m_target(fcntl(stream == Outlet::output ? STDOUT_FILENO : STDERR_FILENO, F_DUPFD_CLOEXEC, 3)) {
   std::tie(m_source, m_entrance) = open_pipe();
   struct stat info {};
   if (fstat(m_target.get(), &info) != 0) {
@@ -56,10 +56,10 @@ Relay::Relay(Stream stream, const KeeperDuties& duties)
 }
 
 void Relay::connect_command() const {
-  if (m_stream != Stream::errors) {
+  if (m_stream != Outlet::errors) {
     dup2(m_entrance.get(), STDOUT_FILENO);
   }
-  if (m_stream != Stream::output) {
+  if (m_stream != Outlet::output) {
     dup2(m_entrance.get(), STDERR_FILENO);
   }
 }

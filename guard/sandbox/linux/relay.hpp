@@ -28,14 +28,14 @@ class Relay {
   /// Delivers all that has been written so far.
   void drain();
   /// The last thing on standard error is a line without its end.
-  bool is_within_error_line() const { return m_stream != Stream::output && m_last != '\n'; }
+  bool is_within_error_line() const { return m_stream != Outlet::output && m_last != '\n'; }
 
  private:
-  Relay(Stream stream, const KeeperDuties& duties);
+  Relay(Outlet stream, const KeeperDuties& duties);
   size_t receive();
   void deliver();
 
-  Stream m_stream;
+  Outlet m_stream;
   const KeeperDuties* m_duties;
   Fd m_entrance;
   Fd m_source;

@@ -110,10 +110,12 @@ Machine machine_without_landlock() {
 }
 
 bool kernel_has_landlock() {
+#ifndef PLANGUARD_POSIX
   if (landlock_abi() == 0) {
     WARN("SKIPPED: this kernel has no Landlock");
     REQUIRE(environment_variable("CI") != "true");
   }
+#endif
   return landlock_abi() > 0;
 }
 

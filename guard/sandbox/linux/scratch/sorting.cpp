@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "guard/sandbox/scratch/tree.hpp"
+#include "guard/sandbox/linux/scratch/tree.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "guard/sandbox/scratch/tree.hpp"
+#include "guard/sandbox/linux/scratch/tree.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"

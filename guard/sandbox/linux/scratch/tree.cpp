@@ -1,4 +1,4 @@
-#include "guard/sandbox/scratch/tree.hpp"
+#include "guard/sandbox/linux/scratch/tree.hpp"
 
 #include <dirent.h>
 #include <sys/xattr.h>

@@ -1,10 +1,10 @@
-#include "guard/sandbox/scratch/freshness.hpp"
+#include "guard/sandbox/linux/scratch/freshness.hpp"
 
 #include <fcntl.h>
 
 #include <deque>
 
-#include "guard/sandbox/scratch/tree.hpp"
+#include "guard/sandbox/linux/scratch/tree.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"

@@ -6,9 +6,9 @@
 
 #include <cstdlib>
 
-#include "guard/sandbox/scratch/freshness.hpp"
+#include "guard/sandbox/linux/scratch/freshness.hpp"
+#include "guard/sandbox/linux/scratch/tree.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
-#include "guard/sandbox/scratch/tree.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 

@@ -1,0 +1,124 @@
+#include "guard/sandbox/linux/change_listener.hpp"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "guard/sandbox/linux/change_filter.hpp"
+#include "guard/sandbox/linux/held_process.hpp"
+
+namespace planguard {
+namespace {
+
+/// From Linux 6.6 on, hands the processor straight to the keeper and back. Newer than the headers.
+constexpr unsigned long k_set_listener_flags = _IOW('!', 4, uint64_t);
+constexpr unsigned long k_wake_on_same_processor = 1;
+
+struct DescriptorMessage {
+  DescriptorMessage() = default;
+  DescriptorMessage(const DescriptorMessage&) = delete;
+  DescriptorMessage& operator=(const DescriptorMessage&) = delete;
+
+  char byte = 0;
+  iovec content{&byte, 1};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  msghdr header{
+      .msg_iov = &content, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+};
+
+/// Nothing if the call changes no file that has a name. Throws where that cannot be told.
+std::optional<HeldChange> read_change(const seccomp_notif& held, const ChangingCall& call) {
+  const HeldProcess process(static_cast<int>(held.pid));
+  const auto argument = [&](char letter, uint64_t absent) {
+    const size_t index = call.arguments.find(letter);
+    return index == std::string_view::npos ? absent : held.data.args[index];
+  };
+  const auto path = [&](char folder, char name) {
+    return process.path_at(static_cast<int>(argument(folder, AT_FDCWD)), argument(name, 0));
+  };
+  HeldChange change{.kind = call.kind, .process = static_cast<int>(held.pid)};
+  if (call.kind == HeldChange::Kind::write) {
+    const uint64_t flags =
+        argument('h', 0) != 0 ? process.number_at(argument('h', 0)) : argument('o', O_CREAT);
+    if ((flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == 0 || (flags & O_TMPFILE) == O_TMPFILE) {
+      return std::nullopt;
+    }
+    change.kind = (flags & O_CREAT) != 0 ? call.kind : HeldChange::Kind::alter;
+  } else if (call.kind == HeldChange::Kind::remove && (argument('f', 0) & AT_REMOVEDIR) != 0) {
+    change.kind = HeldChange::Kind::remove_folder;
+  } else if (call.kind == HeldChange::Kind::move && (argument('f', 0) & RENAME_EXCHANGE) != 0) {
+    change.kind = HeldChange::Kind::exchange;
+  }
+  change.path = path('d', 'p');
+  if (call.arguments.find('P') != std::string_view::npos) {
+    change.source = path('D', 'P');
+  }
+  return change.path.starts_with('/') ? std::optional(std::move(change)) : std::nullopt;
+}
+
+}  // namespace
+
+ListenerChannel::ListenerChannel() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw system_failure("make", "a socket pair");
+  }
+  m_sending = Fd(ends[0]);
+  m_receiving = Fd(ends[1]);
+}
+
+int ListenerChannel::hold_and_send() {
+  const Fd sending = std::move(m_sending);
+  const Fd listener = hold_changes();
+  if (!listener) {
+    return errno;
+  }
+  DescriptorMessage message;
+  cmsghdr* part = CMSG_FIRSTHDR(&message.header);
+  *part = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+  const int descriptor = listener.get();
+  std::memcpy(CMSG_DATA(part), &descriptor, sizeof descriptor);
+  if (sendmsg(sending.get(), &message.header, 0) < 0) {
+    throw system_failure("hand over", "the command's held calls");
+  }
+  return 0;
+}
+
+Fd ListenerChannel::receive() {
+  m_sending = Fd();
+  DescriptorMessage message;
+  int descriptor = -1;
+  if (recvmsg(m_receiving.get(), &message.header, MSG_CMSG_CLOEXEC) > 0) {
+    if (const cmsghdr* part = CMSG_FIRSTHDR(&message.header)) {
+      std::memcpy(&descriptor, CMSG_DATA(part), sizeof descriptor);
+      ioctl(descriptor, k_set_listener_flags, k_wake_on_same_processor);
+    }
+  }
+  return Fd(descriptor);
+}
+
+void answer_held_change(int listener, const std::function<bool(const HeldChange&)>& permits) {
+  seccomp_notif held{};
+  if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &held) != 0) {
+    return;  // Its caller was interrupted.
+  }
+  seccomp_notif_resp answer{.id = held.id, .error = -EACCES};
+  try {
+    if (const ChangingCall* call = changing_call(held.data)) {
+      if (const auto change = read_change(held, *call); !change || permits(*change)) {
+        answer = {.id = held.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+      }
+    }
+  } catch (const std::exception&) {
+    answer.error = -EPERM;
+  }
+  ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
+}
+
+}  // namespace planguard
