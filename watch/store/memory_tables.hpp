@@ -7,7 +7,7 @@
 namespace planguard {
 
 /// The tables of checkpoints and the worklog. Every hook call parses them, so whatever is never searched for
-/// lies in a JSON column. docs/store.md explains the columns.
+/// lies in a JSON column. docs/memory.md explains the columns.
 constexpr std::string_view k_memory_tables = R"(
 CREATE TABLE checkpoints(session, number, kind, name, time, state, position, PRIMARY KEY(session, number)) WITHOUT ROWID;
 CREATE TABLE worklog(repository, kind, number, open, entry, PRIMARY KEY(repository, kind, number)) WITHOUT ROWID;

@@ -114,7 +114,8 @@ void read_sync_mark(std::string_view mark, Entry& entry) {
       continue;
     }
     if (sides[0] == "at") {
-      entry.first_number = parse_integer(marks[0]).value_or(0);
+      entry.first_number =
+          entry.id.kind == EntryKind::log ? parse_integer(marks[0]).value_or(0) : entry.first_number;
     } else if (sides[0] == "by") {
       entry.successor = marks[0];
     } else {
