@@ -147,14 +147,14 @@ bool carry_checkpoint(Database& store, const std::string& from, const std::strin
          });
 }
 
-std::vector<SessionCheckpoint> checkpoints_in(Database& store, const std::string& root, bool with_unplaced) {
+std::vector<SessionCheckpoint> checkpoints_in(Database& store, const std::string& root) {
   std::set<std::string> roots = {root};
   for (const auto& other : roots_of_repository(store, find_repository(store, root))) {
     roots.insert(other.root);
   }
   std::vector<SessionCheckpoint> found;
   for (const CheckpointOwner& owner : checkpoint_owners(store)) {
-    if (owner.root.empty() ? !with_unplaced : !roots.contains(owner.root)) {
+    if (!owner.root.empty() && !roots.contains(owner.root)) {
       continue;
     }
     if (const std::optional<CheckpointRow> row = CheckpointRows(store, owner.session).current()) {

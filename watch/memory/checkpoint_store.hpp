@@ -44,9 +44,9 @@ struct SessionCheckpoint {
   Checkpoint checkpoint;
 };
 
-/// Those of the sessions in the repository of `root`, the latest first. `with_unplaced` adds the sessions
-/// that never called from any project.
-std::vector<SessionCheckpoint> checkpoints_in(Database& store, const std::string& root, bool with_unplaced);
+/// Those of the sessions in the repository of `root`, and of any that no hook has placed in a project. The
+/// latest first.
+std::vector<SessionCheckpoint> checkpoints_in(Database& store, const std::string& root);
 
 struct CheckpointsAdded {
   bool checkpoint = false;

@@ -106,6 +106,29 @@ Lines commits_of(const std::string& root, const std::string& date) {
 
 }  // namespace
 
+std::vector<std::string> close_out_items(const Entry& summary) {
+  std::vector<std::string> items;
+  std::string heading;
+  size_t first_of_rest = 0;
+  const std::string text = summary.detail("text");
+  for (const std::string_view whole : split_lines(text)) {
+    std::string_view line = trim(whole);
+    if (line.starts_with('#') || (line.starts_with("**") && contains(line.substr(2), "**"))) {
+      const size_t end = line.starts_with('#') ? line.size() : line.find("**", 2) + 2;
+      heading = trim(replace_all(replace_all(replace_all(line.substr(0, end), "#", ""), "*", ""), ":", ""));
+      line = trim(line.substr(end + (line.substr(end).starts_with(':') ? 1 : 0)));
+    }
+    line.remove_prefix(line.starts_with("- ") ? 2 : 0);
+    // The briefing has the todos as they are now.
+    if (!line.empty() && plain_word(heading) != "opentodos") {
+      const bool is_next = is_one_of(plain_word(heading), {"handoff", "next"});
+      items.insert(is_next ? items.begin() + static_cast<ptrdiff_t>(first_of_rest++) : items.end(),
+                   fmt::format("{}{}{}", heading, heading.empty() ? "" : ": ", line));
+    }
+  }
+  return items;
+}
+
 std::string close_out_text(Database& store, const CloseOutRequest& request) {
   Lines done;
   Lines next = request.next;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "watch/store/database.hpp"
+#include "watch/worklog/entry.hpp"
 
 namespace planguard {
 
@@ -21,5 +22,8 @@ struct CloseOutRequest {
 /// A day's summary in Markdown: the tasks ticked and entries closed, the commits, the decisions, the open
 /// todos and what comes next. Runs git, so call it with no lock held.
 std::string close_out_text(Database& store, const CloseOutRequest& request);
+
+/// The lines of such a summary, or of opencode-worklog's, each after its heading. What comes next is first.
+std::vector<std::string> close_out_items(const Entry& summary);
 
 }  // namespace planguard

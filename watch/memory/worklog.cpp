@@ -6,54 +6,9 @@
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/store/repositories.hpp"
-#include "watch/worklog/history.hpp"
-#include "watch/worklog/notes.hpp"
 
 namespace planguard {
 namespace {
-
-std::string described(EntryId id) {
-  return fmt::format("{} {}", name_of(id.kind), id.text());
-}
-
-void set_status(Entry& entry, const std::string& wanted) {
-  const EntryKind kind = entry.id.kind;
-  if (kind == EntryKind::decision) {
-    throw Error(
-        ErrorCode::invalid_argument,
-        fmt::format("{} cannot be made {}. Add a decision that supersedes it", described(entry.id), wanted));
-  }
-  const bool is_todo = kind == EntryKind::todo;
-  std::string status = wanted;
-  if (wanted != "open" && !(is_todo && wanted == "dropped")) {
-    status = is_todo ? "done" : "resolved";
-  }
-  if (status != entry.status) {
-    entry.status = status;
-    entry.closed = entry.is_open() ? "" : local_date(now_ms());
-    entry.archived = entry.archived && !entry.is_open();
-  }
-}
-
-void set_text(Entry& entry, const std::string& key, const std::string& text) {
-  const EntryKind kind = entry.id.kind;
-  if (key == "title") {
-    // A decision's title stands in a heading.
-    entry.title = kind == EntryKind::decision ? on_one_line(tidy(text)) : tidy(text);
-    if (entry.title.empty()) {
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("a {} needs a title. Say what it is about", name_of(kind)));
-    }
-  } else if (!is_detail_key(kind, key)) {
-    throw Error(ErrorCode::invalid_argument, fmt::format("a {} has no {}. It has: title, {}", name_of(kind),
-                                                         key, join(detail_keys(kind), ", ")));
-  } else if (key == "notes") {
-    set_notes(entry, text);
-  } else {
-    entry.details.erase(key);
-    entry.add_detail(key, text);
-  }
-}
 
 Entry within_limit(Entry entry) {
   if (json_text(entry_json(entry)).size() > k_max_entry_size) {
@@ -68,28 +23,6 @@ Entry within_limit(Entry entry) {
 std::string new_uid(const Entry& entry) {
   return fingerprint(
       fmt::format("{} {} {}", derived_uid(entry), now_ms(), instant_now().time_since_epoch().count()));
-}
-
-Entry superseded(const Entry& old, const Entry& successor) {
-  if (old.id.kind != EntryKind::decision || successor.id.kind != EntryKind::decision ||
-      old.id == successor.id) {
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("{} cannot supersede {}. A decision supersedes another decision",
-                            described(successor.id), described(old.id)));
-  }
-  for (const Entry* party : {&old, &successor}) {
-    if (party->superseded_by != 0 && party->superseded_by != successor.id.number) {
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("{} is already superseded by {}. Name that one instead", party->id.text(),
-                              EntryId{old.id.kind, party->superseded_by}.text()));
-    }
-  }
-  Entry entry = old;
-  entry.status = "superseded";
-  entry.superseded_by = successor.id.number;
-  entry.successor = successor.uid;
-  record_edits(old, entry);
-  return entry;
 }
 
 constexpr std::string_view k_last_date = "9999-12-31";
@@ -147,17 +80,8 @@ std::vector<Entry> Worklog::logs_of(const std::string& date) const {
 
 Entry Worklog::add(Entry draft, std::optional<EntryId> supersedes) {
   const EntryKind kind = draft.id.kind;
-  set_text(draft, "title", draft.title);
-  if (auto notes = draft.details.extract("notes")) {
-    add_note(draft, notes.mapped());
-  }
-  if (draft.status.empty()) {
-    draft.status = kind == EntryKind::decision ? "accepted" : "open";
-  }
-  if (kind != EntryKind::todo || draft.priority.empty()) {
-    draft.priority = kind == EntryKind::todo ? "medium" : "";
-  }
-  draft.created = local_date(now_ms());
+  draft = new_entry(std::move(draft), local_date(now_ms()));
+
   return save([&](WorklogRows& rows) {
            draft.first_number = draft.id.number = rows.last_number(kind) + 1;
            draft.uid = new_uid(draft);
@@ -172,24 +96,7 @@ Entry Worklog::add(Entry draft, std::optional<EntryId> supersedes) {
 
 Entry Worklog::change(EntryId id, const EntryChange& change) {
   return save([&](WorklogRows& rows) {
-           const Entry before = require(rows, id);
-           Entry entry = before;
-           if (!change.status.empty()) {
-             set_status(entry, change.status);
-           }
-           if (!change.priority.empty() && id.kind == EntryKind::todo) {
-             entry.priority = change.priority;
-           }
-           for (const auto& [key, text] : change.texts) {
-             set_text(entry, key, text);
-           }
-           if (!change.status.empty() && entry.status == "resolved") {
-             entry.add_detail("resolution", change.note);
-           } else {
-             add_note(entry, change.note);
-           }
-           record_edits(before, entry);
-           return std::vector{within_limit(entry)};
+           return std::vector{within_limit(changed(require(rows, id), change, local_date(now_ms())))};
          })
       .front();
 }

@@ -1,24 +1,13 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "watch/store/worklog_rows.hpp"
+#include "watch/worklog/change.hpp"
 
 namespace planguard {
-
-/// What to change in an entry. An empty text changes nothing.
-struct EntryChange {
-  /// For a todo: open, done or dropped. For a blocker: open or resolved.
-  std::string status;
-  std::string priority;
-  /// Added to the notes, or to the resolution of a blocker that this change resolves.
-  std::string note;
-  /// New texts for "title" and for details. Here an empty one removes the detail.
-  std::map<std::string, std::string> texts;
-};
 
 /// The todos, blockers, decisions and log that a repository's worktrees share. No entry is ever deleted.
 class Worklog {

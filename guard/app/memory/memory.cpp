@@ -1,5 +1,6 @@
 #include "guard/app/memory/memory.hpp"
 
+#include "guard/sandbox/confine.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/exchange/checkpoint_files.hpp"
@@ -19,7 +20,7 @@ std::string worklog_folder(const std::string& root, const std::string& folder) {
 
 MemoryOverview memory_overview(Database& store, const std::string& root) {
   const Worklog worklog(store, root);
-  MemoryOverview overview{.checkpoints = checkpoints_in(store, root, false),
+  MemoryOverview overview{.checkpoints = checkpoints_in(store, root),
                           .files_to_import = has_files_to_import(store, root)};
   for (const EntryKind kind : k_entry_kinds) {
     overview.open.push_back(worklog.ranked(kind, Selection::open));
@@ -39,6 +40,10 @@ Memory::Memory(Database& store, std::string root, Actor actor, std::string sessi
 Database& Memory::store(StoreAccess access) {
   if (m_lent != nullptr) {
     return *m_lent;
+  }
+  if (access == StoreAccess::write && inside_confined_shell()) {
+    throw Error(ErrorCode::denied,
+                "an agent's confined shell cannot change the worklog. Use the tool worklog_add");
   }
   if (!m_opened || (access == StoreAccess::write && !m_opened->writable())) {
     m_opened.reset();
@@ -81,7 +86,7 @@ std::vector<Snapshot> Memory::snapshots(const std::string& session) {
 
 std::vector<SessionCheckpoint> Memory::checkpoints() {
   require_a_person("list every session's checkpoint");
-  return checkpoints_in(store(StoreAccess::read), m_root, true);
+  return checkpoints_in(store(StoreAccess::read), m_root);
 }
 
 Checkpoint Memory::save(const std::string& session, const CheckpointFields& fields,

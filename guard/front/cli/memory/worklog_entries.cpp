@@ -4,7 +4,6 @@
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
-#include "policy/base/unicode.hpp"
 
 namespace planguard {
 namespace {
@@ -15,15 +14,6 @@ std::string text_of(const Arguments& arguments, std::string_view name) {
   return join(arguments.values(name), " ");
 }
 
-EntryId id_of(const Arguments& arguments, EntryKind kind, std::string_view name = "ID") {
-  const EntryId id = require_entry_id(text_of(arguments, name), kind);
-  if (id.kind != kind) {
-    throw Error(ErrorCode::invalid_argument, fmt::format("{} is not a {}. Use `planguard worklog {}`",
-                                                         id.text(), name_of(kind), name_of(id.kind)));
-  }
-  return id;
-}
-
 int report(const Arguments& arguments, std::string_view verb, const Entry& entry) {
   if (arguments.json()) {
     print_json({{name_of(entry.id.kind), entry_json(entry)}});
@@ -31,13 +21,6 @@ int report(const Arguments& arguments, std::string_view verb, const Entry& entry
     print_line(entry_report(verb, entry));
   }
   return k_exit_ok;
-}
-
-std::string status_text(const Entry& entry) {
-  if (entry.superseded_by != 0) {
-    return "superseded by " + EntryId{decision, entry.superseded_by}.text();
-  }
-  return fmt::format("{}{}", entry.status, entry.archived ? ", archived" : "");
 }
 
 Entry draft_of(const Arguments& arguments, EntryKind kind) {
@@ -60,50 +43,12 @@ int add(const Arguments& arguments) {
 
 template <EntryKind Kind>
 int list(const Arguments& arguments) {
-  // Decisions are a history, so those that were superseded are listed too.
-  const bool all = arguments.has("--all") || Kind == decision;
-  std::vector<Entry> entries = memory_here().entries(Kind, all ? Selection::all : Selection::open);
-  if (const std::optional<std::string> priority = arguments.value("--priority")) {
-    std::erase_if(entries, [&](const Entry& entry) { return entry.priority != *priority; });
-  }
-  if (arguments.json()) {
-    print_json({{plural_of(Kind), entries_json(entries)}});
-  } else if (entries.empty()) {
-    print_line(fmt::format("No {}{}.", all ? "" : "open ", plural_of(Kind)));
-  } else {
-    std::vector<std::vector<std::string>> rows = {{"ID", "STATUS", "CREATED", "TITLE"}};
-    for (const Entry& entry : entries) {
-      rows.push_back(
-          {entry.id.text(), status_text(entry), entry.created, shorten(on_one_line(entry.title), 200)});
-    }
-    for (size_t i = 0; Kind == todo && i < rows.size(); ++i) {
-      rows[i].insert(rows[i].begin() + 1, i == 0 ? "PRIORITY" : entries[i - 1].priority);
-    }
-    print_table(rows);
-  }
-  return k_exit_ok;
+  return list_entries(arguments, Kind);
 }
 
 template <EntryKind Kind>
 int show(const Arguments& arguments) {
-  const Entry entry = memory_here().entry(id_of(arguments, Kind));
-  if (arguments.json()) {
-    print_json({{name_of(Kind), entry_json(entry)}});
-    return k_exit_ok;
-  }
-  print_line(fmt::format("{} {}", coloured(entry.id.text(), Colour::bold), printable_lines(entry.title)));
-  std::vector<std::pair<std::string, std::string>> fields = entry.ordered_details();
-  fields.insert(fields.begin(), {{"status", status_text(entry)},
-                                 {"priority", entry.priority},
-                                 {"created", entry.created},
-                                 {"closed", entry.closed}});
-  for (const auto& [label, text] : fields) {
-    if (!text.empty()) {
-      print_line(
-          fmt::format("  {}: {}", printable(label), replace_all(printable_lines(text), "\n", "\n    ")));
-    }
-  }
-  return k_exit_ok;
+  return show_entry(arguments, Kind);
 }
 
 int change(const Arguments& arguments, EntryKind kind, std::string_view verb,
