@@ -50,7 +50,8 @@ void join_worklogs_of_format_1(Database& store) {
     roots.push_back(rows.text(0));
   }
   // Where ids collide, those of the main checkout stay.
-  std::ranges::stable_partition(roots, [](const std::string& root) { return is_directory(root + "/.git"); });
+  std::stable_partition(roots.begin(), roots.end(),
+                        [](const std::string& root) { return is_directory(root + "/.git"); });
   std::map<int64_t, std::vector<Entry>> worklogs;
   for (const std::string& root : roots) {
     merge_entries(worklogs[ensure_repository(store, root)], worklog_of_format_1(store, root), {});
