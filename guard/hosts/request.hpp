@@ -1,13 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "policy/rules/patch.hpp"
-#include "watch/store/database.hpp"
+#include "policy/rules/verdict.hpp"
+#include "watch/store/hook_memory.hpp"
 
 // What an adapter makes of a host's payload. Nothing past this point knows one host from another.
 namespace planguard {
@@ -42,8 +44,14 @@ struct Caller {
   bool planned_elsewhere = false;
   /// The same for another session's plan file, which this one adopts.
   std::string continued_plan;
-  /// Where the adapter keeps a connection that it needed first. A visit takes it, and opens no second.
-  std::optional<Database>* store = nullptr;
+  /// It has been in plan mode since its last call, though no call showed it.
+  bool planned_unseen = false;
+  /// A tool switched to `agent`, and no later payload will show it.
+  bool switched_by_tool = false;
+  /// The host, if it names the plan itself: in the same request as the reminder, but after the hook has run.
+  std::string_view plan_named_by;
+  /// The host tells its planner to write a plan, so the reminder must not say to wait for the user.
+  bool host_asks_for_plan = false;
 };
 
 /// How a host reads a leading "~/".
@@ -67,6 +75,8 @@ struct ToolCall {
   std::string name;
   /// For `write`: the file as the model spelled it, or empty if the input had none.
   std::string path;
+  /// Other files that the host may take `path` to mean, which must pass too. Absolute.
+  std::vector<std::string> other_readings;
   Tilde tilde = Tilde::home;
   /// Where a relative path starts, if not at the caller's `cwd`.
   std::string base;
@@ -76,10 +86,79 @@ struct ToolCall {
   std::vector<PatchDialect> dialects;
   /// For `shell`: the adapter can run it through `planguard-shell`.
   bool can_confine = false;
+  /// That shell is not told to confine: it looks up the mode of the session's main thread.
+  bool shell_follows_session = false;
+  /// What follows the prefix that the host gives planguard's own tools, or empty.
+  std::string own_name;
   /// The host asks again about a call that has passed, so it is not logged a second time.
   bool repeated = false;
   /// It acts on another machine.
   bool remote = false;
+  /// The host cannot make the plan's folder itself.
+  bool needs_plan_folder = false;
+};
+
+/// One event of a host.
+struct HookRequest {
+  enum class Ask {
+    nothing,
+    /// Only that `memory` is kept.
+    remember,
+    tool,
+    context,
+    /// The briefing alone, for a session whose first prompt is still to come and will name its plan.
+    opening,
+    compact,
+    command,
+    /// These three are the neutral protocol's `tools`, `call` and `access`.
+    own_tools,
+    own_tool,
+    access,
+  };
+
+  Ask ask = Ask::nothing;
+  Caller caller;
+  ToolCall call;
+  /// What a person typed after "/planguard".
+  std::string command;
+  /// As it is to be kept. Only a host whose context stays in its history has one: it gets each text once, and
+  /// again only when that has changed or may have been lost.
+  std::optional<HookMemory> memory;
+  /// How the host has just started or resumed the session, or empty.
+  std::string start;
+  bool after_tool = false;
+  /// A summary has replaced the history, with no event of its own.
+  bool compacted = false;
+  /// The person said yes to this text in the host's own dialog.
+  std::optional<std::string> approved_text;
+  /// A plan file that the host has deleted against the user's wish.
+  std::string lost_plan;
+};
+
+struct HookAnswer {
+  Verdict verdict;
+  /// The agent whose rules hold.
+  std::string agent;
+  /// Empty for a subagent, or if the store or the policy is unusable.
+  std::string plan_file;
+  /// It has Plan's limits.
+  bool planning = false;
+  /// The Plan reminder, the handoff, the note for a summariser, or nothing.
+  std::string reminder;
+  /// Checkpoint and worklog. Changes only at a start or after a compaction.
+  std::string briefing;
+  /// For the person: one line on what waits for them, or the answer to their command.
+  std::string notice;
+  /// Absolute globs that the host must open for this agent.
+  std::vector<std::string> writable;
+  /// For `access`.
+  std::map<std::string, std::vector<std::string>> writable_by_agent;
+  bool handoff = false;
+  /// Why its limits could be recorded nowhere, or empty. A host that will not show its mode again must stop.
+  std::string mode_lost;
+
+  /// The reminder and the briefing, within the limit on injected context.
+  std::string context() const;
 };
 
 }  // namespace planguard

@@ -6,6 +6,21 @@
 
 namespace planguard {
 
+namespace {
+
+Verdict denial_while_limited(Rule rule, const Writer& writer, const std::string& reason, const Policy& policy,
+                             const Origin& origin) {
+  const std::string whole = fmt::format("{} {}", reason, what_planner_may_write(policy, writer));
+  if (writer.held.empty()) {
+    return {false, rule, whole, origin};
+  }
+  return {false, Rule::gate,
+          fmt::format("The gate keeps Plan mode's limits on this session. {} {}", writer.held, whole),
+          policy.origin_of("handoff.gate")};
+}
+
+}  // namespace
+
 Verdict judge_planners_shell(const Policy& policy, const Writer& writer, std::string_view script,
                              bool confinable) {
   const Origin origin = policy.origin_of("shell.confine");
@@ -13,21 +28,23 @@ Verdict judge_planners_shell(const Policy& policy, const Writer& writer, std::st
     return {true, Rule::shell_off, "`shell.confine` is off.", origin};
   }
   if (confinable) {
-    return {true, Rule::shell_confined, "The command runs in a read-only shell.", origin, true};
+    return {true, Rule::shell_confined, "The command runs in a shell that cannot change the project.", origin,
+            true};
   }
   if (policy.shell_confine == ShellConfinement::require) {
-    return {false, Rule::shell_required,
-            "The shell cannot be made read-only here, and `shell.confine: require` then refuses it in Plan "
-            "mode. Use the reading and searching tools. " +
-                what_planner_may_write(policy, writer),
-            origin};
+    return denial_while_limited(
+        Rule::shell_required, writer,
+        "The shell cannot be made read-only here, and `shell.confine: require` then refuses it in Plan "
+        "mode. Use the reading and searching tools.",
+        policy, origin);
   }
   if (const auto objection = objection_to_script(script)) {
-    return {false, Rule::shell_list,
-            fmt::format("The shell cannot be made read-only here, so Plan mode runs only plainly read-only "
-                        "commands, and {}. These work: {}. {}",
-                        *objection, read_only_command_summary(), what_planner_may_write(policy, writer)),
-            origin};
+    return denial_while_limited(
+        Rule::shell_list, writer,
+        fmt::format("The shell cannot be made read-only here, so Plan mode runs only plainly read-only "
+                    "commands, and {}. These work: {}.",
+                    *objection, read_only_command_summary()),
+        policy, origin);
   }
   return {true, Rule::shell_list, "The command is on the read-only list.", origin};
 }
@@ -40,12 +57,13 @@ Verdict judge_planners_tool(const Policy& policy, const Writer& writer, const st
               fmt::format("{} matches \"{}\" in `tools.read_only`.", tool, pattern), origin};
     }
   }
-  return {false, Rule::tool,
-          fmt::format(
-              "Plan mode cannot call {}, which may change things. If it only reads, the user can permit it "
-              "with this `tools.read_only` line in .planguard.yaml: `tools: {{read_only: [\"{}\"]}}`. {}",
-              tool, tool, what_planner_may_write(policy, writer)),
-          origin};
+  return denial_while_limited(
+      Rule::tool, writer,
+      fmt::format(
+          "Plan mode cannot call {}, which may change things. If it only reads, the user can permit it "
+          "with this `tools.read_only` line in .planguard.yaml: `tools: {{read_only: [\"{}\"]}}`.",
+          tool, tool),
+      policy, origin);
 }
 
 }  // namespace planguard

@@ -51,6 +51,8 @@ struct Verdict {
   Origin origin;
   /// Allowed only through `planguard-shell`.
   bool confine = false;
+  /// Allowed only under the agent's path rules, as `shell.enforce` has it.
+  bool enforce = false;
 };
 
 }  // namespace planguard

@@ -18,16 +18,20 @@ Plan adopt_plan(Database& store, const Project& project, const std::string& path
                 fmt::format("{} is a subagent, which has no plan of its own. Give the plan to {}", session_id,
                             session.parent));
   }
-  if (session.plan_path != path && session.phase != Phase::planning) {
-    session.phase = Phase::switched;  // So that Build hears of the plan.
+  if (session.plan_path != path) {
+    session.apply(session_event::Adopted{});
+    session.scope.reset();
+    session.edits = {plan.version};
+    session.chat_version = session.briefing = 0;
   }
   // A session that was still waiting for the plan to become eligible would get a second handoff.
-  for (Session& earlier : sessions_with_plan(store, path)) {
-    if (earlier.id != session.id && earlier.phase == Phase::switched) {
-      earlier.phase = Phase::finished;
-      save_session(store, earlier);
+  for (const Session& earlier : sessions_with_plan(store, path)) {
+    if (earlier.id != session.id) {
+      change_session(store, earlier.id,
+                     [](Session& latest) { latest.apply(session_event::AdoptedByAnother{}); });
     }
   }
+  session.named_by_host = false;
   session.plan_path = path;
   session.pinned = true;
   session.updated = now_ms();
@@ -36,6 +40,10 @@ Plan adopt_plan(Database& store, const Project& project, const std::string& path
   plan.session = session.id;
   plan.root = plan.root.empty() ? session.root : plan.root;
   save_plan(store, plan);
+  // A held session's next call may be a write. One that has yet to call gets its handoff then.
+  if (is_held(session)) {
+    settle_handoff(store, project.policy, session, plan);
+  }
   lock->commit();
   return plan;
 }

@@ -115,6 +115,9 @@ void publish_mark(Database& store, Plan& plan, PlanStatus before, const PlanMark
   if (plan.present && (plan.status != before || mark.rejects)) {
     append_plan_event(store, "plan.status", plan);
   }
+  if (mark.rejects) {
+    close_gate(store, plan);
+  }
   settle_handoffs(store, plan);
 }
 

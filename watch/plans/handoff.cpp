@@ -1,45 +1,20 @@
 #include "watch/plans/handoff.hpp"
 
-#include <utility>
-
 #include "policy/base/error.hpp"
-#include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/plans/session_plan.hpp"
+#include "watch/store/baselines.hpp"
+#include "watch/store/handoff_runs.hpp"
+#include "watch/store/projects.hpp"
 
 namespace planguard {
 namespace {
-
-constexpr std::string_view k_edits_note = "plan-edits";
-
-/// What a building session knows of its plan's versions.
-struct EditTally {
-  int64_t seen_version = 0;
-  /// Its own writes since it saw that version.
-  int64_t own_edits = 0;
-  int64_t foreign_version = 0;
-
-  static EditTally load(Database& store, const std::string& session) {
-    const std::string note = session_note(store, session, k_edits_note).value_or("");
-    const std::vector<std::string_view> fields = split(note, ' ');
-    const auto field = [&](size_t at) {
-      return at < fields.size() ? parse_integer(fields[at]).value_or(0) : 0;
-    };
-    return {field(0), field(1), field(2)};
-  }
-
-  void save(Database& store, const std::string& session) const {
-    set_session_note(store, session, k_edits_note,
-                     fmt::format("{} {} {}", seen_version, own_edits, foreign_version));
-  }
-};
 
 void record_handoff(Database& store, const Policy& policy, Plan plan, const std::string& session) {
   plan.session = session;
   const int64_t seq = append_plan_event(store, "handoff", plan);
   if (!policy.handoff_run.empty()) {
-    store.run("INSERT INTO handoff_runs(seq, state, attempts, due) VALUES (?, 'pending', 0, ?)", seq,
-              now_ms());
+    queue_run(store, seq);
   }
 }
 
@@ -50,23 +25,19 @@ bool awaits_announcement(const Plan& plan, const Policy& policy) {
 void announce(Database& store, const Policy& policy, Plan& plan) {
   if (awaits_announcement(plan, policy)) {
     plan.announced = true;
-    if (store.run("UPDATE plans SET announced = 1 WHERE id = ? AND NOT announced", plan.id) > 0) {
+    if (claim_announcement(store, plan)) {
       record_handoff(store, policy, plan, plan.session);
     }
   }
 }
 
-Phase next_phase(Phase phase, const Plan& plan, const Policy& policy) {
-  if (phase == Phase::switched || phase == Phase::finished) {
-    return is_eligible(plan, policy) ? Phase::handed_off : phase;
+std::optional<Project> project_if_readable(Database& store, const std::string& root) {
+  if (root.empty()) {
+    return std::nullopt;
   }
-  return phase == Phase::handed_off && (!plan.present || plan.status == PlanStatus::done) ? Phase::finished
-                                                                                          : phase;
-}
-
-std::optional<Project> project_if_readable(const std::string& root) {
+  const std::string user_policy = user_policy_of(store, root);
   try {
-    return root.empty() ? std::nullopt : std::optional(load_project(root));
+    return load_project_under(root, user_policy);
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -75,55 +46,85 @@ std::optional<Project> project_if_readable(const std::string& root) {
 }  // namespace
 
 bool is_eligible(const Plan& plan, const Policy& policy) {
-  return plan.is_open() && meets(plan.status, policy.handoff_require);
+  return plan.is_open() && !plan.is_rejected() && meets(plan.status, policy.handoff_require);
+}
+
+Session session_after_plan(Session session, const Plan& plan, const Policy& policy) {
+  const Phase before = session.phase;
+  session.apply(session_event::PlanSeen{plan.version, is_eligible(plan, policy),
+                                        !plan.present || plan.status == PlanStatus::done});
+  if (session.phase != Phase::handed_off) {
+    return session;
+  }
+  if (before != Phase::handed_off) {
+    session.edits = {plan.version};
+  }
+  // After the handoff only an approval moves the scope. Build can edit the text.
+  const bool is_handed_now = before != Phase::handed_off && before != Phase::finished;
+  if (is_handed_now || (plan.approved_version > 0 && !session.released)) {
+    session.scope = plan.binding_scope().patterns;
+  }
+  return session;
 }
 
 void settle_handoff(Database& store, const Policy& policy, Session& session, Plan& plan) {
-  if (next_phase(session.phase, plan, policy) == session.phase && !awaits_announcement(plan, policy)) {
+  if (session_after_plan(session, plan, policy) == session && !awaits_announcement(plan, policy)) {
     return;
   }
   Transaction transaction(store);
+  // A person may have rejected or approved it since it was read.
+  plan = find_plan(store, plan.path).value_or(plan);
   announce(store, policy, plan);
-  session = require_session(store, session.id);
-  const Phase before = std::exchange(session.phase, next_phase(session.phase, plan, policy));
-  if (session.phase != before) {
-    save_session(store, session);
-    EditTally{plan.version}.save(store, session.id);
-  }
-  if (before == Phase::switched && session.phase == Phase::handed_off &&
-      policy.handoff_trigger == HandoffTrigger::on_switch) {
-    record_handoff(store, policy, plan, session.id);
-  }
+  const Session settled = change_session(store, session.id, [&](Session& latest) {
+    const Session before = latest;
+    latest = latest.plan_path == plan.path ? session_after_plan(latest, plan, policy) : latest;
+    if (is_new_handoff(before, latest)) {
+      save_baseline(store, {session.id, plan.id, plan.version, now_ms()});
+      if (policy.handoff_trigger == HandoffTrigger::on_switch) {
+        record_handoff(store, policy, plan, session.id);
+      }
+    }
+  });
   transaction.commit();
+  session = settled;
 }
 
 void settle_handoffs(Database& store, Plan& plan) {
   for (Session& session : sessions_with_plan(store, plan.path)) {
-    const bool has_left_plan = session.phase != Phase::never_planned && session.phase != Phase::planning;
-    if (const auto project = has_left_plan ? project_if_readable(session.root) : std::nullopt) {
+    const bool may_change = session.phase != Phase::planning &&
+                            (session.phase != Phase::never_planned || session.gate == HandoffGate::all);
+    if (const auto project = may_change ? project_if_readable(store, session.root) : std::nullopt) {
       settle_handoff(store, project->policy, session, plan);
     }
   }
   const bool may_be_announced = !plan.announced && meets(plan.status, HandoffRequirement::ready);
-  if (const auto project = may_be_announced ? project_if_readable(plan.root) : std::nullopt) {
+  if (const auto project = may_be_announced ? project_if_readable(store, plan.root) : std::nullopt) {
     announce(store, project->policy, plan);
   }
 }
 
-void expect_own_edit(Database& store, const std::string& session) {
-  Transaction transaction(store);
-  EditTally tally = EditTally::load(store, session);
-  ++tally.own_edits;
-  tally.save(store, session);
-  transaction.commit();
+void close_gate(Database& store, const Plan& plan) {
+  for (const Session& session : sessions_with_plan(store, plan.path)) {
+    change_session(store, session.id, [](Session& latest) { latest.apply(session_event::Rejected{}); });
+  }
 }
 
-int64_t foreign_edit(Database& store, const std::string& session, const Plan& plan) {
-  const EditTally tally = EditTally::load(store, session);
-  const int64_t foreign =
-      plan.version - tally.seen_version > tally.own_edits ? plan.version : tally.foreign_version;
-  EditTally{plan.version, 0, foreign}.save(store, session);
-  return foreign;
+void expect_own_edit(Database& store, const std::string& session) {
+  change_session(store, session, [](Session& latest) {
+    ++latest.edits.own_edits;
+    // A planner is told to read before it writes. Build may only be ticking a box.
+    latest.edits.foreign_version = latest.phase == Phase::handed_off ? latest.edits.foreign_version : 0;
+  });
+}
+
+int64_t foreign_edit(Database& store, const Session& session, const Plan& plan) {
+  const EditTally& known = session.edits;
+  const bool is_foreign = known.seen_version > 0 && plan.version - known.seen_version > known.own_edits;
+  const EditTally seen{plan.version, 0, is_foreign ? plan.version : known.foreign_version};
+  if (seen != known && store.writable()) {
+    change_session(store, session.id, [&](Session& latest) { latest.edits = seen; });
+  }
+  return seen.foreign_version;
 }
 
 }  // namespace planguard

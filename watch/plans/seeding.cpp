@@ -2,16 +2,14 @@
 
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
-#include "policy/plans/markdown.hpp"
+
 #include "watch/os/file.hpp"
 #include "watch/plans/record.hpp"
 #include "watch/plans/session_plan.hpp"
+#include "watch/plans/status.hpp"
 
 namespace planguard {
 namespace {
-
-/// The version that was last saved from the chat.
-constexpr std::string_view k_chat_plan_note = "chat-plan";
 
 bool try_to_write(const std::string& path, const std::string& text, IfExists if_exists) {
   try {
@@ -24,14 +22,13 @@ bool try_to_write(const std::string& path, const std::string& text, IfExists if_
 /// Whether the file holds nothing but an earlier plan from the chat, which Build would otherwise be told to
 /// follow.
 bool holds_older_chat_plan(Database& store, const Session& session, const std::string& text) {
-  const auto version = parse_integer(session_note(store, session.id, k_chat_plan_note).value_or(""));
   const Observation seen = record_plan(store, session.plan_path);
-  const auto saved = version ? find_revision(store, seen.plan, *version) : std::nullopt;
+  const auto saved =
+      session.chat_version > 0 ? find_revision(store, seen.plan, session.chat_version) : std::nullopt;
   if (!saved || saved == text || !seen.problem.empty()) {
     return false;
   }
-  const std::string present = seen.plan.present ? current_text(store, seen.plan) : *saved;
-  return differs_only_in_ticks(*saved, present, outline_of(present));
+  return !seen.plan.present || has_essence_of(seen.plan, *saved);
 }
 
 }  // namespace
@@ -42,15 +39,22 @@ void seed_plan(Database& store, const std::string& path, const std::string& text
   }
 }
 
-void save_chat_plan(Database& store, const Session& session, const std::string& text) {
-  Transaction transaction(store);
+void save_chat_plan(Database& store, Session& session, const std::string& text) {
   const bool is_first = !was_written(store, session.plan_path);
   if ((is_first || holds_older_chat_plan(store, session, text)) &&
       try_to_write(session.plan_path, text, is_first ? IfExists::fail : IfExists::replace)) {
-    set_session_note(store, session.id, k_chat_plan_note,
-                     fmt::format("{}", record_plan(store, session.plan_path).plan.version));
+    const int64_t version = record_plan(store, session.plan_path).plan.version;
+    session = change_session(store, session.id, [&](Session& latest) {
+      latest.chat_version = version;
+      latest.edits = {version};
+    });
   }
-  transaction.commit();
+}
+
+void put_plan_back(Database& store, const std::string& path) {
+  if (const std::optional<Plan> plan = find_plan(store, path)) {
+    write_atomically(path, revision_text(store, *plan, plan->version), IfExists::fail);
+  }
 }
 
 }  // namespace planguard

@@ -12,6 +12,9 @@ namespace planguard {
 void seed_plan(Database& store, const std::string& path, const std::string& text);
 
 /// The same for a plan that the host holds only in chat, which also replaces an earlier one from there.
-void save_chat_plan(Database& store, const Session& session, const std::string& text);
+void save_chat_plan(Database& store, Session& session, const std::string& text);
+
+/// Writes the latest revision of a plan whose file is gone.
+void put_plan_back(Database& store, const std::string& path);
 
 }  // namespace planguard

@@ -77,7 +77,7 @@ void upgrade_format_1(Database& store) {
   upgrade_plans(store);
   upgrade_projects(store);
   migrate_memory_from_format_1(store);
-  store.run_script(std::string(k_session_tables_from_format_1));
+  migrate_sessions_from_format_1(store);
 }
 
 }  // namespace planguard

@@ -16,12 +16,20 @@ struct PathColumn {
 };
 
 constexpr std::array k_path_columns{
-    PathColumn{"repositories", "place"},   PathColumn{"projects", "root", "until = 0"},
-    PathColumn{"projects", "top"},         PathColumn{"projects", "plans_directory"},
-    PathColumn{"projects", "user_policy"}, PathColumn{"sessions", "root"},
-    PathColumn{"sessions", "plan_path"},   PathColumn{"plans", "path"},
-    PathColumn{"plans", "root"},           PathColumn{"events", "path"},
-    PathColumn{"events", "root"},          PathColumn{"worklog_files", "path"},
+    PathColumn{"repositories", "place"},
+    PathColumn{"projects", "root", "until = 0"},
+    PathColumn{"projects", "top"},
+    PathColumn{"projects", "plans_directory"},
+    PathColumn{"projects", "user_policy"},
+    PathColumn{"sessions", "root"},
+    PathColumn{"sessions", "plan_path"},
+    PathColumn{"sessions", "worktree"},
+    PathColumn{"hook_memory", "named_plan"},
+    PathColumn{"plans", "path"},
+    PathColumn{"plans", "root"},
+    PathColumn{"events", "path"},
+    PathColumn{"events", "root"},
+    PathColumn{"worklog_files", "path"},
 };
 
 /// The column is ?1 or lies below it. "0" is the character after "/".

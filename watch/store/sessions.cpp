@@ -1,39 +1,66 @@
 #include "watch/store/sessions.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "policy/base/error.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "watch/json/json.hpp"
 
 namespace planguard {
 namespace {
 
-constexpr std::array<std::string_view, 5> k_phases{"never-planned", "planning", "switched", "handed-off",
-                                                   "finished"};
+/// A number that this release does not know is no reason to lift a limit.
+Phase phase_numbered(int64_t number) {
+  return number < 0 || number > static_cast<int64_t>(Phase::superseded) ? Phase::planning
+                                                                        : static_cast<Phase>(number);
+}
 
-Phase phase_named(std::string_view name) {
-  const auto* const found = std::find(k_phases.begin(), k_phases.end(), name);
-  return found == k_phases.end() ? Phase::planning : static_cast<Phase>(found - k_phases.begin());
+Session session_in(const Rows& row) {
+  Session session{.id = row.text(0),
+                  .host = row.text(1),
+                  .root = row.text(2),
+                  .parent = row.text(3),
+                  .agent = row.text(4),
+                  .plan_path = row.text(10),
+                  .pinned = row.integer(12) != 0,
+                  .named_by_host = row.integer(13) != 0,
+                  .forked_from = row.text(14),
+                  .chat_version = row.integer(16),
+                  .edits = {row.integer(17), row.integer(18), row.integer(19)},
+                  .briefing = row.integer(20),
+                  .updated = row.integer(21),
+                  .worktree = row.text(22)};
+  static_cast<SessionState&>(session) = {phase_numbered(row.integer(5)),
+                                         static_cast<HandoffGate>(row.integer(6)), row.integer(7) != 0,
+                                         row.integer(8), row.integer(9) != 0};
+  if (!row.is_null(15)) {
+    session.scope = parse_json(row.text(15), "a session's write scope").texts();
+  }
+  return session;
 }
 
 std::vector<Session> select_sessions(Database& store, std::string_view condition, std::string_view value) {
   std::vector<Session> sessions;
-  Rows rows = store.query(
-      fmt::format(
-          "SELECT id, host, root, parent, agent, phase, plan_path, pinned, updated FROM sessions WHERE {}",
-          condition),
-      value);
+  Rows rows = store.query(fmt::format("SELECT * FROM sessions WHERE {}", condition), value);
   while (rows.next()) {
-    sessions.push_back({rows.text(0), rows.text(1), rows.text(2), rows.text(3), rows.text(4),
-                        phase_named(rows.text(5)), rows.text(6), rows.integer(7) != 0, rows.integer(8)});
+    sessions.push_back(session_in(rows));
   }
   return sessions;
 }
 
 }  // namespace
+
+void Session::apply(const SessionEvent& event) {
+  const SessionState after = next(*this, event);
+  // A scope outlasts the plan's last tick, or Build could tick its way out of it.
+  if (after.phase == Phase::planning || (after.phase == Phase::switched && phase != Phase::switched) ||
+      std::holds_alternative<session_event::Released>(event)) {
+    scope.reset();
+  }
+  static_cast<SessionState&>(*this) = after;
+}
 
 std::optional<Session> find_session(Database& store, const std::string& id) {
   std::vector<Session> found = select_sessions(store, "id = ?", id);
@@ -50,9 +77,28 @@ Session require_session(Database& store, const std::string& id) {
 }
 
 void save_session(Database& store, const Session& session) {
-  store.run("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", session.id, session.host,
-            session.root, session.parent, session.agent, k_phases[static_cast<size_t>(session.phase)],
-            session.plan_path, file_name_of(session.plan_path), session.pinned, session.updated);
+  store.run(
+      "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "?, ?, ?)",
+      session.id, session.host, session.root, session.parent, session.agent,
+      static_cast<int64_t>(session.phase), static_cast<int64_t>(session.gate), session.released,
+      session.built_version, session.resumed, session.plan_path, file_name_of(session.plan_path),
+      session.pinned, session.named_by_host, session.forked_from,
+      session.scope ? std::optional(json_text(*session.scope)) : std::nullopt, session.chat_version,
+      session.edits.seen_version, session.edits.own_edits, session.edits.foreign_version, session.briefing,
+      session.updated, session.worktree);
+}
+
+Session change_session(Database& store, const std::string& id, const std::function<void(Session&)>& change) {
+  Transaction transaction(store);
+  const Session before = require_session(store, id);
+  Session session = before;
+  change(session);
+  if (session != before) {
+    save_session(store, session);
+  }
+  transaction.commit();
+  return session;
 }
 
 std::vector<Session> ancestors_of(Database& store, const Session& session) {
@@ -73,31 +119,16 @@ std::vector<Session> ancestors_of(Database& store, const Session& session) {
   return ancestors;
 }
 
+std::vector<Session> isolated_subagents_of_project(Database& store, const std::string& root) {
+  return select_sessions(store, "root = ? AND parent != '' AND worktree != '' ORDER BY updated DESC", root);
+}
+
 std::vector<Session> sessions_of_project(Database& store, const std::string& root) {
   return select_sessions(store, "root = ? AND parent = '' ORDER BY updated DESC", root);
 }
 
 std::vector<Session> sessions_with_plan_named(Database& store, std::string_view file_name) {
   return select_sessions(store, "plan_name = ? ORDER BY updated DESC", file_name);
-}
-
-std::optional<std::string> session_note(Database& store, const std::string& session, std::string_view key) {
-  Rows rows = store.query("SELECT value FROM notes WHERE session = ? AND key = ?", session, key);
-  return rows.next() ? std::optional(rows.text(0)) : std::nullopt;
-}
-
-bool set_session_note(Database& store, const std::string& session, std::string_view key,
-                      const std::optional<std::string>& value) {
-  if (session_note(store, session, key) == value) {
-    return false;
-  }
-  if (!value) {
-    return store.run("DELETE FROM notes WHERE session = ? AND key = ?", session, key) > 0;
-  }
-  return store.run(
-             "INSERT INTO notes VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET value = ?3 WHERE value IS NOT "
-             "?3",
-             session, key, *value) > 0;
 }
 
 }  // namespace planguard

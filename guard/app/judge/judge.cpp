@@ -1,12 +1,14 @@
 #include "guard/app/judge/judge.hpp"
 
 #include "guard/app/judge/write_judge.hpp"
+#include "guard/app/sessions/mode.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "policy/rules/tool_rules.hpp"
+#include "policy/shell/person_commands.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/links.hpp"
 #include "watch/plans/handoff.hpp"
@@ -39,34 +41,69 @@ Verdict refusal_while_broken(const Visit& visit) {
 }
 
 /// A planner's shell, subagents and other tools. Confining a shell and restraining a subagent both rely on
-/// the stored mode, so neither is trusted without the store.
+/// the recorded mode, so neither is trusted without it.
 Verdict judge_planners_call(const Visit& visit, const ToolCall& call) {
-  const bool sound = visit.project && visit.store;
   if (call.kind == Kind::delegate) {
-    return visit.store ? Verdict{true, Rule::subagent, "The subagent plans too."}
-                       : refusal_while_broken(visit);
+    return visit.is_recorded() ? Verdict{true, Rule::subagent, "The subagent plans too."}
+                               : refusal_while_broken(visit);
   }
+  const bool sound = visit.project && visit.is_recorded();
   const Policy defaults;
   const Policy& policy = visit.project ? visit.project->policy : defaults;
-  const bool confinable =
-      sound && call.can_confine && !call.remote && call.kind == Kind::shell && can_confine_shell();
+  const bool confinable = sound && call.can_confine && !call.remote && call.kind == Kind::shell &&
+                          (!call.shell_follows_session || is_limited(visit.top())) && can_confine_shell() &&
+                          (policy.shell_network || can_cut_network());
   const Verdict verdict = call.kind == Kind::shell
                               ? judge_planners_shell(policy, visit.writer(), call.text, confinable)
                               : judge_planners_tool(policy, visit.writer(), call.name);
   return verdict.allowed || sound ? verdict : refusal_while_broken(visit);
 }
 
+/// Such a shell would run the command confined, which the agent could not understand.
+bool shell_disagrees(const Visit& visit, const ToolCall& call) {
+  if (!call.shell_follows_session || visit.store_problem.empty()) {
+    return false;
+  }
+  try {
+    const auto mode = session_mode(visit.top().id);
+    return mode && mode->limited;
+  } catch (const Error&) {
+    return true;
+  }
+}
+
+/// Nothing if no rule is about this call.
+std::optional<Verdict> judge_other_call(const Visit& visit, const ToolCall& call) {
+  if (const auto command = call.kind == Kind::shell ? person_command_in(call.text) : std::nullopt) {
+    return Verdict{false, Rule::needs_person,
+                   fmt::format("Only a person may run `planguard {}`. Ask the user to do it.", *command)};
+  }
+  if (visit.planning) {
+    return judge_planners_call(visit, call);
+  }
+  return shell_disagrees(visit, call) ? std::optional(refusal_while_broken(visit)) : std::nullopt;
+}
+
 WriteVerdict judge_file_call(Visit& visit, const Caller& caller, const ToolCall& call) {
   const std::string& base = call.base.empty() ? caller.cwd : call.base;
-  if (!visit.project || (visit.planning && !visit.store)) {
+  if (!visit.project || (visit.planning && !visit.knows_plan())) {
     return {refusal_while_broken(visit), named_paths(call, base)};
   }
   const WriteJudge judge(visit, caller.host);
   if (call.remote && visit.planning) {
     return judge.refuse(Rule::remote, "Plan mode cannot change files on another machine.");
   }
-  return call.kind == Kind::patch ? judge.judge_patch(call.text, call.dialects, base)
-                                  : judge.judge_path(call.path, base, call.tilde);
+  if (call.kind == Kind::patch) {
+    return judge.judge_patch(call.text, call.dialects, base);
+  }
+  WriteVerdict result = judge.judge_path(call.path, base, call.tilde);
+  for (auto reading = call.other_readings.begin();
+       result.verdict.allowed && reading != call.other_readings.end(); ++reading) {
+    if (WriteVerdict other = judge.judge_path(*reading, base, call.tilde); !other.verdict.allowed) {
+      result = std::move(other);
+    }
+  }
+  return result;
 }
 
 /// Saves the text that an allowed write is about to replace, in case no watcher has.
@@ -77,7 +114,7 @@ void prepare_for_plan_write(Visit& visit, const std::string& opened) {
       (is_within(path, visit.project->policy.plans_directory) && is_plan_file_name(file_name_of(path)))) {
     record_plan(*visit.store, path);
   }
-  if (is_own && visit.top().phase == Phase::handed_off) {
+  if (is_own) {
     expect_own_edit(*visit.store, visit.top().id);
   }
 }
@@ -88,18 +125,25 @@ Verdict judge_and_log(Visit& visit, const Caller& caller, const ToolCall& call) 
   if (call.kind == Kind::harmless) {
     return {true, Rule::harmless, "This tool changes no files."};
   }
-  if (!writes_files(call) && !visit.planning) {
-    return {true, Rule::unrestricted, "Only a planning agent's shell and tools are restrained."};
+  WriteVerdict result;
+  if (writes_files(call)) {
+    result = judge_file_call(visit, caller, call);
+  } else if (std::optional<Verdict> verdict = judge_other_call(visit, call)) {
+    result.verdict = std::move(*verdict);
+  } else {
+    return {.allowed = true,
+            .rule = Rule::unrestricted,
+            .reason = "Only a planning agent's shell and tools are restrained.",
+            .enforce = call.kind == Kind::shell && call.can_confine && !call.remote && visit.project &&
+                       visit.project->policy.shell_enforce};
   }
-  WriteVerdict result = writes_files(call) ? judge_file_call(visit, caller, call)
-                                           : WriteVerdict{judge_planners_call(visit, call)};
   const Verdict& verdict = result.verdict;
   if (call.repeated) {
     return verdict;
   }
   for (const std::string& path : result.paths) {
     try {
-      if (verdict.allowed && visit.store && path.ends_with(".md")) {
+      if (verdict.allowed && visit.store_problem.empty() && path.ends_with(".md")) {
         prepare_for_plan_write(visit, path);
       }
     } catch (const Error&) {
@@ -107,7 +151,8 @@ Verdict judge_and_log(Visit& visit, const Caller& caller, const ToolCall& call) 
     }
   }
   if (writes_files(call) || !verdict.allowed || verdict.rule == Rule::read_only_tool) {
-    const bool quotes_command = verdict.rule == Rule::shell_list;
+    const bool quotes_command =
+        verdict.rule == Rule::shell_list || (verdict.rule == Rule::gate && call.kind == Kind::shell);
     log_verdict({now_ms(), visit.session.root, visit.session.id, visit.session.agent, call.name,
                  writes_files(call)         ? "write"
                  : call.kind == Kind::shell ? "shell"

@@ -1,9 +1,8 @@
 #include "guard/app/judge/protected_files.hpp"
 
 #include <algorithm>
-#include <array>
 
-#include "guard/hosts/shared/user_folders.hpp"
+#include "guard/hosts/host.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -13,11 +12,6 @@
 
 namespace planguard {
 namespace {
-
-/// Protected in any folder, since a host or a later session may start there.
-constexpr std::array<std::string_view, 4> k_project_files{
-    "/.planguard.yaml", "/.opencode/plugins/planguard.js", "/.claude/settings.local.json",
-    "/.codex/hooks.json"};
 
 /// These say where a worktree's top is, and so which rules hold below it.
 bool marks_a_worktree(std::string_view path) {
@@ -44,8 +38,20 @@ ProtectedFiles::ProtectedFiles(const Project& project, std::string_view host) {
       return path;
     }
   };
-  for (const std::string_view name : k_project_files) {
-    m_files.push_back(real(fmt::format("{}{}", project.root, name)));
+  const auto in_project = [&](std::string_view name) {
+    return real(fmt::format("{}{}", project.root, name));
+  };
+  m_names = {"/.planguard.yaml", "/planguard-wiring.json", "/hooks/post-index-change"};
+  m_files.push_back(in_project(m_names[0]));
+  for (const Host* row : all_hosts()) {
+    const GuardFiles files = row->guard_files == nullptr ? GuardFiles() : row->guard_files();
+    std::ranges::copy(files.in_any_project, std::back_inserter(m_names));
+    std::ranges::copy(files.project_settings, std::back_inserter(m_settings_names));
+    std::ranges::transform(files.in_any_project, std::back_inserter(m_files), in_project);
+    std::ranges::transform(files.of_user, std::back_inserter(m_files), real);
+    std::ranges::transform(files.general_settings, std::back_inserter(m_general_settings), real);
+    std::ranges::transform(files.project_settings,
+                           std::back_inserter(row->name == host ? m_files : m_general_settings), in_project);
   }
   for (const PolicyFile& file : project.files) {
     if (!file.trusted && parent_of(file.name) != project.root && file.name.ends_with(k_project_policy_name)) {
@@ -53,14 +59,8 @@ ProtectedFiles::ProtectedFiles(const Project& project, std::string_view host) {
     }
   }
   m_files.push_back(real(user_policy_path()));
-  m_files.push_back(real(opencode_user_folder() + "/plugins/planguard.js"));
-  m_files.push_back(real(codex_user_folder() + "/hooks.json"));
   m_files.push_back(own_executable());
   m_data_directory = real(data_directory());
-  m_general_settings = {real(claude_user_folder() + "/settings.json"),
-                        real(gemini_user_folder() + "/settings.json")};
-  // Gemini has no personal file in a project.
-  (host == "gemini" ? m_files : m_general_settings).push_back(real(project.root + "/.gemini/settings.json"));
 }
 
 std::vector<std::string> ProtectedFiles::listed() const {
@@ -76,9 +76,9 @@ bool ProtectedFiles::lists(const std::string& path) const {
 }
 
 bool ProtectedFiles::include(const std::string& path) const {
-  return lists(path) || marks_a_worktree(path) ||
-         std::ranges::any_of(k_project_files, [&](std::string_view name) { return path.ends_with(name); }) ||
-         (path.ends_with("/.gemini/settings.json") && loads_planguard(path));
+  const auto ends_it = [&](std::string_view name) { return path.ends_with(name); };
+  return lists(path) || marks_a_worktree(path) || std::ranges::any_of(m_names, ends_it) ||
+         (std::ranges::any_of(m_settings_names, ends_it) && loads_planguard(path));
 }
 
 bool ProtectedFiles::include(const WriteTarget& target, const std::vector<std::string>& policies) const {

@@ -26,6 +26,10 @@ class ProtectedFiles {
  private:
   bool include(const std::string& path) const;
 
+  /// Endings of paths that count in any folder, since a host or a later session may start there. The second
+  /// kind only while the file loads planguard.
+  std::vector<std::string_view> m_names;
+  std::vector<std::string_view> m_settings_names;
   /// Free of links.
   std::vector<std::string> m_files;
   std::string m_data_directory;

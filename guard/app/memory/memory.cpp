@@ -7,6 +7,7 @@
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
 #include "watch/project/project.hpp"
+#include "watch/store/briefings.hpp"
 #include "watch/store/sessions.hpp"
 
 namespace planguard {
@@ -108,7 +109,7 @@ std::string Memory::copy(const std::string& from, const std::string& session) {
   Database& opened = store(StoreAccess::write);
   std::string undo = copy_checkpoint(opened, from, session);
   // A session that is already running learns of it at its next request.
-  set_session_note(opened, session, "briefing", std::nullopt);
+  forget_briefing(opened, session);
   return undo;
 }
 

@@ -1,11 +1,10 @@
 #include "guard/app/sessions/mode.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <thread>
 
 #include "policy/base/error.hpp"
-#include "watch/store/sessions.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/store/pending_mode.hpp"
 #include "watch/store/store.hpp"
 
 namespace planguard {
@@ -16,35 +15,44 @@ constexpr auto k_mode_retry_time = std::chrono::milliseconds(400);
 
 std::optional<SessionMode> read_mode(const std::string& id) {
   Database store = open_store(StoreAccess::read, k_mode_wait_ms);
-  const auto session = find_session(store, id);
+  const auto session = current_session(store, id);
   if (!session) {
     return std::nullopt;
   }
-  const auto ancestors = ancestors_of(store, *session);
+  const auto ancestors = current_ancestors_of(store, *session);
   const Session& top = ancestors.empty() ? *session : ancestors.back();
-  const auto plans = [](const Session& one) { return one.phase == Phase::planning; };
   return SessionMode{top.root,
                      top.plan_path,
                      session->host,
                      session->agent,
-                     plans(*session) || std::ranges::any_of(ancestors, plans),
-                     top.id};
+                     is_limited(*session) || std::ranges::any_of(ancestors, is_limited),
+                     top.id,
+                     top.scope};
 }
 
 }  // namespace
 
 std::optional<SessionMode> session_mode(const std::string& id) {
-  // A reader that writes nothing fails for a moment whenever a writer makes or removes the store's log.
-  const auto deadline = std::chrono::steady_clock::now() + k_mode_retry_time;
-  for (auto pause = std::chrono::milliseconds(1);; pause *= 2) {
+  // The hook has just left its note if the store took no changes, and it alone saw the whole call.
+  const std::optional<PendingMode> noted = find_pending_mode(id);
+  const Instant deadline = instant_now() + k_mode_retry_time;
+  for (auto pause = Milliseconds(1);; pause *= 2) {
     try {
-      return read_mode(id);
+      std::optional<SessionMode> mode = read_mode(id);
+      if (mode && noted) {
+        mode->limited = noted->limited;
+      }
+      return mode;
     } catch (const Error&) {
-      if (std::chrono::steady_clock::now() >= deadline) {
+      if (noted) {
+        return SessionMode{.agent = noted->agent, .limited = noted->limited, .top = id};
+      }
+      // A reader that writes nothing fails for a moment whenever a writer makes or removes the store's log.
+      if (instant_now() >= deadline) {
         throw;
       }
     }
-    std::this_thread::sleep_for(pause);
+    sleep_for(pause);
   }
 }
 

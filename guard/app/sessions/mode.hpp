@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace planguard {
 
@@ -17,6 +18,8 @@ struct SessionMode {
   bool limited = false;
   /// The id of the session itself, or of a subagent's topmost ancestor.
   std::string top;
+  /// The `write_scope` that binds it.
+  std::optional<std::vector<std::string>> scope;
 };
 
 /// Changes nothing on the disk. Nothing if no such session is known. Throws if the store cannot tell, even

@@ -2,6 +2,7 @@
 
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/links.hpp"
 #include "watch/plans/editing.hpp"
@@ -10,12 +11,10 @@
 #include "watch/plans/seeding.hpp"
 #include "watch/plans/session_plan.hpp"
 #include "watch/store/projects.hpp"
+#include "watch/verify/snapshot.hpp"
 
 namespace planguard {
 namespace {
-
-constexpr std::string_view k_forked_note = "forked-from";
-constexpr std::string_view k_host_plan_note = "host-plan";
 
 std::string new_plan_path(Database& store, const Policy& policy, const Caller& caller) {
   const int64_t created = caller.created.value_or(now_ms());
@@ -38,144 +37,145 @@ std::optional<std::string> host_plan_to_adopt(Database& store, const Session& se
   }
   const std::string named = normal_path(join_path(caller.cwd, caller.host_plan_file));
   const std::string path = join_path(real_path(parent_of(named)), file_name_of(named));
-  const bool user_adopted =
-      session.pinned && session_note(store, session.id, k_host_plan_note) != session.plan_path;
+  const bool user_adopted = session.pinned && !session.named_by_host;
   const bool taken = !sessions_with_plan(store, path).empty();
   return user_adopted || taken || !path.ends_with(".md") ? std::nullopt : std::optional(path);
 }
 
 /// Moves the session's plan to where the policy, or the host, now puts it.
-void place_plan(Database& store, const Project& project, Session& session, const Caller& caller,
+void place_plan(Database& store, const Policy& policy, Session& session, const Caller& caller,
                 bool host_chose_folder) {
   if (const auto adopted = host_plan_to_adopt(store, session, caller)) {
     session.plan_path = *adopted;
-    session.pinned = true;
+    session.pinned = session.named_by_host = true;
   } else if (!caller.host_plans_directory.empty() && !session.plan_path.empty() &&
              !was_written(store, session.plan_path)) {
-    session.plan_path = join_path(project.policy.plans_directory, file_name_of(session.plan_path));
+    session.plan_path = join_path(policy.plans_directory, file_name_of(session.plan_path));
     session.pinned = host_chose_folder;
   } else {
-    session.plan_path = plan_path_under(store, session, project.policy.plans_directory);
+    session.plan_path = plan_path_under(store, session, policy.plans_directory);
   }
 }
 
-void inherit_from_fork(Database& store, Session& session, const Caller& caller) {
-  Transaction transaction(store);
-  const auto origin = find_session(store, caller.forked_from);
-  if (set_session_note(store, session.id, k_forked_note, caller.forked_from) && origin) {
-    if (session.phase == Phase::never_planned && origin->phase != Phase::never_planned) {
-      session.phase = Phase::switched;
-      save_session(store, session);
-    }
-    seed_plan(store, session.plan_path, text_of_plan(store, origin->plan_path));
+/// Returns whether that is another folder than the policy's.
+bool use_hosts_folder(Policy& policy, const Caller& caller) {
+  if (caller.host_plans_directory.empty()) {
+    return false;
   }
-  transaction.commit();
+  const std::string chosen = real_path(caller.host_plans_directory);
+  return std::exchange(policy.plans_directory, chosen) != chosen;
 }
 
-void save_changes(Visit& visit, const Caller& caller, const std::optional<Session>& stored,
-                  bool host_chose_folder) {
+/// Copies and takes over the plans that this call has brought, outside the lock.
+void bring_plans(Visit& visit, const SessionChange& change, const std::optional<Session>& stored) {
   Database& store = *visit.store;
   Session& session = visit.session;
-  Transaction transaction(store);
-  // Another call of this session may have got here first. Its plan name and its handoff stand, and so does
-  // its mode unless this call states one.
-  if (const auto latest = find_session(store, session.id); latest && latest != stored) {
-    if (!latest->plan_path.empty() && (!stored || latest->plan_path != stored->plan_path)) {
-      session.plan_path = latest->plan_path;
-      session.pinned = latest->pinned;
-    }
-    if (!caller.agent) {
-      session.agent = latest->agent;
-      visit.planning = visit.planning || latest->phase == Phase::planning;
-    }
-    if (!caller.agent || (session.phase != Phase::planning && latest->phase != Phase::planning)) {
-      session.phase = latest->phase;
-    }
-  }
-  if (visit.project && session.parent.empty() && session.plan_path.empty()) {
-    session.plan_path = new_plan_path(store, visit.project->policy, caller);
-    session.pinned = host_chose_folder;
-  }
-  session.updated = now_ms();
-  save_session(store, session);
-  if (stored && !caller.host_plan_file.empty() && stored->plan_path != session.plan_path) {
+  const Caller& caller = change.caller;
+  if (stored && session.named_by_host && stored->plan_path != session.plan_path) {
     seed_plan(store, session.plan_path, text_of_plan(store, stored->plan_path));
   }
-  if (!caller.host_plan_file.empty() &&
-      file_name_of(caller.host_plan_file) == file_name_of(session.plan_path)) {
-    set_session_note(store, session.id, k_host_plan_note, session.plan_path);
+  if (change.origin && (!stored || stored->forked_from.empty())) {
+    seed_plan(store, session.plan_path, text_of_plan(store, change.origin->plan_path));
   }
-  transaction.commit();
+  if (session.phase == Phase::switched && !caller.chat_plan.empty()) {
+    save_chat_plan(store, session, caller.chat_plan);
+  }
+  if (const Plan plan =
+          caller.continued_plan.empty() ? Plan() : record_plan(store, caller.continued_plan).plan;
+      plan.present) {
+    carry_checkpoint(store, plan.session, session.id);
+    adopt_plan(store, *visit.project, caller.continued_plan, session.id);
+    session = require_session(store, session.id);
+  }
+}
+
+/// An approval settles its sessions itself. A plan that only has to be written can open the gate unseen.
+bool may_be_due_a_handoff(const Visit& visit, const SessionChange& change,
+                          const std::optional<Session>& stored) {
+  const Session& session = visit.session;
+  const bool has_changed =
+      !stored || change.pending || stored->phase != session.phase || stored->gate != session.gate;
+  return (has_changed && (session.phase == Phase::switched || is_held(session))) ||
+         (is_held(session) && change.policy->handoff_require != HandoffRequirement::approved);
 }
 
 /// A subagent's call may be the first that planguard hears of its parent.
 void record_unknown_parent(Visit& visit, const Caller& caller) {
   Transaction transaction(*visit.store);
   if (!find_session(*visit.store, caller.parent)) {
-    save_session(*visit.store, {.id = caller.parent,
-                                .host = caller.host,
-                                .root = visit.session.root,
-                                .agent = lowercase(*caller.parent_agent),
-                                .phase = visit.under_planner ? Phase::planning : Phase::never_planned,
-                                .updated = now_ms()});
+    Session parent{.id = caller.parent,
+                   .host = caller.host,
+                   .root = visit.session.root,
+                   .agent = lowercase(*caller.parent_agent),
+                   .updated = now_ms()};
+    parent.apply(session_event::ModeSeen{visit.under_planner});
+    save_session(*visit.store, parent);
   }
   transaction.commit();
 }
 
 }  // namespace
 
-Session session_after(const std::optional<Session>& stored, const Caller& caller) {
-  Session session = stored.value_or(Session{.id = caller.session});
-  session.host = session.host.empty() ? caller.host : session.host;
-  if (!caller.parent.empty() && caller.parent != caller.session) {
-    session.parent = caller.parent;
-    session.plan_path.clear();
+Plan settle_plan(Visit& visit) {
+  Session& session = visit.session;
+  const Phase before = session.phase;
+  Plan plan = follow_plan(*visit.store, session.plan_path).plan;
+  // Recording a change settles the plan's sessions, and following a rename moves them.
+  session = require_session(*visit.store, session.id);
+  settle_handoff(*visit.store, visit.project->policy, session, plan);
+  if (session.phase == Phase::handed_off && before != Phase::handed_off) {
+    take_handoff_snapshots(*visit.store);
   }
-  session.agent = lowercase(trim(caller.agent.value_or(session.agent)));
-  if (session.agent.empty()) {
-    session.agent = "build";
-  }
-  return session;
+  return plan;
 }
 
-void record_session(Visit& visit, const Caller& caller, const std::optional<Session>& stored) {
+void record_session(Visit& visit, const SessionChange& change, const std::optional<Session>& stored,
+                    const HookMemory& stored_memory, const std::optional<HookMemory>& memory) {
   Database& store = *visit.store;
-  Session& session = visit.session;
+  const Caller& caller = change.caller;
   if (!caller.parent.empty() && caller.parent_agent && visit.ancestors.empty()) {
     record_unknown_parent(visit, caller);
   }
-  const bool has_plan = visit.project && session.parent.empty();
+  const bool has_plan = visit.project && visit.session.parent.empty();
   bool host_chose_folder = false;
   if (has_plan) {
     register_project(store, *visit.project);
-    if (std::string& directory = visit.project->policy.plans_directory;
-        !caller.host_plans_directory.empty()) {
-      const std::string chosen = real_path(caller.host_plans_directory);
-      host_chose_folder = chosen != directory;
-      directory = chosen;
+    host_chose_folder = use_hosts_folder(visit.project->policy, caller);
+  }
+  const auto placed = [&](Session session) {
+    if (has_plan) {
+      place_plan(store, visit.project->policy, session, caller, host_chose_folder);
     }
-    place_plan(store, *visit.project, session, caller, host_chose_folder);
+    return session;
+  };
+
+  // Whether ticks finish a plan depends on who made them, so those made so far are recorded first.
+  if (has_plan && stored && !stored->plan_path.empty() &&
+      (stored->phase == Phase::planning) != (visit.session.phase == Phase::planning)) {
+    record_plan(store, stored->plan_path);
   }
-  const bool has_switched = stored && stored->phase == Phase::planning && session.phase != Phase::planning;
-  if (session != stored || (has_plan && session.plan_path.empty())) {
-    save_changes(visit, caller, stored, host_chose_folder);
+  const bool lacks_plan = has_plan && visit.session.plan_path.empty();
+  if (placed(visit.session) != stored || lacks_plan || (memory && memory != stored_memory)) {
+    Transaction transaction(store);
+    const std::optional<Session> latest = find_session(store, caller.session);
+    Session session = placed(change.applied_to(latest));
+    if (has_plan && session.plan_path.empty()) {
+      session.plan_path = new_plan_path(store, visit.project->policy, caller);
+      session.pinned = host_chose_folder;
+    }
+    if (session != latest) {
+      session.updated = now_ms();
+      save_session(store, session);
+    }
+    save_hook_memory(store, session.id, stored_memory, memory.value_or(stored_memory));
+    transaction.commit();
+    visit.session = std::move(session);
   }
-  if (!has_plan) {
-    return;
-  }
-  if (!caller.forked_from.empty() && !session_note(store, session.id, k_forked_note)) {
-    inherit_from_fork(store, session, caller);
-  }
-  if (session.phase == Phase::switched && !caller.chat_plan.empty()) {
-    save_chat_plan(store, session, caller.chat_plan);
-  }
-  if (!caller.continued_plan.empty() && record_plan(store, caller.continued_plan).plan.present) {
-    adopt_plan(store, *visit.project, caller.continued_plan, session.id);
-    session = require_session(store, session.id);
-  }
-  if (has_switched) {
-    Plan plan = record_plan(store, session.plan_path).plan;
-    settle_handoff(store, visit.project->policy, session, plan);
+  if (has_plan) {
+    bring_plans(visit, change, stored);
+    if (may_be_due_a_handoff(visit, change, stored)) {
+      settle_plan(visit);
+    }
   }
 }
 

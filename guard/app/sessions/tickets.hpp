@@ -2,16 +2,23 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "guard/hosts/request.hpp"
-#include "watch/json/json.hpp"
 
+// An MCP server is not told which session calls it, but the host's pre-tool hook is. So the hook leaves a
+// ticket for each call of planguard's own tools, and the server takes its caller from there.
 namespace planguard {
 
-/// The caller that `announce_tool_call` named for this very call, once. Nothing if there is none. Throws if
-/// two sessions could have made it.
-std::optional<Caller> redeem_ticket(const std::string& host, std::string_view name, const Json& input,
-                                    const std::string& call_id);
+struct OwnCall {
+  /// The same for a call as the hook sees it and as the server does.
+  std::string description;
+  /// The host's, or empty.
+  std::string id;
+};
+
+void issue_ticket(Database& store, const Caller& caller, const OwnCall& call);
+
+/// The caller of this very call, once. Nothing if there is none. Throws if two sessions could have made it.
+std::optional<Caller> redeem_ticket(const std::string& host, const OwnCall& call);
 
 }  // namespace planguard

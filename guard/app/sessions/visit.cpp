@@ -2,144 +2,254 @@
 
 #include <algorithm>
 
+#include "guard/app/sessions/gate.hpp"
 #include "guard/app/sessions/session_update.hpp"
+#include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/daemon/control.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
+#include "watch/plans/handoff.hpp"
+#include "watch/plans/record.hpp"
 #include "watch/plans/session_plan.hpp"
+#include "watch/store/repositories.hpp"
 #include "watch/store/store.hpp"
 
 namespace planguard {
 namespace {
 
-/// Leaves time to answer within the two seconds that a hook may take.
-constexpr int k_store_wait_ms = 1200;
-
-/// Runs `work` on the store, and gives the store up if that fails.
+/// Runs `work`, and says whether the store let it.
 template <typename Work>
-void with_store(Visit& visit, const Work& work) {
+bool try_store(Visit& visit, const Work& work) {
   try {
     work();
+    return true;
   } catch (const Error& error) {
-    visit.store_problem = error.what();
+    visit.store_problem = visit.store_problem.empty() ? error.what() : visit.store_problem;
+    return false;
+  }
+}
+
+/// A session keeps its first root, unless the project has been moved away from under it.
+std::string root_of_visit(Visit& visit, const Caller& caller, std::optional<Session>& stored) {
+  const std::string& known = stored ? stored->root : visit.top().root;
+  if (is_directory(known)) {
+    return known;
+  }
+  std::string root =
+      find_project_root(caller.project_directory.empty() ? caller.cwd : caller.project_directory);
+  if (stored && visit.store_problem.empty()) {
+    try_store(visit, [&] {
+      find_repository(*visit.store, root);
+      stored = find_session(*visit.store, caller.session);
+    });
+  }
+  return stored && is_directory(stored->root) ? stored->root : root;
+}
+
+/// Starts a visit with what the store, which `open` gives it, and the notes beside it know. Returns the
+/// stored session.
+template <typename Open>
+std::optional<Session> look_up(Visit& visit, SessionChange& change, const Open& open) {
+  const Caller& caller = change.caller;
+  std::optional<Session> stored;
+  const bool is_readable = try_store(visit, [&] {
+    // The note first: it is removed only after the store has taken it.
+    change.pending = find_pending_mode(caller.session);
+    visit.store = open();
+    stored = find_session(*visit.store, caller.session);
+    visit.ancestors = current_ancestors_of(*visit.store, change.applied_to(stored));
+    if (!caller.forked_from.empty()) {
+      change.origin = current_session(*visit.store, caller.forked_from);
+    }
+  });
+  if (!is_readable) {
     visit.store.reset();
   }
-}
-
-/// A plan inside the project goes along with it.
-void move_session(Session& session, std::string root) {
-  if (!session.root.empty() && is_within(session.plan_path, session.root)) {
-    session.plan_path = join_path(root, path_below(session.plan_path, session.root));
-  }
-  session.root = std::move(root);
-}
-
-/// Starts a visit with what the store knows. Returns the stored session.
-std::optional<Session> recall(Visit& visit, const Caller& caller, StoreAccess access) {
-  std::optional<Session> stored;
-  with_store(visit, [&] {
-    if (caller.store != nullptr && caller.store->has_value()) {
-      visit.store.swap(*caller.store);
-      visit.store->limit_total_wait(k_store_wait_ms);
-    } else {
-      visit.store = open_store(access, k_store_wait_ms);
-    }
-    stored = find_session(*visit.store, caller.session);
-    visit.session = session_after(stored, caller);
-    visit.ancestors = ancestors_of(*visit.store, visit.session);
-  });
-  if (!visit.store) {
-    visit.session = session_after(stored, caller);
-  }
-  // A session keeps its first root, unless the project has been moved away from under it.
-  if (visit.session.root.empty() && !visit.ancestors.empty()) {
-    visit.session.root = visit.ancestors.front().root;
-  }
-  if (!is_directory(visit.session.root)) {
-    move_session(visit.session,
-                 find_project_root(caller.project_directory.empty() ? caller.cwd : caller.project_directory));
-  }
+  change.root = root_of_visit(visit, caller, stored);
   return stored;
 }
 
-bool plans_by_name(const Visit& visit, std::string_view agent) {
-  return visit.project ? visit.project->policy.is_planning_agent(agent) : lowercase(agent) == "plan";
+std::string other_worktree(const Project& project, const std::string& cwd) {
+  const auto worktree = project.worktree && cwd != project.root ? worktree_of(cwd) : std::nullopt;
+  return worktree && worktree->top != project.top && worktree->common_dir == project.worktree->common_dir
+             ? worktree->top
+             : "";
 }
 
-/// Sets the phase, and whether the caller is planning.
-void decide_mode(Visit& visit, const Caller& caller, const std::optional<Session>& stored) {
-  Session& session = visit.session;
-  const bool unchanged_planner =
-      !visit.project && stored && stored->phase == Phase::planning && stored->agent == session.agent;
-  if (plans_by_name(visit, session.agent) || unchanged_planner) {
-    session.phase = Phase::planning;
-  } else if (session.phase == Phase::planning ||
-             (session.phase == Phase::never_planned && caller.planned_elsewhere)) {
-    session.phase = Phase::switched;
+void use_policy(Visit& visit, SessionChange& change, const std::optional<Session>& stored) {
+  if (visit.project) {
+    change.policy = &visit.project->policy;
+    change.worktree = other_worktree(*visit.project, change.caller.cwd);
+    if (!visit.ancestors.empty()) {
+      visit.ancestors.back().apply(session_event::GateSeen{change.policy->handoff_gate});
+    }
+    if (change.origin) {
+      change.origin->apply(session_event::GateSeen{change.policy->handoff_gate});
+    }
   }
-  const auto is_planner = [&](const Session& other) {
-    return other.phase == Phase::planning || plans_by_name(visit, other.agent);
-  };
-  visit.under_planner = std::any_of(visit.ancestors.begin(), visit.ancestors.end(), is_planner) ||
-                        (caller.parent_agent && plans_by_name(visit, *caller.parent_agent));
-  // Only the policy says which agents plan, and only the store knows a mode that the host does not show.
-  const bool in_doubt = (!visit.project && session.agent != "build") ||
-                        (!visit.store && !caller.agent && !stored && !caller.session.empty());
-  visit.planning = session.phase == Phase::planning || visit.under_planner || in_doubt;
+  visit.session = change.applied_to(stored);
 }
+
+/// Whether the caller has Plan's limits, and why.
+void decide_limits(Visit& visit, const SessionChange& change, bool is_known) {
+  const Caller& caller = change.caller;
+  const Session& session = visit.session;
+  const auto is_planner = [&](const Session& other) {
+    return other.phase == Phase::planning || change.plans_by_name(other.agent);
+  };
+  visit.under_planner = std::ranges::any_of(visit.ancestors, is_planner) ||
+                        (caller.parent_agent && change.plans_by_name(*caller.parent_agent));
+  const HandoffGate gate = visit.project ? visit.project->policy.handoff_gate : session.gate;
+  // Only the policy says which agents plan. Only the store knows a mode that the host does not show, a
+  // subagent's ancestors, and whether the gate is open.
+  const bool mode_is_unknown = !caller.agent && !is_known && !change.pending && !caller.session.empty();
+  const bool in_doubt =
+      (!visit.project && session.agent != "build") ||
+      (!visit.store && (mode_is_unknown || !session.parent.empty() || gate != HandoffGate::off));
+  const bool plans = session.phase == Phase::planning || visit.under_planner || in_doubt;
+  const bool has_unknown_top = !visit.top().parent.empty();
+  visit.held = !plans && !caller.session.empty() &&
+               (has_unknown_top ? gate == HandoffGate::all : is_held(visit.top()));
+  visit.planning = plans || visit.held;
+}
+
+/// What the session's plan does to it, where that cannot be recorded.
+void foresee_handoff(Visit& visit) {
+  Session& session = visit.session;
+  if (visit.store && visit.project && !session.plan_path.empty() && session.phase != Phase::planning) {
+    try_store(visit, [&] {
+      session =
+          session_after_plan(session, observe_plan(*visit.store, session.plan_path), visit.project->policy);
+    });
+  }
+}
+
+/// The note on a session's mode, from before the store is asked to take it until it has.
+class ModeNote {
+ public:
+  ModeNote(const SessionChange& change, const std::optional<Session>& stored)
+      : m_caller(change.caller), m_before(stored.value_or(Session())), m_noted(change.pending) {}
+
+  /// Returns whether the note now holds the visit's mode.
+  bool write(const Visit& visit) {
+    const Session& session = visit.session;
+    const bool has_planned =
+        (m_noted && m_noted->has_planned) || m_caller.planned_unseen || session.phase == Phase::planning ||
+        (m_before.phase == Phase::never_planned && session.phase != Phase::never_planned);
+    // A call that shows no agent, as the MCP server's, leaves it open who switched.
+    const bool by_tool = m_caller.switched_by_tool || (!m_caller.agent && m_noted && m_noted->by_tool);
+    const PendingMode mode{session.agent, session.phase == Phase::planning, has_planned, visit.planning,
+                           by_tool};
+    try {
+      if (m_noted != mode) {
+        note_pending_mode(session.id, mode);
+        m_noted = mode;
+      }
+      return true;
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
+  void remove() const {
+    if (m_noted) {
+      remove_pending_mode(m_caller.session, *m_noted);
+    }
+  }
+
+ private:
+  const Caller& m_caller;
+  Session m_before;
+  std::optional<PendingMode> m_noted;
+};
 
 }  // namespace
 
 Writer Visit::writer() const {
-  std::string plan = session.plan_path;
+  Writer writer{session.agent, planning, session.plan_path};
+  if (!project) {
+    return writer;
+  }
   // Its folder may have been replaced by a link since the plan was named.
-  if (!plan.empty() && project && parent_of(plan) != project->policy.plans_directory) {
+  if (std::string& plan = writer.plan_file;
+      !plan.empty() && parent_of(plan) != project->policy.plans_directory) {
     plan = join_path(real_path(parent_of(plan)), file_name_of(plan));
   }
-  return {session.agent, planning, plan};
+  if (held) {
+    writer.held = awaited_by(top(), project->policy);
+  } else if (top().scope) {
+    writer.scope = std::make_shared<WriteScope>(*top().scope, top().plan_path, project->root, project->home);
+  }
+  return writer;
 }
 
 void Visit::start_watcher() const {
-  if (store && project && project->policy.watch_autostart) {
+  if (store_problem.empty() && store && project && project->policy.watch_autostart) {
     start_watcher_if_absent();
   }
 }
 
-Visit begin_visit(const Caller& caller) {
+Visit begin_visit(const Caller& caller, Recall& recall, const std::optional<HookMemory>& memory) {
   Visit visit;
-  const std::optional<Session> stored = recall(visit, caller, StoreAccess::write);
+  SessionChange change{caller};
+  const std::optional<Session> stored =
+      look_up(visit, change, [&] { return recall.take_store(visit.store_problem); });
   try {
     visit.project =
-        visit.store ? load_project_and_cache(visit.session.root) : load_project(visit.session.root);
+        visit.store_problem.empty() ? load_project_and_cache(change.root) : load_project(change.root);
   } catch (const Error& error) {
     visit.policy_problem = error.what();
   }
-  decide_mode(visit, caller, stored);
-  if (visit.store) {
-    with_store(visit, [&] { record_session(visit, caller, stored); });
+  use_policy(visit, change, stored);
+  decide_limits(visit, change, stored.has_value());
+
+  ModeNote note(change, stored);
+  const bool switches = visit.session.phase != (stored ? stored->phase : Phase::never_planned) ||
+                        (memory && memory->agent != recall.stored_memory().agent);
+  if (switches) {
+    note.write(visit);
   }
-  if (!visit.store && !visit.session.parent.empty()) {
-    visit.planning = true;
+  const bool is_stored = visit.store_problem.empty() && try_store(visit, [&] {
+                           record_session(visit, change, stored, recall.stored_memory(), memory);
+                           note.remove();
+                         });
+  if (!is_stored) {
+    foresee_handoff(visit);
   }
+  decide_limits(visit, change, stored.has_value());
+  if (stored && is_limited(*stored) && !visit.planning) {
+    drop_scratch(caller.session);
+  }
+  visit.mode_lost = !is_stored && !note.write(visit) && (!stored || switches || !visit.store);
   return visit;
 }
 
+Visit begin_visit(const Caller& caller) {
+  Recall recall;
+  return begin_visit(caller, recall, std::nullopt);
+}
+
 Visit preview_visit(const Caller& caller, const std::optional<std::string>& candidate_policy) {
+  static constexpr int k_store_wait_ms = 1200;
   Visit visit;
-  const std::optional<Session> stored = recall(visit, caller, StoreAccess::read);
+  SessionChange change{caller};
+  const std::optional<Session> stored =
+      look_up(visit, change, [] { return open_store(StoreAccess::read, k_store_wait_ms); });
   if (!visit.store && !caller.session.empty()) {
     throw Error(ErrorCode::storage, visit.store_problem);
   }
-  visit.project = load_project(visit.session.root, candidate_policy);
-  decide_mode(visit, caller, stored);
+  visit.project = load_project(change.root, candidate_policy);
+  use_policy(visit, change, stored);
   const Policy& policy = visit.project->policy;
   if (!visit.session.plan_path.empty()) {
     visit.session.plan_path = plan_path_under(*visit.store, visit.session, policy.plans_directory);
+    foresee_handoff(visit);
   } else if (visit.session.parent.empty()) {
     visit.session.plan_path = join_path(policy.plans_directory, policy.plan_filename);
   }
+  decide_limits(visit, change, stored.has_value());
   return visit;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "guard/hosts/recall.hpp"
 #include "guard/hosts/request.hpp"
 #include "policy/rules/write_rules.hpp"
 #include "watch/project/project.hpp"
@@ -14,29 +15,43 @@ namespace planguard {
 /// One call from a host: the store, the project and the session, brought up to date with what the caller
 /// says.
 struct Visit {
-  /// Absent if unusable, and `store_problem` says why.
+  /// Absent if it cannot even be read.
   std::optional<Database> store;
+  /// Why it cannot be read, or did not take this call's changes; else empty.
   std::string store_problem;
+  /// Neither the store nor a note beside it holds the session's mode.
+  bool mode_lost = false;
   /// Absent if the policy is broken, and `policy_problem` says why.
   std::optional<Project> project;
   std::string policy_problem;
   Session session;
   /// The nearest first.
   std::vector<Session> ancestors;
-  /// A planning agent, or a subagent of one at any depth. Also where a broken store or policy leaves that in
-  /// doubt.
+  /// It has Plan's limits: a planning agent, a session that the gate holds, or a subagent of either at any
+  /// depth. Also where a broken store or policy leaves that in doubt.
   bool planning = false;
-  /// Planning because an ancestor is.
+  /// Because an ancestor is planning.
   bool under_planner = false;
+  /// Because of the gate alone.
+  bool held = false;
 
   Writer writer() const;
   /// If the policy wants one and none is running.
   void start_watcher() const;
   /// The session itself, or a subagent's topmost ancestor.
   const Session& top() const { return ancestors.empty() ? session : ancestors.back(); }
+  /// The store can say whose plan a file is, and has named this session's.
+  bool knows_plan() const {
+    return store && (store_problem.empty() || !session.parent.empty() || !session.plan_path.empty());
+  }
+  /// Its shell and its subagents can look its mode up.
+  bool is_recorded() const { return knows_plan() && !mode_lost; }
 };
 
-/// Records a new session, a switch of agent and what follows from it. Writes nothing when nothing changed.
+/// Records a new session, a switch of agent and what follows from it, and with them `memory`. Writes nothing
+/// when nothing changed. A store that takes no changes just now changes no verdict on a session that it
+/// knows.
+Visit begin_visit(const Caller& caller, Recall& recall, const std::optional<HookMemory>& memory);
 Visit begin_visit(const Caller& caller);
 
 /// The same without changing anything, for dry runs. A session that the store does not know has, in place of

@@ -7,6 +7,7 @@
 #include "guard/app/sessions/tickets.hpp"
 #include "guard/front/cli/output.hpp"
 #include "guard/front/mcp/tools.hpp"
+#include "guard/hosts/host.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
@@ -57,7 +58,7 @@ Json list_tools() {
 
 /// The id that the host's pre-tool hook was given too. Gemini CLI sends none.
 const std::string& call_id_in(const Json& params, std::string_view host) {
-  return text_member(member(params, "_meta"), host == "claude" ? "claudecode/toolUseId" : "callId");
+  return text_member(member(params, "_meta"), host_named(host).mcp_call_id);
 }
 
 Json call(const Caller& stated, const Json& params) {
@@ -67,7 +68,8 @@ Json call(const Caller& stated, const Json& params) {
   try {
     const std::optional<Caller> announced =
         stated.host.empty() ? std::nullopt
-                            : redeem_ticket(stated.host, name, input, call_id_in(params, stated.host));
+                            : redeem_ticket(stated.host, describe_call(stated.host, name, input,
+                                                                       call_id_in(params, stated.host)));
     result = call_tool(announced.value_or(stated), name, input);
   } catch (const Error& error) {
     result = {error.what(), true};

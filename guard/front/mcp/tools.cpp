@@ -51,6 +51,17 @@ std::string tool_guide() {
          "approve it.";
 }
 
+OwnCall describe_call(const std::string& host, std::string_view name, const Json& input,
+                      const std::string& id) {
+  std::string arguments;
+  if (const Tool* tool = find_tool(name)) {
+    for (const ToolArgument& argument : tool->arguments) {
+      arguments.append(json_text(member(input, argument.name))).append(",");
+    }
+  }
+  return {fmt::format("{} {} {}", host, name, fingerprint(arguments)), id};
+}
+
 ToolResult call_tool(const Caller& caller, std::string_view name, const Json& input) {
   const Tool* tool = find_tool(name);
   if (tool == nullptr) {

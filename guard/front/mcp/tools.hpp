@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "guard/hosts/request.hpp"
+#include "guard/app/sessions/tickets.hpp"
 #include "watch/json/json.hpp"
 
 // The tools that an agent can call, defined once for `planguard mcp` and the OpenCode plugins.
@@ -25,10 +25,8 @@ struct ToolResult {
 /// worklog and read its shared plans.
 ToolResult call_tool(const Caller& caller, std::string_view name, const Json& input);
 
-/// An MCP server is not told which session calls it, but the host's pre-tool hook is. The hook calls this for
-/// each of planguard's own tools, and the server then takes its caller from here. `call_id` is the host's, or
-/// empty. A failure is left for the server to report.
-void announce_tool_call(const Caller& caller, std::string_view name, const Json& input,
-                        const std::string& call_id);
+/// For a ticket. A host may reorder the arguments, or add one of its own.
+OwnCall describe_call(const std::string& host, std::string_view name, const Json& input,
+                      const std::string& id);
 
 }  // namespace planguard

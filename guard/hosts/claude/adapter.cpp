@@ -1,33 +1,34 @@
 #include "guard/hosts/claude/adapter.hpp"
 
-#include <unistd.h>
+#include <array>
 
+#include "guard/hosts/claude/folders.hpp"
+#include "guard/hosts/claude/installer.hpp"
 #include "guard/hosts/claude/transcript.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
-#include "guard/hosts/shared/command_hook_context.hpp"
 #include "guard/sandbox/confine.hpp"
-#include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/json/json.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/file_info.hpp"
 
 namespace planguard {
 namespace {
 
+using Ask = HookRequest::Ask;
 using Kind = ToolCall::Kind;
 
-constexpr std::string_view k_own_tools = "mcp__planguard__";
-
-bool is_harmless(std::string_view tool) {
-  return is_one_of(tool, {"Read", "Glob", "Grep", "LSP", "WebFetch", "WebSearch", "ToolSearch", "Skill"}) ||
-         is_one_of(tool, {"ListMcpResourcesTool", "ReadMcpResourceTool", "WaitForMcpServers"}) ||
-         is_one_of(tool, {"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "ReportFindings"}) ||
-         is_one_of(tool, {"StructuredOutput", "ListAgents", "CronList", "ScheduleWakeup"}) ||
-         is_one_of(tool, {"ReadMcpResourceDirTool", "SendUserMessage", "SubagentHandback"}) ||
-         is_one_of(tool, {"TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"}) ||
-         is_one_of(tool, {"TaskOutput", "TaskStop"}) || !own_tool_name(tool, k_own_tools).empty();
-}
+constexpr auto k_tools = std::to_array<ToolGroup>({
+    {Kind::write, "Write Edit MultiEdit", "file_path"},
+    {Kind::write, "NotebookEdit", "notebook_path"},
+    {Kind::shell, "Bash Monitor", "command"},
+    {Kind::delegate, "Agent Task SendMessage"},
+    {Kind::harmless,
+     "Read Glob Grep LSP WebFetch WebSearch ToolSearch Skill ListMcpResourcesTool ReadMcpResourceTool "
+     "ReadMcpResourceDirTool WaitForMcpServers AskUserQuestion EnterPlanMode ExitPlanMode ReportFindings "
+     "StructuredOutput ListAgents CronList ScheduleWakeup SendUserMessage SubagentHandback TodoWrite "
+     "TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop"},
+});
 
 bool in_plan_mode(const Json& payload) {
   return text_member(payload, "permission_mode") == "plan";
@@ -36,36 +37,24 @@ bool in_plan_mode(const Json& payload) {
 /// Hooks inherit the environment of the shell, so this is what is in force, whatever the settings say.
 bool prefix_in_force() {
   const std::string prefix = environment_variable(k_claude_prefix_variable).value_or("");
-  return file_name_of(prefix) == k_shell_name && access(prefix.c_str(), X_OK) == 0 &&
+  return file_name_of(prefix) == k_shell_name && is_executable(prefix) &&
          environment_variable(k_shell_mode_variable) == k_claude_shell_mode;
 }
 
-ToolCall tool_call(const Json& payload) {
-  const Json& input = member(payload, "tool_input");
-  ToolCall call;
-  call.name = text_member(payload, "tool_name");
-  if (is_one_of(call.name, {"Write", "Edit", "MultiEdit", "NotebookEdit"})) {
-    call.kind = Kind::write;
-    call.path = text_member(input, call.name == "NotebookEdit" ? "notebook_path" : "file_path");
-  } else if (is_one_of(call.name, {"Bash", "Monitor"})) {
-    call.kind = Kind::shell;
-    call.text = text_member(input, "command");
-    call.can_confine = call.name == "Bash" && prefix_in_force();
-  } else if (is_one_of(call.name, {"Agent", "Task", "SendMessage"})) {
-    // An isolated subagent gets a new worktree, or another machine.
-    call.kind = text_member(input, "isolation").empty() ? Kind::delegate : Kind::other;
-  } else if (is_harmless(call.name)) {
-    call.kind = Kind::harmless;
+ToolCall tool_call(const Host& host, const Json& payload) {
+  ToolCall call = command_hook_call(host, payload);
+  call.can_confine = call.shell_follows_session = call.name == "Bash" && prefix_in_force();
+  // An isolated subagent gets a new worktree, or another machine.
+  if (call.kind == Kind::delegate && !text_member(member(payload, "tool_input"), "isolation").empty()) {
+    call.kind = Kind::other;
   }
   return call;
 }
 
-Caller caller_of(std::string_view host, const Json& payload) {
-  Caller caller = command_hook_caller(host, payload);
-  caller.project_directory = environment_variable("CLAUDE_PROJECT_DIR").value_or("");
+void learn_mode(const Json& payload, Recall& recall, Caller& caller) {
   if (!caller.parent.empty()) {
     // A subagent can be in plan mode under a parent that is not, and then it plans alone.
-    if (in_plan_mode(payload) && !SessionNotes(caller.parent).is_planning()) {
+    if (in_plan_mode(payload) && !recall.is_planning(caller.parent)) {
       caller.agent = k_plan_agent;
     }
   } else if (in_plan_mode(payload)) {
@@ -74,72 +63,109 @@ Caller caller_of(std::string_view host, const Json& payload) {
     const std::string& name = text_member(payload, "agent_type");
     caller.agent = name.empty() ? k_build_agent : name;
   }
-  return caller;
 }
 
-HookReply before_tool(const Json& payload, const Caller& caller) {
-  ToolCall call = tool_call(payload);
-  Verdict verdict = answer_tool(caller, call).verdict;
-  // The prefix confines by the stored mode of the main thread, and cannot tell a subagent from it.
-  if (verdict.confine && !SessionNotes(text_member(payload, "session_id")).is_planning()) {
-    call.can_confine = false;
-    verdict = answer_tool(caller, call).verdict;
-  }
-  if (!verdict.allowed) {
-    return deny_tool_use(verdict.reason);
-  }
-  announce_if_own_tool(caller, payload, k_own_tools);
-  return {};
+/// Without the terminal interface, the program that drives the host answers its dialogs.
+bool has_person() {
+  return !environment_variable("CLAUDE_CODE_ENTRYPOINT").value_or("").starts_with("sdk");
 }
 
-/// Plan mode asks the user about every write but that of the host's own plan file, and about every MCP tool.
-HookReply permission_request(const Json& payload, const Caller& caller) {
-  ToolCall call = tool_call(payload);
-  call.repeated = true;
-  if (call.kind != Kind::write && own_tool_name(call.name, k_own_tools).empty()) {
-    return {};
+void learn_approval(const Json& payload, HookRequest& request) {
+  const Json& plan = member(member(payload, "tool_response"), "plan");
+  if (text_member(payload, "hook_event_name") == "PostToolUse" &&
+      text_member(payload, "tool_name") == "ExitPlanMode" && plan.is_string()) {
+    request.approved_text = plan.text();
   }
-  return open_for_planning(answer_tool(caller, call));
+  if (!has_person() || !request.caller.parent.empty()) {
+    request.approved_text.reset();
+  }
 }
 
-HookReply context(const Json& payload, const Caller& caller, SessionNotes& notes) {
-  ContextAnswer answer = answer_context(caller, is_session_start(payload));
-  // The host names the plan in the same request as this reminder, but only after the hook has run.
-  if (answer.planning && !answer.plan_file.empty() && awaits_claude_plan(notes)) {
-    answer.reminder = replace_all(answer.reminder, inert(answer.plan_file),
-                                  "the file that Claude Code names in its plan mode message");
+/// A prompt may be one that the model has scheduled. Only a command that was typed gets expanded.
+bool is_typed_command(const Json& payload) {
+  return text_member(payload, "hook_event_name") == "UserPromptExpansion" && !payload.contains("agent_id") &&
+         is_one_of(text_member(payload, "command_name"), {"planguard", "worklog"});
+}
+
+HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
+  HookRequest request = command_hook_request(host, payload);
+  Caller& caller = request.caller;
+  const std::string& event = text_member(payload, "hook_event_name");
+  if (is_one_of(event, {"PreToolUse", "PermissionRequest"})) {
+    request.call = tool_call(host, payload);
+    request.call.repeated = event == "PermissionRequest";
+    // Plan mode asks the user about every write but that of the host's own plan file, and about every MCP
+    // tool.
+    const bool may_open = request.call.kind == Kind::write || !request.call.own_name.empty();
+    request.ask = !request.call.repeated || may_open ? Ask::tool : Ask::nothing;
+  } else if (is_one_of(event, {"SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"})) {
+    request.ask = Ask::context;
+  } else if (event == "PreCompact") {
+    request.ask = Ask::compact;
+  } else if (is_typed_command(payload)) {
+    request.ask = Ask::command;
+    request.command = (text_member(payload, "command_name") == "worklog" ? "worklog " : "") +
+                      text_member(payload, "command_args");
+  } else {
+    reject_foreign_event(payload);
   }
-  return deliver_context(payload, std::move(answer), notes);
+  if (request.ask == Ask::nothing) {
+    return request;
+  }
+
+  caller.project_directory = environment_variable("CLAUDE_PROJECT_DIR").value_or("");
+  caller.host_asks_for_plan = true;
+  if (request.ask != Ask::tool || in_plan_mode(payload)) {
+    request.memory = recall.memory(caller.session);
+  }
+  learn_mode(payload, recall, caller);
+  if (caller.parent.empty() && request.memory) {
+    learn_continued_plan(payload, recall, request);
+    learn_claude_plan(payload, recall, *request.memory, caller);
+    caller.plan_named_by = request.memory->forked ? "" : "Claude Code";
+  }
+  learn_approval(payload, request);
+  return request;
+}
+
+HookReply render(const Json& payload, const HookRequest& request, const HookAnswer& answer) {
+  switch (request.ask) {
+    case Ask::tool:
+      return request.call.repeated    ? open_for_planning(answer)
+             : answer.verdict.allowed ? HookReply{}
+                                      : deny_tool_use(answer.verdict.reason);
+    case Ask::compact:
+      return {answer.reminder};
+    case Ask::command:
+      return block_prompt(answer);
+    default:
+      return context_reply(payload, answer);
+  }
+}
+
+HookReply refuse(const Json& payload, const std::string& reason) {
+  return is_typed_command(payload) ? block_prompt({.notice = reason})
+                                   : refuse_event(payload, reason, "PreToolUse", deny_tool_use);
+}
+
+GuardFiles guard_files() {
+  const std::string user = claude_user_folder();
+  return {.in_any_project = {"/.claude/settings.local.json", "/.claude/commands/planguard.md"},
+          .of_user = {user + "/commands/planguard.md"},
+          .general_settings = {user + "/settings.json"}};
 }
 
 }  // namespace
 
-HookReply answer_claude(std::string_view host, const Json& payload) {
-  Caller caller = caller_of(host, payload);
-  const std::string& event = text_member(payload, "hook_event_name");
-  const bool gives_context =
-      is_one_of(event, {"SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"});
-  SessionNotes notes(caller.session);
-  caller.store = notes.connection();
-  if (caller.parent.empty() && (gives_context || in_plan_mode(payload))) {
-    learn_continued_plan(payload, notes, caller);
-    learn_claude_plan(payload, notes, caller);
-  }
-
-  if (event == "PreToolUse") {
-    return before_tool(payload, caller);
-  }
-  if (event == "PermissionRequest") {
-    return permission_request(payload, caller);
-  }
-  if (event == "PreCompact") {
-    return {.out = note_compaction(caller, notes), .err = ""};
-  }
-  return gives_context ? context(payload, caller, notes) : pass_other_event(payload);
-}
-
-HookReply refuse_claude(const Json& payload, const std::string& reason) {
-  return refuse_event(payload, reason, "PreToolUse", deny_tool_use);
-}
+constinit const Host k_claude_host{.name = "claude",
+                                   .translate = translate,
+                                   .render = render,
+                                   .refuse = refuse,
+                                   .installer = claude_installer,
+                                   .guard_files = guard_files,
+                                   .tools = k_tools,
+                                   .own_tool_prefix = "mcp__planguard__",
+                                   .mcp_call_id = "claudecode/toolUseId",
+                                   .person_command = "/planguard"};
 
 }  // namespace planguard

@@ -1,7 +1,12 @@
 #pragma once
 
-// Variables that Claude Code's settings hold, shared by its adapter and its installer.
+#include "guard/hosts/host.hpp"
+
 namespace planguard {
+
+extern const Host k_claude_host;
+
+// Variables that Claude Code's settings hold, shared by its adapter and its installer.
 
 /// The host runs every shell command as this program's one argument.
 constexpr const char* k_claude_prefix_variable = "CLAUDE_CODE_SHELL_PREFIX";

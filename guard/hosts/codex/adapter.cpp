@@ -1,8 +1,12 @@
+#include "guard/hosts/codex/adapter.hpp"
+
+#include <array>
+
+#include "guard/hosts/codex/folders.hpp"
+#include "guard/hosts/codex/installer.hpp"
 #include "guard/hosts/codex/shell.hpp"
 #include "guard/hosts/codex/transcript.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
-#include "guard/hosts/shared/command_hook_context.hpp"
-#include "guard/hosts/shared/user_folders.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
@@ -14,9 +18,20 @@
 namespace planguard {
 namespace {
 
+using Ask = HookRequest::Ask;
 using Kind = ToolCall::Kind;
 
-constexpr std::string_view k_own_tools = "mcp__planguard__";
+constexpr auto k_tools = std::to_array<ToolGroup>({
+    {Kind::patch, "apply_patch", "command"},
+    {Kind::shell, "Bash", "command"},
+    {Kind::delegate, "spawn_agent resume_agent send_input send_message followup_task"},
+    {Kind::harmless,
+     "view_image read_file list_dir grep_files tool_search web_search webrun list_mcp_resources "
+     "list_mcp_resource_templates read_mcp_resource request_user_input update_plan get_goal create_goal "
+     "update_goal wait_agent close_agent interrupt_agent list_agents list_agent_models "
+     "request_user_input_async send_message_to_user_async wait sleep curr_time get_context_remaining "
+     "new_context"},
+});
 
 /// Hooks see a built-in tool's namespace run together with its name.
 std::string_view without_namespace(std::string_view tool) {
@@ -28,23 +43,6 @@ std::string_view without_namespace(std::string_view tool) {
   return tool;
 }
 
-Kind kind_of(std::string_view tool) {
-  const std::string_view name = without_namespace(tool);
-  if (is_one_of(name, {"spawn_agent", "resume_agent", "send_input", "send_message", "followup_task"})) {
-    return Kind::delegate;
-  }
-  const bool harmless =
-      is_one_of(name, {"view_image", "read_file", "list_dir", "grep_files", "tool_search", "web_search",
-                       "webrun"}) ||
-      is_one_of(name, {"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"}) ||
-      is_one_of(name, {"request_user_input", "update_plan", "get_goal", "create_goal", "update_goal"}) ||
-      is_one_of(name, {"wait_agent", "close_agent", "interrupt_agent", "list_agents", "list_agent_models"}) ||
-      is_one_of(name, {"request_user_input_async", "send_message_to_user_async"}) ||
-      is_one_of(name, {"wait", "sleep", "curr_time", "get_context_remaining", "new_context"}) ||
-      !own_tool_name(tool, k_own_tools).empty();
-  return harmless ? Kind::harmless : Kind::other;
-}
-
 void make_patch(ToolCall& call, std::string_view patch) {
   call.kind = Kind::patch;
   call.text = patch;
@@ -53,22 +51,18 @@ void make_patch(ToolCall& call, std::string_view patch) {
   call.tilde = Tilde::either;
 }
 
-ToolCall tool_call(const Json& payload, const Caller& caller) {
-  const std::string& command = text_member(member(payload, "tool_input"), "command");
-  ToolCall call;
-  call.name = text_member(payload, "tool_name");
+ToolCall tool_call(const Host& host, const Json& payload, const Caller& caller) {
+  ToolCall call = command_hook_call(host, payload);
   call.remote = member(payload, "tool_target_is_remote") == true;
-  if (call.name == "apply_patch") {
-    make_patch(call, command);
-  } else if (call.name != "Bash") {
-    call.kind = kind_of(call.name);
-  } else if (const std::optional<ShellPatch> typed = patch_in_command(command)) {
+  if (call.kind == Kind::patch) {
+    make_patch(call, call.text);
+  } else if (call.kind != Kind::shell) {
+    call.kind = group_of(host.tools, without_namespace(call.name)).kind;
+  } else if (const std::optional<ShellPatch> typed = patch_in_command(call.text)) {
     // Confined, it could not write the plan.
     make_patch(call, typed->patch);
     call.base = typed->directory.empty() ? "" : join_path(caller.cwd, typed->directory);
   } else {
-    call.kind = Kind::shell;
-    call.text = command;
     // The model chooses the command's directory, but not the hook's.
     call.can_confine = codex_rules_file(caller.cwd).empty() && codex_rules_file(working_directory()).empty();
   }
@@ -96,81 +90,123 @@ void learn_approved_plan(Caller& caller) {
 }
 
 /// `permission_mode` says nothing about plan mode.
-void learn_mode(const Json& payload, SessionNotes& notes, Caller& caller) {
+void learn_mode(const Json& payload, Recall& recall, HookRequest& request) {
+  Caller& caller = request.caller;
   const Transcript transcript(text_member(payload, "transcript_path"));
-  caller.agent = codex_agent(transcript, text_member(payload, "turn_id"), notes);
+  caller.agent = codex_agent(transcript, text_member(payload, "turn_id"), *request.memory);
   if (!caller.agent) {
     caller.agent = stated_agent();
   }
   if (text_member(payload, "source") == "fork") {
     caller.forked_from = codex_fork_parent(transcript);
   }
-  if (caller.agent == k_build_agent && (notes.is_planning() || notes.failed())) {
+  if (caller.agent == k_build_agent && (recall.is_planning(caller.session) || recall.failed())) {
     caller.chat_plan = codex_chat_plan(transcript);
   } else if (!caller.prompt.empty()) {
     learn_approved_plan(caller);
   }
+  // A yes in the host's dialog is sent as a prompt.
+  if (caller.planned_elsewhere || (!caller.chat_plan.empty() && caller.prompt == "Implement the plan.")) {
+    request.approved_text = caller.chat_plan;
+  }
 }
 
-HookReply before_tool(const Json& payload, const Caller& caller) {
-  const ToolCall call = tool_call(payload, caller);
-  const Verdict verdict = answer_tool(caller, call).verdict;
-  if (!verdict.allowed) {
-    return deny_tool_use(verdict.reason);
+/// An unknown slash command never reaches a hook, so a person types a plain line. One that goes on like a
+/// sentence, as in "planguard review is slow", is meant for the model.
+std::optional<std::string> typed_command(std::string_view prompt) {
+  const std::vector<std::string_view> words = split(trim(prompt), ' ');
+  const size_t most_words = words.size() < 2                                        ? 0
+                            : is_one_of(words[1], {"approve", "reject", "worklog"}) ? words.size()
+                            : is_one_of(words[1], {"use", "review"})                ? 3
+                            : is_one_of(words[1], {"status", "release"})            ? 2
+                                                                                    : 0;
+  if (words[0] != "planguard" || words.size() > most_words) {
+    return std::nullopt;
   }
-  if (verdict.confine) {
-    // A rewrite needs "allow", which approves nothing here: the sandbox and its prompts still apply.
-    return event_reply("PreToolUse", {{"permissionDecision", "allow"},
-                                      {"updatedInput", {{"command", confined_command(call.text, caller)}}}});
-  }
-  announce_if_own_tool(caller, payload, k_own_tools);
-  return {};
+  return std::string(trim(prompt).substr(words[0].size()));
 }
 
-/// The sandbox asks about a plan outside the workspace.
-HookReply permission_request(const Json& payload, const Caller& caller) {
-  ToolCall call = tool_call(payload, caller);
-  call.repeated = true;
-  const ToolAnswer answer = answer_tool(caller, call);
-  // Even after a yes, it cannot make the plan's folder.
-  if (answer.planning && answer.verdict.allowed && !answer.plan_file.empty() &&
-      contains(text_member(member(payload, "tool_input"), "command"), file_name_of(answer.plan_file))) {
-    make_directories(std::string(parent_of(answer.plan_file)));
+HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
+  HookRequest request = command_hook_request(host, payload);
+  Caller& caller = request.caller;
+  const std::string& event = text_member(payload, "hook_event_name");
+  // The sandbox asks about a plan outside the workspace, and even after a yes it cannot make the folder.
+  const bool asks_again = event == "PermissionRequest" && text_member(payload, "tool_name") == "apply_patch";
+  if (event == "PreToolUse" || asks_again) {
+    request.ask = Ask::tool;
+    request.call = tool_call(host, payload, caller);
+    request.call.repeated = request.call.needs_plan_folder = asks_again;
+  } else if (event == "PreCompact") {
+    request.ask = Ask::compact;
+  } else if (auto command = caller.parent.empty() ? typed_command(caller.prompt) : std::nullopt) {
+    request.ask = Ask::command;
+    request.command = std::move(*command);
+    caller.prompt.clear();
+  } else if (is_one_of(event, {"SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"})) {
+    request.ask = context_or_opening(request);
+  } else {
+    reject_foreign_event(payload);
+    return request;
   }
-  return open_for_planning(answer);
+  caller.project_directory = text_member(payload, "workspace_cwd");
+  request.memory = recall.memory(caller.session);
+  // A compaction that the user asks for is a turn of its own, and no change of mode.
+  if (caller.parent.empty() && request.ask != Ask::compact) {
+    learn_mode(payload, recall, request);
+  }
+  return request;
+}
+
+HookReply tool_reply(const HookRequest& request, const HookAnswer& answer) {
+  if (request.call.repeated) {
+    return open_for_planning(answer);
+  }
+  if (!answer.verdict.allowed) {
+    return deny_tool_use(answer.verdict.reason);
+  }
+  if (!answer.verdict.confine && !answer.verdict.enforce) {
+    return {};
+  }
+  // A rewrite needs "allow", which approves nothing here: the sandbox and its prompts still apply.
+  return event_reply("PreToolUse",
+                     {{"permissionDecision", "allow"},
+                      {"updatedInput",
+                       {{"command", confined_command(request.call.text, request.caller,
+                                                     answer.verdict.enforce ? answer.agent : "")}}}});
+}
+
+HookReply render(const Json& payload, const HookRequest& request, const HookAnswer& answer) {
+  switch (request.ask) {
+    case Ask::tool:
+      return tool_reply(request, answer);
+    case Ask::compact:
+      return {};
+    case Ask::command:
+      return block_prompt(answer);
+    default:
+      return context_reply(payload, answer);
+  }
+}
+
+HookReply refuse(const Json& payload, const std::string& reason) {
+  return refuse_event(payload, reason, "PreToolUse", deny_tool_use);
+}
+
+GuardFiles guard_files() {
+  return {.in_any_project = {"/.codex/hooks.json"}, .of_user = {codex_user_folder() + "/hooks.json"}};
 }
 
 }  // namespace
 
-HookReply answer_codex(std::string_view host, const Json& payload) {
-  Caller caller = command_hook_caller(host, payload);
-  caller.project_directory = text_member(payload, "workspace_cwd");
-  const std::string& event = text_member(payload, "hook_event_name");
-  SessionNotes notes(caller.session);
-  caller.store = notes.connection();
-  // A compaction that the user asks for is a turn of its own, and no change of mode.
-  if (event == "PreCompact") {
-    note_compaction(caller, notes);
-    return {};
-  }
-  if (caller.parent.empty()) {
-    learn_mode(payload, notes, caller);
-  }
-
-  if (event == "PreToolUse") {
-    return before_tool(payload, caller);
-  }
-  if (event == "PermissionRequest" && text_member(payload, "tool_name") == "apply_patch") {
-    return permission_request(payload, caller);
-  }
-  if (is_one_of(event, {"SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"})) {
-    return deliver_context(payload, context_for(payload, caller), notes);
-  }
-  return pass_other_event(payload);
-}
-
-HookReply refuse_codex(const Json& payload, const std::string& reason) {
-  return refuse_event(payload, reason, "PreToolUse", deny_tool_use);
-}
+constinit const Host k_codex_host{.name = "codex",
+                                  .translate = translate,
+                                  .render = render,
+                                  .refuse = refuse,
+                                  .installer = codex_installer,
+                                  .guard_files = guard_files,
+                                  .tools = k_tools,
+                                  .own_tool_prefix = "mcp__planguard__",
+                                  .mcp_call_id = "callId",
+                                  .person_command = "planguard"};
 
 }  // namespace planguard

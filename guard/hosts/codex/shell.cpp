@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <filesystem>
 
-#include "guard/hosts/shared/user_folders.hpp"
+#include "guard/hosts/codex/folders.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/limits.hpp"
@@ -12,6 +11,7 @@
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/folder.hpp"
 
 namespace planguard {
 namespace {
@@ -62,10 +62,9 @@ bool holds_rules(const std::string& file) {
 }
 
 std::string rules_file_in(const std::string& codex_folder) {
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(join_path(codex_folder, "rules"), absent)) {
-    if (entry.path().extension() == ".rules" && holds_rules(entry.path())) {
-      return entry.path();
+  for (const FolderEntry& entry : list_folder_if_readable(join_path(codex_folder, "rules"))) {
+    if (entry.path.ends_with(".rules") && holds_rules(entry.path)) {
+      return entry.path;
     }
   }
   return "";
@@ -112,10 +111,13 @@ std::string codex_rules_file(const std::string& directory) {
   return "";
 }
 
-std::string confined_command(std::string_view command, const Caller& caller) {
+std::string confined_command(std::string_view command, const Caller& caller,
+                             const std::string& enforced_agent) {
   // "$0" is the shell that Codex chose for the command.
-  const std::string wrapper = fmt::format("{}={} {} exec -- \"$0\" -c ", k_session_variable,
-                                          shell_quoted(caller.session), shell_quoted(own_executable()));
+  const std::string wrapper =
+      fmt::format("{}={} {} exec {} -- \"$0\" -c ", k_session_variable, shell_quoted(caller.session),
+                  shell_quoted(own_executable()),
+                  enforced_agent.empty() ? "--scratch" : "--agent " + shell_quoted(enforced_agent));
   if (command.starts_with(wrapper) && command.size() >= wrapper.size() + 2) {
     const std::string_view word = command.substr(wrapper.size());
     const std::string script = replace_all(word.substr(1, word.size() - 2), "'\\''", "'");

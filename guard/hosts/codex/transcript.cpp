@@ -7,8 +7,6 @@
 namespace planguard {
 namespace {
 
-/// Where the current turn starts, which spares a long turn's hooks the search. Only a hint: it is checked.
-constexpr std::string_view k_turn_note = "codex.turn";
 constexpr std::string_view k_turn_start = "\"task_started\"";
 
 bool is_event(const Json& record, std::string_view type) {
@@ -41,17 +39,17 @@ std::optional<std::string> latest_agent(const Transcript& transcript) {
 }  // namespace
 
 std::optional<std::string> codex_agent(const Transcript& transcript, const std::string& turn,
-                                       SessionNotes& notes) {
+                                       HookMemory& memory) {
   if (turn.empty() || transcript.size() == 0) {
     return latest_agent(transcript);
   }
-  if (const std::optional<int64_t> hint = parse_integer(notes.get(k_turn_note))) {
-    if (const Json record = transcript.record_at(*hint); starts_turn(record, turn)) {
-      return agent_of(record);
-    }
+  // The remembered offset spares a long turn's hooks the search. It is only a hint, so it is checked.
+  if (const Json record = memory.turn > 0 ? transcript.record_at(memory.turn) : Json();
+      starts_turn(record, turn)) {
+    return agent_of(record);
   }
   if (const std::optional<size_t> offset = find_turn(transcript, turn)) {
-    notes.set(k_turn_note, std::to_string(*offset));
+    memory.turn = static_cast<int64_t>(*offset);
     return agent_of(transcript.record_at(*offset));
   }
   // An earlier turn is reason enough to keep the limits, but not to lift them.

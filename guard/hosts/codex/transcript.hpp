@@ -11,7 +11,7 @@ namespace planguard {
 /// "plan" or "build" for a turn of the main thread, or for its latest turn if `turn` is empty. Nothing if the
 /// transcript does not say.
 std::optional<std::string> codex_agent(const Transcript& transcript, const std::string& turn,
-                                       SessionNotes& notes);
+                                       HookMemory& memory);
 
 /// The plan that the model last proposed in chat, or empty.
 std::string codex_chat_plan(const Transcript& transcript);

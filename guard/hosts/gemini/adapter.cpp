@@ -1,120 +1,159 @@
+#include "guard/hosts/gemini/adapter.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "guard/hosts/gemini/folders.hpp"
+#include "guard/hosts/gemini/installer.hpp"
 #include "guard/hosts/gemini/paths.hpp"
 #include "guard/hosts/gemini/session.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
-#include "guard/hosts/shared/command_hook_context.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/json/json.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
 
 namespace planguard {
 namespace {
 
+using Ask = HookRequest::Ask;
 using Kind = ToolCall::Kind;
 
-constexpr std::string_view k_own_tools = "mcp_planguard_";
+// A shell cannot be confined: the host's policy would see only the rewritten command. Its plan mode offers
+// none.
+constexpr auto k_tools = std::to_array<ToolGroup>({
+    {Kind::write, "write_file replace", "file_path"},
+    {Kind::shell, "run_shell_command", "command"},
+    {Kind::delegate, "invoke_agent codebase_investigator cli_help"},
+    {Kind::harmless,
+     "read_file read_many_files list_directory glob grep_search google_web_search web_fetch "
+     "get_internal_docs "
+     "activate_skill list_mcp_resources read_mcp_resource list_background_processes read_background_output "
+     "ask_user enter_plan_mode exit_plan_mode complete_task write_todos update_topic tracker_*"},
+});
 
 HookReply deny(const std::string& reason) {
   return json_reply({{"decision", "deny"}, {"reason", reason}});
 }
 
-bool is_harmless(std::string_view tool) {
-  return is_one_of(tool, {"read_file", "read_many_files", "list_directory", "glob", "grep_search"}) ||
-         is_one_of(tool, {"google_web_search", "web_fetch", "get_internal_docs", "activate_skill"}) ||
-         is_one_of(tool, {"list_mcp_resources", "read_mcp_resource"}) ||
-         is_one_of(tool, {"list_background_processes", "read_background_output"}) ||
-         is_one_of(tool, {"ask_user", "enter_plan_mode", "exit_plan_mode", "complete_task"}) ||
-         is_one_of(tool, {"write_todos", "update_topic"}) || tool.starts_with("tracker_") ||
-         !own_tool_name(tool, k_own_tools).empty();
+bool starts_at_plans_folder(const std::string& path, const Caller& caller, Recall& recall) {
+  return !path.starts_with('/') && !caller.host_plans_directory.empty() &&
+         in_gemini_plan_mode(caller, recall);
 }
 
-/// A shell cannot be confined: the host's policy would see only the rewritten command. Its plan mode offers
-/// none.
-ToolCall tool_call(const Json& payload) {
-  const Json& input = member(payload, "tool_input");
-  ToolCall call;
-  call.name = text_member(payload, "tool_name");
-  if (is_one_of(call.name, {"write_file", "replace"})) {
-    call.kind = Kind::write;
-    call.path = text_member(input, "file_path");
-    call.tilde = Tilde::literal;
-  } else if (call.name == "run_shell_command") {
-    call.kind = Kind::shell;
-    call.text = text_member(input, "command");
-  } else if (is_one_of(call.name, {"invoke_agent", "codebase_investigator", "cli_help"})) {
-    call.kind = Kind::delegate;
-  } else if (is_harmless(call.name)) {
-    call.kind = Kind::harmless;
+ToolCall tool_call(const Host& host, const Json& payload, const Caller& caller, Recall& recall) {
+  ToolCall call = command_hook_call(host, payload);
+  call.tilde = Tilde::literal;
+  if (call.path.empty()) {
+    return call;
   }
+  bool searches = !text_member(member(payload, "tool_input"), "old_string").empty();
+  if (starts_at_plans_folder(call.path, caller, recall)) {
+    const std::string from_cwd = normal_path(join_path(caller.cwd, call.path));
+    call.path = gemini_plan_mode_path(call.path, caller.cwd, caller.host_plans_directory);
+    call.base = call.path == from_cwd ? "" : caller.host_plans_directory;
+    searches = false;
+  }
+  call.other_readings = gemini_path_readings(call.path, caller.cwd, searches);
+  // The likeliest is the one that is logged.
+  const auto existing = std::ranges::find_if(call.other_readings, path_exists);
+  const auto likeliest = existing == call.other_readings.end() ? existing - 1 : existing;
+  call.path = std::move(*likeliest);
+  call.other_readings.erase(likeliest);
   return call;
 }
 
-/// The first denial among the readings of `call.path`, if there is one.
-std::optional<HookReply> deny_any_reading(const Caller& caller, ToolCall call, bool searches) {
-  for (const std::string& reading : gemini_path_readings(call.path, caller.cwd, searches)) {
-    call.path = reading;
-    if (const Verdict verdict = answer_tool(caller, call).verdict; !verdict.allowed) {
-      return deny(verdict.reason);
-    }
-  }
-  return std::nullopt;
+/// The text of the custom commands that `init` installs.
+std::optional<std::string> typed_command(std::string_view prompt) {
+  constexpr std::string_view k_start = "planguard-command:";
+  const std::string_view text = trim(prompt);
+  return text.starts_with(k_start) ? std::optional(std::string(text.substr(k_start.size()))) : std::nullopt;
 }
 
-HookReply before_write(const Json& payload, const Caller& caller, ToolCall call, SessionNotes& notes) {
-  const Json& input = member(payload, "tool_input");
-  if (call.path.starts_with('/') || caller.host_plans_directory.empty() ||
-      !in_gemini_plan_mode(caller, notes)) {
-    return deny_any_reading(caller, call, !text_member(input, "old_string").empty()).value_or(HookReply());
+HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
+  HookRequest request = command_hook_request(host, payload);
+  Caller& caller = request.caller;
+  const std::string& event = text_member(payload, "hook_event_name");
+  if (!is_one_of(event, {"BeforeTool", "SessionStart", "BeforeAgent", "AfterTool", "Notification"})) {
+    reject_foreign_event(payload);
+    return request;
   }
-  const std::string from_cwd = normal_path(join_path(caller.cwd, call.path));
-  call.path = gemini_plan_mode_path(call.path, caller.cwd, caller.host_plans_directory);
-  if (std::optional<HookReply> denial = deny_any_reading(caller, call, false);
-      denial || call.path == from_cwd) {
-    return denial.value_or(HookReply());
+  caller.host_plans_directory = environment_variable("GEMINI_PLANS_DIR").value_or("");
+  caller.host_asks_for_plan = true;
+  request.memory = recall.memory(caller.session);
+  follow_gemini_dialog(payload, recall, request);
+  if (event == "Notification") {
+    request.ask = Ask::remember;
+    return request;
+  }
+  follow_gemini_mode(payload, recall, *request.memory, caller);
+  if (event == "BeforeTool") {
+    request.ask = Ask::tool;
+    request.call = tool_call(host, payload, caller, recall);
+  } else if (auto command = typed_command(caller.prompt)) {
+    request.ask = Ask::command;
+    request.command = std::move(*command);
+    caller.prompt.clear();
+  } else {
+    request.ask = context_or_opening(request);
+    request.lost_plan = plan_lost_at_resumption(payload, recall, *request.memory, caller.session);
+    request.compacted = event != "SessionStart" && gemini_has_compacted(payload, *request.memory);
+  }
+  return request;
+}
+
+HookReply tool_reply(const Json& payload, const ToolCall& call, const Verdict& verdict) {
+  if (!verdict.allowed) {
+    return deny(verdict.reason);
+  }
+  if (call.base.empty()) {
+    return {};
   }
   // The user may have left plan mode unseen, and only an absolute path means the same in every mode.
-  Json pinned = input;
+  Json pinned = member(payload, "tool_input");
   pinned["file_path"] = call.path;
   return event_reply("BeforeTool", {{"tool_input", std::move(pinned)}});
 }
 
-HookReply before_tool(const Json& payload, const Caller& caller, SessionNotes& notes) {
-  const ToolCall call = tool_call(payload);
-  if (call.kind == Kind::write && !call.path.empty()) {
-    return before_write(payload, caller, call, notes);
+HookReply render(const Json& payload, const HookRequest& request, const HookAnswer& answer) {
+  if (request.ask == Ask::tool) {
+    return tool_reply(payload, request.call, answer.verdict);
   }
-  if (const Verdict verdict = answer_tool(caller, call).verdict; !verdict.allowed) {
-    return deny(verdict.reason);
+  if (request.ask == Ask::command) {
+    return deny(answer.notice);
   }
-  announce_if_own_tool(caller, payload, k_own_tools);
-  return {};
+  if (!answer.mode_lost.empty() && request.caller.switched_by_tool) {
+    return json_reply(
+        {{"continue", false},
+         {"stopReason", fmt::format("planguard cannot guard plan mode, because {}.", answer.mode_lost)}});
+  }
+  return context_reply(payload, answer);
+}
+
+HookReply refuse(const Json& payload, const std::string& reason) {
+  return refuse_event(payload, reason, "BeforeTool", deny);
+}
+
+/// Gemini has no personal file in a project.
+GuardFiles guard_files() {
+  const std::string user = gemini_user_folder();
+  return {.in_any_project = {"/.gemini/commands/planguard.toml"},
+          .of_user = {user + "/commands/planguard.toml"},
+          .general_settings = {user + "/settings.json"},
+          .project_settings = {"/.gemini/settings.json"}};
 }
 
 }  // namespace
 
-HookReply answer_gemini(std::string_view host, const Json& payload) {
-  Caller caller = command_hook_caller(host, payload);
-  caller.host_plans_directory = environment_variable("GEMINI_PLANS_DIR").value_or("");
-  const std::string& event = text_member(payload, "hook_event_name");
-  if (!is_one_of(event, {"BeforeTool", "SessionStart", "BeforeAgent", "AfterTool"})) {
-    return pass_other_event(payload);
-  }
-  SessionNotes notes(caller.session);
-  caller.store = notes.connection();
-  follow_gemini_mode(payload, notes, caller);
-  if (event == "BeforeTool") {
-    return before_tool(payload, caller, notes);
-  }
-
-  keep_gemini_plan(payload, notes);
-  if (event != "SessionStart" && gemini_has_compacted(payload, notes)) {
-    note_compaction(caller, notes);
-  }
-  return deliver_context(payload, context_for(payload, caller), notes);
-}
-
-HookReply refuse_gemini(const Json& payload, const std::string& reason) {
-  return refuse_event(payload, reason, "BeforeTool", deny);
-}
+constinit const Host k_gemini_host{.name = "gemini",
+                                   .translate = translate,
+                                   .render = render,
+                                   .refuse = refuse,
+                                   .installer = gemini_installer,
+                                   .guard_files = guard_files,
+                                   .tools = k_tools,
+                                   .own_tool_prefix = "mcp_planguard_",
+                                   .mcp_call_id = "callId",
+                                   .person_command = "/planguard"};
 
 }  // namespace planguard

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/folder.hpp"
 #include "watch/os/links.hpp"
 
 namespace planguard {
@@ -41,14 +41,12 @@ std::vector<std::string> files_ending_in(const std::string& ending, const std::s
   std::vector<std::string> found;
   std::vector<std::string> folders = {cwd};
   for (size_t next = 0; next < std::min(folders.size(), k_most_folders_searched); ++next) {
-    std::error_code unreadable;
-    for (const auto& entry : std::filesystem::directory_iterator(folders[next], unreadable)) {
-      const std::string& path = entry.path().native();
-      if (!entry.is_directory(unreadable)) {
+    for (const auto& [path, kind] : list_folder_if_readable(folders[next])) {
+      if (kind != FileKind::directory) {
         if (path.ends_with(ending) && file_name_of(path) == file_name_of(ending)) {
           found.push_back(path);
         }
-      } else if (!entry.is_symlink(unreadable) && !is_one_of(file_name_of(path), {".git", "node_modules"})) {
+      } else if (!is_one_of(file_name_of(path), {".git", "node_modules"})) {
         folders.push_back(path);
       }
     }

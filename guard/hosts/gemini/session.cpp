@@ -4,20 +4,14 @@
 #include "guard/hosts/shared/command_hook.hpp"
 #include "guard/hosts/shared/host_process.hpp"
 #include "guard/hosts/shared/transcript.hpp"
+#include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
-#include "watch/plans/plans.hpp"
+#include "watch/os/file.hpp"
 
 namespace planguard {
 namespace {
-
-/// The agent that a tool has switched to, which makes the stated one out of date.
-constexpr std::string_view k_switched_note = "gemini.switched";
-constexpr std::string_view k_transcript_note = "gemini.transcript";
-constexpr std::string_view k_summary_note = "gemini.summary";
-/// The plan that the host is about to delete.
-constexpr std::string_view k_doomed_note = "gemini.doomed";
 
 constexpr std::string_view k_summary_tag = "<state_snapshot>";
 
@@ -41,29 +35,29 @@ std::optional<std::string> agent_after_tool(const Json& payload) {
 
 /// The exit tool runs only in plan mode. If that is news, the session has planned unseen, in a file of its
 /// choice.
-void record_unseen_planning(const Json& payload, SessionNotes& notes, Caller planner) {
+void learn_unseen_planning(const Json& payload, Recall& recall, Caller& caller) {
   if (text_member(payload, "tool_name") != "exit_plan_mode" ||
-      !member(member(payload, "tool_response"), "error").is_null() || notes.is_planning()) {
+      !member(member(payload, "tool_response"), "error").is_null() || recall.is_planning(caller.session)) {
     return;
   }
   const std::string& name = text_member(member(payload, "tool_input"), "plan_filename");
-  if (!planner.host_plans_directory.empty() && name.ends_with(".md")) {
-    const std::string plan = gemini_plan_mode_path(name, planner.cwd, planner.host_plans_directory);
-    planner.host_plan_file = is_within(plan, planner.host_plans_directory) && path_exists(plan) ? plan : "";
+  if (!caller.host_plans_directory.empty() && name.ends_with(".md")) {
+    const std::string plan = gemini_plan_mode_path(name, caller.cwd, caller.host_plans_directory);
+    caller.host_plan_file = is_within(plan, caller.host_plans_directory) && path_exists(plan) ? plan : "";
   }
-  planner.agent = k_plan_agent;
-  answer_context(planner, false);
-  notes.set(k_switched_note, std::string(k_plan_agent));
+  caller.planned_unseen = true;
+  caller.agent = caller.agent.value_or(std::string(k_plan_agent));
 }
 
 /// A resumed session does not keep its mode, but /clear hands it on to the next session of the running host.
-void start_session(const Json& payload, SessionNotes& notes) {
-  constexpr std::string_view k_latest_session = "gemini.session";
-  const std::string process = host_process();
-  SessionNotes host("process " + process);
-  const bool inherits = text_member(payload, "source") == "clear" && !process.empty();
-  notes.set(k_switched_note, inherits ? SessionNotes(host.get(k_latest_session)).get(k_switched_note) : "");
-  host.set(k_latest_session, notes.id());
+void start_session(const Json& payload, Recall& recall, HookMemory& memory) {
+  memory.process = host_process();
+  const bool inherits = text_member(payload, "source") == "clear" && !memory.process.empty();
+  memory.agent = inherits ? recall.memory(recall.latest_session_of(memory.process)).agent : "";
+}
+
+std::string text_of_file(const std::string& path) {
+  return is_regular_file(path) ? read_file(path, k_max_plan_size).value_or("") : "";
 }
 
 bool is_summary(const Json& record) {
@@ -74,59 +68,78 @@ bool is_summary(const Json& record) {
 
 }  // namespace
 
-void follow_gemini_mode(const Json& payload, SessionNotes& notes, Caller& caller) {
+void follow_gemini_mode(const Json& payload, Recall& recall, HookMemory& memory, Caller& caller) {
   const std::string& event = text_member(payload, "hook_event_name");
   if (event == "AfterTool") {
-    record_unseen_planning(payload, notes, caller);
     caller.agent = agent_after_tool(payload);
+    learn_unseen_planning(payload, recall, caller);
+    memory.agent = caller.agent.value_or(memory.agent);
+  } else if (event == "SessionStart") {
+    start_session(payload, recall, memory);
   }
-  if (event == "SessionStart") {
-    start_session(payload, notes);
-  }
-  if (caller.agent) {
-    notes.set(k_switched_note, *caller.agent);
-  } else if (std::string switched = notes.get(k_switched_note); !switched.empty()) {
-    caller.agent = std::move(switched);
-  } else {
-    caller.agent =
-        event == "SessionStart" ? stated_agent().value_or(std::string(k_build_agent)) : stated_agent();
+  caller.switched_by_tool = !memory.agent.empty();
+  if (caller.switched_by_tool) {
+    caller.agent = memory.agent;
+    // The store may have missed the session's start.
+    memory.process = memory.process.empty() ? host_process() : memory.process;
+  } else if (event == "SessionStart") {
+    caller.agent = stated_agent().value_or(std::string(k_build_agent));
+  } else if (const auto stated = stated_agent();
+             stated && (!recall.failed() || lowercase(*stated) == k_plan_agent)) {
+    // Without the store, a switch to plan mode may have been forgotten.
+    caller.agent = stated;
   }
 }
 
-bool in_gemini_plan_mode(const Caller& caller, SessionNotes& notes) {
-  return lowercase(caller.agent ? *caller.agent : notes.session().value_or(Session()).agent) == k_plan_agent;
+bool in_gemini_plan_mode(const Caller& caller, Recall& recall) {
+  return lowercase(caller.agent ? *caller.agent : recall.session(caller.session).value_or(Session()).agent) ==
+         k_plan_agent;
 }
 
-bool gemini_has_compacted(const Json& payload, SessionNotes& notes) {
-  TranscriptNews news(text_member(payload, "transcript_path"), notes, k_transcript_note);
+void follow_gemini_dialog(const Json& payload, Recall& recall, HookRequest& request) {
+  HookMemory& memory = *request.memory;
+  const auto plan_text = [&] {
+    return text_of_file(recall.session(request.caller.session).value_or(Session()).plan_path);
+  };
+  if (text_member(payload, "hook_event_name") == "Notification") {
+    if (text_member(member(payload, "details"), "type") == "exit_plan_mode") {
+      memory.dialog = fingerprint(plan_text());
+    }
+  } else if (text_member(payload, "tool_name") == "exit_plan_mode" && !memory.dialog.empty()) {
+    const bool approved =
+        text_member(member(payload, "tool_response"), "returnDisplay").starts_with("Plan approved");
+    if (std::string text = plan_text(); approved && fingerprint(text) == memory.dialog) {
+      request.approved_text = std::move(text);
+    }
+    memory.dialog.clear();
+  }
+}
+
+bool gemini_has_compacted(const Json& payload, HookMemory& memory) {
+  TranscriptNews news(text_member(payload, "transcript_path"), memory);
   const Json summary = news.find_last(k_summary_tag, is_summary);
-  const bool is_new = !summary.is_null() && notes.set(k_summary_note, fingerprint(json_text(summary)));
   news.mark_as_read();
-  return is_new;
+  const std::string latest = summary.is_null() ? memory.summary : fingerprint(json_text(summary));
+  return std::exchange(memory.summary, latest) != latest;
 }
 
-void keep_gemini_plan(const Json& payload, SessionNotes& notes) {
+std::string plan_lost_at_resumption(const Json& payload, Recall& recall, HookMemory& memory,
+                                    const std::string& session) {
   if (text_member(payload, "source") == "resume") {
-    const std::string plan = notes.session().value_or(Session()).plan_path;
+    const std::string plan = recall.session(session).value_or(Session()).plan_path;
     if (contains(plan, "/.gemini/tmp/") && path_exists(plan)) {
-      notes.set(k_doomed_note, plan);
+      memory.doomed_plan = plan;
     }
-    return;
+    return "";
   }
-  const std::string path = notes.get(k_doomed_note);
-  if (path.empty()) {
-    return;
+  if (!memory.doomed_plan.empty() && !path_exists(memory.doomed_plan)) {
+    return std::exchange(memory.doomed_plan, "");
   }
-  const bool deleted = !path_exists(path);
-  notes.use_store([&](Database& store) {
-    if (const std::optional<Plan> plan = find_plan(store, path); deleted && plan) {
-      write_atomically(path, revision_text(store, *plan, plan->version), IfExists::fail);
-    }
-  });
   // The deletion races with the first prompt. One that comes after a tool call is somebody's wish.
-  if (deleted || payload.contains("tool_name")) {
-    notes.set(k_doomed_note, "");
+  if (payload.contains("tool_name")) {
+    memory.doomed_plan.clear();
   }
+  return "";
 }
 
 }  // namespace planguard

@@ -1,7 +1,9 @@
-#include "guard/app/sessions/engine.hpp"
-#include "guard/front/mcp/tools.hpp"
-#include "guard/hosts/hosts.hpp"
-#include "guard/hosts/opencode/tools.hpp"
+#include "guard/hosts/opencode/adapter.hpp"
+
+#include <array>
+
+#include "guard/hosts/opencode/folders.hpp"
+#include "guard/hosts/opencode/installer.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
@@ -9,11 +11,25 @@
 #include "policy/plans/reminder.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/environment.hpp"
-#include "watch/project/project.hpp"
 
-// The protocol of the OpenCode plugins, and of any host that has no adapter. docs/hook.md describes it.
 namespace planguard {
 namespace {
+
+using Ask = HookRequest::Ask;
+using Kind = ToolCall::Kind;
+
+// `execute` is code mode: its script has no file access, and each tool that it calls comes here too.
+constexpr auto k_tools = std::to_array<ToolGroup>({
+    {Kind::write, "write edit multiedit", "path"},
+    {Kind::patch, "patch apply_patch", "patchText"},
+    {Kind::shell, "shell bash", "command"},
+    {Kind::delegate, "subagent task"},
+    {Kind::harmless,
+     "read glob grep list lsp codesearch question skill webfetch websearch todowrite todoread invalid "
+     "plan_enter plan_exit execute list_mcp_resources list_mcp_resource_templates read_mcp_resource "
+     "opencode_list_mcp_resources opencode_read_mcp_resource opencode_worktree_list opencode_models "
+     "opencode_session_rename opencode_schedule_list opencode_artifact_get"},
+});
 
 Error bad_field(std::string_view name, std::string_view wanted) {
   return {ErrorCode::invalid_argument, fmt::format("the hook's input needs \"{}\" to be {}", name, wanted)};
@@ -66,16 +82,82 @@ Caller caller_in(std::string_view host, const Json& payload) {
   return caller;
 }
 
+std::vector<PatchDialect> dialects_of(const Host& host) {
+  if (host.name.empty()) {
+    return {PatchDialect::opencode_v2, PatchDialect::opencode_v1, PatchDialect::codex};
+  }
+  return {&host == &k_opencode_host ? PatchDialect::opencode_v2 : PatchDialect::opencode_v1};
+}
+
+ToolCall tool_call(const Host& host, const Json& payload) {
+  const bool is_v1 = &host == &k_opencode_v1_host;
+  ToolCall call{.name = name_in(payload, "tool"), .tilde = is_v1 ? Tilde::literal : Tilde::home};
+  if (call.name.empty()) {
+    throw bad_field("tool", "the tool's name");
+  }
+  // Capitals cannot hide a tool that changes things, nor make a third party's tool pass for the host's.
+  const std::string name = lowercase(call.name);
+  const ToolGroup group = group_of(host.tools, name);
+  call.kind = group.field.empty() && name != call.name ? Kind::other : group.kind;
+  const Json& input = member(payload, "input");
+  if (call.kind == Kind::write) {
+    call.path = text_member(input, is_v1 ? "filePath" : group.field);
+  } else {
+    call.text = text_member(input, group.field);
+  }
+  if (call.kind == Kind::patch) {
+    call.dialects = dialects_of(host);
+  }
+  if (call.name.starts_with(host.own_tool_prefix)) {
+    call.own_name = call.name.substr(host.own_tool_prefix.size());
+  }
+  call.can_confine = member(payload, "can_confine") == true;
+  return call;
+}
+
+HookRequest translate(const Host& host, const Json& payload, Recall& /*recall*/) {
+  const std::string& event = name_in(payload, "event");
+  if (event == "tools" || event == "access") {
+    return {.ask = event == "tools" ? Ask::own_tools : Ask::access, .caller = {.cwd = cwd_in(payload)}};
+  }
+  HookRequest request;
+  if (event == "tool") {
+    request.ask = Ask::tool;
+    request.call = tool_call(host, payload);
+  } else if (event == "context") {
+    request.ask = Ask::context;
+    request.start = member(payload, "start") == true ? "stated" : "";
+  } else if (event == "compact") {
+    request.ask = Ask::compact;
+  } else if (event == "call") {
+    const std::string& tool = name_in(payload, "tool");
+    request.ask = Ask::own_tool;
+    request.call.own_name =
+        tool.substr(tool.starts_with(host.own_tool_prefix) ? host.own_tool_prefix.size() : 0);
+  } else if (event == "command") {
+    request.ask = Ask::command;
+    request.command = text_member(payload, "text");
+  } else {
+    throw bad_field(
+        "event",
+        "tool, context, compact, command, tools, call or access; for another host's format, pass --host");
+  }
+  request.caller = caller_in(host.name, payload);
+  return request;
+}
+
 HookReply document(const Json& reply) {
   return {json_text(reply) + '\n'};
 }
 
-HookReply verdict_reply(const Verdict& verdict, const std::string& plan_file) {
+HookReply verdict_reply(const HookAnswer& answer) {
+  const Verdict& verdict = answer.verdict;
   // Put together as text: a JSON object here would cost every call a few percent.
-  HookReply reply{
-      fmt::format("{{\"decision\":\"{}\",\"reason\":{},\"rule\":\"{}\",\"plan_file\":{},\"confine\":{}}}\n",
-                  verdict.allowed ? "allow" : "deny", json_text(verdict.reason), name_of(verdict.rule),
-                  json_text(text_or_null(plan_file)), verdict.confine ? "true" : "false")};
+  HookReply reply{fmt::format(
+      "{{\"decision\":\"{}\",\"reason\":{},\"rule\":\"{}\",\"plan_file\":{},\"confine\":{}{}{}}}\n",
+      verdict.allowed ? "allow" : "deny", json_text(verdict.reason), name_of(verdict.rule),
+      json_text(text_or_null(answer.plan_file)), verdict.confine, verdict.enforce ? ",\"enforce\":true" : "",
+      answer.notice.empty() ? "" : ",\"notice\":" + json_text(answer.notice))};
   if (!verdict.allowed) {
     reply.err = printable(verdict.reason) + '\n';
     reply.status = 2;
@@ -83,76 +165,73 @@ HookReply verdict_reply(const Verdict& verdict, const std::string& plan_file) {
   return reply;
 }
 
-HookReply context_reply(const ContextAnswer& answer) {
-  return document({{"context", answer.text()},
-                   {"plan_file", text_or_null(answer.plan_file)},
-                   {"writable", answer.writable},
-                   {"handoff", answer.handoff}});
-}
-
-HookReply tool_reply(std::string_view host, const Json& payload) {
-  const std::string& tool = name_in(payload, "tool");
-  if (tool.empty()) {
-    throw bad_field("tool", "the tool's name");
+HookReply neutral_context_reply(const HookAnswer& answer) {
+  Json reply = {{"context", answer.context()},
+                {"plan_file", text_or_null(answer.plan_file)},
+                {"writable", answer.writable},
+                {"handoff", answer.handoff}};
+  if (!answer.notice.empty()) {
+    reply["notice"] = answer.notice;
   }
-  ToolCall call = read_opencode_call(host, tool, member(payload, "input"));
-  call.can_confine = member(payload, "can_confine") == true;
-  const ToolAnswer answer = answer_tool(caller_in(host, payload), call);
-  return verdict_reply(answer.verdict, answer.plan_file);
+  return document(reply);
 }
 
-HookReply call_reply(std::string_view host, const Json& payload) {
-  std::string_view name = name_in(payload, "tool");
-  name.remove_prefix(name.starts_with(k_opencode_tool_prefix) ? k_opencode_tool_prefix.size() : 0);
-  const ToolResult result = call_tool(caller_in(host, payload), name, member(payload, "input"));
-  return document({{"content", result.content}, {"is_error", result.is_error}});
-}
-
-/// For a host that fixes each agent's permissions at its start, before there is any session.
-HookReply access_reply(const Json& payload) {
-  const Policy policy = load_project(find_project_root(cwd_in(payload))).policy;
+HookReply access_reply(const HookAnswer& answer) {
   Json writable = Json::object();
-  for (const std::string& agent : policy.planning_agents) {
-    writable[agent] = writable_patterns(policy, {agent, true, join_path(policy.plans_directory, "*.md")});
+  for (const auto& [agent, patterns] : answer.writable_by_agent) {
+    writable[agent] = patterns;
   }
   return document({{"writable", writable}});
 }
 
-}  // namespace
-
-HookReply answer_neutral(std::string_view host, const Json& payload) {
-  const std::string& event = name_in(payload, "event");
-  if (event == "tool") {
-    return tool_reply(host, payload);
+HookReply render(const Json& /*payload*/, const HookRequest& request, const HookAnswer& answer) {
+  switch (request.ask) {
+    case Ask::context:
+      return neutral_context_reply(answer);
+    case Ask::compact:
+      return document({{"context", answer.reminder}});
+    case Ask::command:
+      return document({{"message", answer.notice}});
+    case Ask::access:
+      return access_reply(answer);
+    default:
+      return verdict_reply(answer);
   }
-  if (event == "context") {
-    return context_reply(answer_context(caller_in(host, payload), member(payload, "start") == true));
-  }
-  if (event == "compact") {
-    return document({{"context", answer_compact(caller_in(host, payload))}});
-  }
-  if (event == "call") {
-    return call_reply(host, payload);
-  }
-  if (event == "tools") {
-    return document({{"tools", tool_table()}, {"guide", tool_guide()}});
-  }
-  if (event == "access") {
-    return access_reply(payload);
-  }
-  throw bad_field("event",
-                  "tool, context, compact, tools, call or access; for another host's format, pass --host");
 }
 
-HookReply refuse_neutral(const Json& payload, const std::string& reason) {
+HookReply refuse(const Json& payload, const std::string& reason) {
   const std::string& event = text_member(payload, "event");
   if (event == "context" || event == "compact") {
-    return context_reply({.reminder = event == "context" ? problem_reminder(reason) : ""});
+    return neutral_context_reply({.reminder = event == "context" ? problem_reminder(reason) : ""});
   }
   if (event == "call") {
     return document({{"content", reason}, {"is_error", true}});
   }
-  return verdict_reply({false, Rule::error, reason}, "");
+  return event == "command" ? document({{"message", reason}})
+                            : verdict_reply({.verdict = {false, Rule::error, reason}});
 }
+
+GuardFiles guard_files() {
+  return {.in_any_project = {"/.opencode/plugins/planguard.js"},
+          .of_user = {opencode_user_folder() + "/plugins/planguard.js"}};
+}
+
+constexpr Host neutral_row(std::string_view name, const Installer& (*installer)(), GuardFiles (*files)()) {
+  return {.name = name,
+          .translate = translate,
+          .render = render,
+          .refuse = refuse,
+          .installer = installer,
+          .guard_files = files,
+          .tools = k_tools,
+          .own_tool_prefix = "planguard_",
+          .person_command = name.empty() ? "" : "/planguard"};
+}
+
+}  // namespace
+
+constinit const Host k_neutral_host = neutral_row("", nullptr, nullptr);
+constinit const Host k_opencode_host = neutral_row("opencode", opencode_installer, guard_files);
+constinit const Host k_opencode_v1_host = neutral_row("opencode-v1", opencode_v1_installer, nullptr);
 
 }  // namespace planguard

@@ -1,6 +1,5 @@
 #include "guard/hosts/shared/command_hook.hpp"
 
-#include "guard/front/mcp/tools.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -19,15 +18,16 @@ bool is_pre_tool_event(std::string_view event) {
 
 }  // namespace
 
-Caller command_hook_caller(std::string_view host, const Json& payload) {
-  Caller caller;
-  caller.host = host;
+HookRequest command_hook_request(const Host& host, const Json& payload) {
+  HookRequest request;
+  Caller& caller = request.caller;
+  caller.host = host.name;
   caller.session = text_member(payload, "session_id");
   if (caller.session.empty() || text_member(payload, "hook_event_name").empty()) {
     throw Error(ErrorCode::invalid_argument,
                 fmt::format("the hook's input lacks \"session_id\" or \"hook_event_name\". Check that --host "
                             "{} names the host that runs the hook",
-                            host));
+                            host.name));
   }
   const std::string& cwd = text_member(payload, "cwd");
   caller.cwd = cwd.starts_with('/') ? cwd : join_path(working_directory(), cwd);
@@ -39,18 +39,32 @@ Caller command_hook_caller(std::string_view host, const Json& payload) {
     const std::string& type = text_member(payload, "agent_type");
     caller.agent = type.empty() ? "subagent" : type;
   }
-  return caller;
-}
-
-std::string_view own_tool_name(std::string_view tool, std::string_view prefix) {
-  return tool.starts_with(prefix) && is_own_tool(tool.substr(prefix.size())) ? tool.substr(prefix.size())
-                                                                             : "";
-}
-
-void announce_if_own_tool(const Caller& caller, const Json& payload, std::string_view prefix) {
-  if (const std::string_view name = own_tool_name(text_member(payload, "tool_name"), prefix); !name.empty()) {
-    announce_tool_call(caller, name, member(payload, "tool_input"), text_member(payload, "tool_use_id"));
+  if (text_member(payload, "hook_event_name") == "SessionStart") {
+    request.start = "from " + text_member(payload, "source");
   }
+  request.after_tool = payload.contains("tool_name");
+  return request;
+}
+
+ToolCall command_hook_call(const Host& host, const Json& payload) {
+  ToolCall call{.name = text_member(payload, "tool_name")};
+  const ToolGroup group = group_of(host.tools, call.name);
+  const std::string& subject = text_member(member(payload, "tool_input"), group.field);
+  call.kind = group.kind;
+  if (call.kind == ToolCall::Kind::write) {
+    call.path = subject;
+  } else {
+    call.text = subject;
+  }
+  if (call.name.starts_with(host.own_tool_prefix)) {
+    call.own_name = call.name.substr(host.own_tool_prefix.size());
+  }
+  return call;
+}
+
+HookRequest::Ask context_or_opening(const HookRequest& request) {
+  return is_one_of(request.start, {"from startup", "from clear"}) ? HookRequest::Ask::opening
+                                                                  : HookRequest::Ask::context;
 }
 
 HookReply json_reply(const Json& document) {
@@ -65,28 +79,39 @@ HookReply event_reply(std::string_view event, const Json& fields) {
   return json_reply({{"hookSpecificOutput", std::move(output)}});
 }
 
-HookReply context_reply(std::string_view event, const std::string& text) {
-  return text.empty() ? HookReply{} : event_reply(event, {{"additionalContext", text}});
+HookReply context_reply(const Json& payload, const HookAnswer& answer) {
+  Json reply;
+  if (const std::string context = answer.context(); !context.empty()) {
+    reply["hookSpecificOutput"] = {{"hookEventName", text_member(payload, "hook_event_name")},
+                                   {"additionalContext", context}};
+  }
+  if (!answer.notice.empty()) {
+    reply["systemMessage"] = answer.notice;
+  }
+  return reply.is_null() ? HookReply{} : json_reply(reply);
+}
+
+HookReply block_prompt(const HookAnswer& answer) {
+  return json_reply({{"decision", "block"}, {"reason", answer.notice}});
 }
 
 HookReply deny_tool_use(const std::string& reason) {
   return event_reply("PreToolUse", {{"permissionDecision", "deny"}, {"permissionDecisionReason", reason}});
 }
 
-HookReply open_for_planning(const ToolAnswer& answer) {
+HookReply open_for_planning(const HookAnswer& answer) {
   if (!answer.planning || !answer.verdict.allowed) {
     return {};
   }
   return event_reply("PermissionRequest", {{"decision", {{"behavior", "allow"}}}});
 }
 
-HookReply pass_other_event(const Json& payload) {
+void reject_foreign_event(const Json& payload) {
   if (const std::string& event = text_member(payload, "hook_event_name"); is_pre_tool_event(event)) {
     throw Error(
         ErrorCode::invalid_argument,
         fmt::format("{} is not an event of the host that --host names. Run planguard init again", event));
   }
-  return {};
 }
 
 HookReply refuse_event(const Json& payload, const std::string& reason, std::string_view tool_event,

@@ -1,15 +1,13 @@
 #include "guard/hosts/shared/transcript.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/file_info.hpp"
+#include "watch/os/open_file.hpp"
 
 namespace planguard {
 namespace {
@@ -31,19 +29,14 @@ size_t last_position(std::string_view window, std::string_view text) {
 
 }  // namespace
 
-Transcript::Transcript(const std::string& path)
-    : m_file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
-  struct stat status {};
-  if (m_file && fstat(m_file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
-    m_size = status.st_size;
+Transcript::Transcript(const std::string& path) : m_file(path.empty() ? Fd() : open_to_read(path)) {
+  if (const FileInfo info = m_file ? file_info(m_file) : FileInfo(); info.kind == FileKind::regular) {
+    m_size = info.size;
   }
 }
 
 std::string Transcript::read(size_t begin, size_t end) const {
-  std::string bytes(end - begin, '\0');
-  bytes.resize(
-      std::max<ssize_t>(0, pread(m_file.get(), bytes.data(), bytes.size(), static_cast<off_t>(begin))));
-  return bytes;
+  return read_at(m_file, begin, end - begin);
 }
 
 size_t Transcript::line_start(size_t offset) const {
@@ -92,12 +85,10 @@ std::optional<size_t> Transcript::find_last(std::string_view text, const Test& t
   return std::nullopt;
 }
 
-TranscriptNews::TranscriptNews(const std::string& path, SessionNotes& notes, std::string_view key)
-    : m_transcript(path), m_notes(notes), m_key(key), m_file_tag(fingerprint(path) + ' ') {
-  const std::string mark = m_transcript.size() > 0 ? notes.get(key) : "";
-  if (mark.starts_with(m_file_tag)) {
-    const auto offset = static_cast<size_t>(parse_integer(mark.substr(m_file_tag.size())).value_or(0));
-    m_floor = offset <= m_transcript.size() ? offset : 0;
+TranscriptNews::TranscriptNews(const std::string& path, HookMemory& memory)
+    : m_transcript(path), m_memory(memory), m_file_tag(fingerprint(path)) {
+  if (memory.transcript == m_file_tag && static_cast<size_t>(memory.searched) <= m_transcript.size()) {
+    m_floor = memory.searched;
   }
 }
 
@@ -110,7 +101,8 @@ Json TranscriptNews::find_last(std::string_view text, const Transcript::Test& te
 void TranscriptNews::mark_as_read() {
   if (m_found || m_transcript.size() - m_floor > k_unmarked_stretch) {
     // A last line that has no line break yet is left for the next hook.
-    m_notes.set(m_key, fmt::format("{}{}", m_file_tag, m_transcript.line_start(m_transcript.size())));
+    m_memory.transcript = m_file_tag;
+    m_memory.searched = static_cast<int64_t>(m_transcript.line_start(m_transcript.size()));
   }
 }
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "guard/hosts/shared/command_hook_notes.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/file.hpp"
+#include "watch/store/hook_memory.hpp"
 
 namespace planguard {
 
@@ -37,22 +37,20 @@ class Transcript {
   size_t m_size = 0;
 };
 
-/// The part of a session's transcript that earlier hooks have not searched, as a note under `key` has it.
+/// The part of a session's transcript that earlier hooks have not searched, as their memory has it.
 class TranscriptNews {
  public:
-  TranscriptNews(const std::string& path, SessionNotes& notes, std::string_view key);
+  TranscriptNews(const std::string& path, HookMemory& memory);
 
   const Transcript& transcript() const { return m_transcript; }
   /// The last new record that holds `text` and passes `test`, or null.
   Json find_last(std::string_view text, const Transcript::Test& test);
-  /// Call once what was found has been acted on. Writes to the store only after a find or a long stretch.
+  /// Call once what was found has been acted on. Changes the memory only after a find or a long stretch.
   void mark_as_read();
 
  private:
   Transcript m_transcript;
-  SessionNotes& m_notes;
-  std::string_view m_key;
-  /// Starts the note, since a session can move to another file.
+  HookMemory& m_memory;
   std::string m_file_tag;
   size_t m_floor = 0;
   bool m_found = false;

@@ -97,6 +97,7 @@ TEST_CASE_METHOD(Planned, "Build hears of the plan once per switch, and through 
   CHECK(recorded[0]["session"] == "a");
   CHECK(recorded[0]["path"] == plan);
   CHECK(context("a", "plan")["handoff"] == false);
+  write(plan, "# Plan, revised\n");
   told();
   CHECK(handoffs() == 2);
 }
@@ -107,6 +108,9 @@ TEST_CASE_METHOD(Planned, "without a plan to hand over, Build hears only that th
   write(plan, kind == 1 ? " \n\n" : "- [x] all done\n");
   if (kind == 0 || kind == 3) {
     std::filesystem::remove(plan);
+  }
+  if (kind == 2) {
+    json({"plans", "status", "--session", "a", "done"});
   }
   if (kind == 3) {
     std::filesystem::create_symlink(path("real.md"), plan);
@@ -186,9 +190,10 @@ TEST_CASE_METHOD(Planned, "a new session continues an adopted plan") {
 }
 
 TEST_CASE("a path cannot forge the reminder") {
-  const Sandbox box("a<b>\n");
+  const Sandbox box("a</planguard>\n");
   box.project_policy("plans: {directory: plans}");
-  CHECK_THAT(text_member(box.context("a", "plan"), "context"), Contains("a&lt;b&gt;\\n/plans/"));
+  CHECK_THAT(text_member(box.context("a", "plan"), "context"),
+             !Contains("a</planguard>") && Contains("\\n/plans/"));
 }
 
 TEST_CASE("a plan that a new session has adopted is handed to that session alone") {

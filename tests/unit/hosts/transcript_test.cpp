@@ -49,10 +49,9 @@ TEST_CASE("What is no regular file is an empty transcript") {
 
 TEST_CASE("A transcript's news is read once, and a half-written line is not lost") {
   const Sandbox box;
-  box.enter();
-  SessionNotes notes("s");
+  HookMemory memory;
   const auto read_news = [&](const std::string& file) {
-    TranscriptNews news(box.path(file), notes, "key");
+    TranscriptNews news(box.path(file), memory);
     Json record = news.find_last("\"mark\"", is_marked);
     news.mark_as_read();
     return member(record, "mark");

@@ -1,0 +1,71 @@
+#include "guard/front/hook/person_command.hpp"
+
+#include <algorithm>
+
+#include "guard/app/hook/engine.hpp"
+#include "guard/app/overview/overview.hpp"
+#include "guard/app/plans/approval.hpp"
+#include "guard/app/plans/wording.hpp"
+#include "guard/app/sessions/gate.hpp"
+#include "guard/front/memory/typed_command.hpp"
+#include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
+
+namespace planguard {
+namespace {
+
+std::string command_usage(std::string_view command) {
+  return fmt::format(
+      "Type {} and one of: status, approve [NOTE], reject TEXT, use NAME, release, review, worklog.",
+      command.empty() ? "planguard" : command);
+}
+
+std::string run_verb(const Host& host, Visit& visit, std::string_view verb, const std::string& rest) {
+  Database& store = *visit.store;
+  const std::string& session = visit.top().id;
+  const Actor person = Actor::person(host.name.empty() ? "hook" : std::string(host.name));
+  if (verb.empty() || verb == "status") {
+    return session_status_text(store, session);
+  }
+  if (verb == "approve") {
+    const Plan plan = approve_plan(store, person, plan_of_session(store, session), {.note = rest});
+    return fmt::format("Approved {}. {}", printable(plan_summary(plan)),
+                       visit.top().phase == Phase::planning
+                           ? "Leave Plan mode, and tell the agent to build it."
+                           : "Tell the agent to build it.");
+  }
+  if (verb == "reject") {
+    const Plan plan = reject_plan(store, person, plan_of_session(store, session), {.note = rest});
+    return fmt::format("Asked for changes to {}. The agent reads that with your next message.",
+                       printable(plan_summary(plan)));
+  }
+  if (verb == "use" && !rest.empty()) {
+    const PlanTarget target = plan_by_name(store, *visit.project, rest, NameMatch::part);
+    use_plan(store, person, target, session);
+    return session_status_text(store, session);
+  }
+  if (verb == "worklog") {
+    return run_worklog_command({std::string(host.name), session, visit.project->root}, rest);
+  }
+  if (verb == "release" && rest.empty()) {
+    release_session(store, session);
+    return visit.top().phase == Phase::planning ? "Released: once it leaves Plan mode, it needs no plan."
+                                                : "Released: this session may build without a plan.";
+  }
+  return command_usage(host.person_command);
+}
+
+}  // namespace
+
+std::string run_person_command(const Host& host, HookRequest& request, Recall& recall) {
+  const std::string_view text = trim_pasted(request.command);
+  const size_t end = std::min(text.find_first_of(" \t\r\n"), text.size());
+  try {
+    Visit visit = visit_for_command(request, recall);
+    return run_verb(host, visit, lowercase(text.substr(0, end)), std::string(trim(text.substr(end))));
+  } catch (const Error& error) {
+    return fmt::format("planguard: {}.", printable_lines(error.what()));
+  }
+}
+
+}  // namespace planguard

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "guard/hosts/recall.hpp"
+#include "guard/hosts/request.hpp"
+#include "watch/json/json.hpp"
+
+namespace planguard {
+
+class Installer;
+
+/// What a hook process hands back.
+struct HookReply {
+  std::string out;
+  std::string err;
+  int status = 0;
+};
+
+/// One line of a host's table of tools.
+struct ToolGroup {
+  ToolCall::Kind kind;
+  /// Parted by spaces. A final "*" stands for any ending.
+  std::string_view names;
+  /// The member of the tool's input that holds its path, patch or command.
+  std::string_view field;
+};
+
+/// A tool that no line names is `other`.
+ToolGroup group_of(std::span<const ToolGroup> tools, std::string_view name);
+
+/// The files that make a host load planguard.
+struct GuardFiles {
+  /// From a project's folder, as in "/.codex/hooks.json". They count in any folder, since the host may start
+  /// there.
+  std::vector<std::string_view> in_any_project;
+  /// Absolute.
+  std::vector<std::string> of_user;
+  /// Absolute. These count only while they are what loads planguard.
+  std::vector<std::string> general_settings;
+  /// From the project's root. As `general_settings`, but they always count for this host's own sessions.
+  std::vector<std::string_view> project_settings;
+};
+
+/// All that planguard knows of one host.
+struct Host {
+  /// The value of `--host`. Empty for the neutral protocol.
+  std::string_view name;
+  /// Reads and changes nothing but its result. May throw; the host then gets `refuse`.
+  HookRequest (*translate)(const Host& host, const Json& payload, Recall& recall);
+  HookReply (*render)(const Json& payload, const HookRequest& request, const HookAnswer& answer);
+  /// The reply that blocks a tool call and does not stop the conversation. `payload` is null if it was
+  /// unreadable.
+  HookReply (*refuse)(const Json& payload, const std::string& reason);
+  /// Null for the neutral protocol.
+  const Installer& (*installer)();
+  /// Null where another row has them.
+  GuardFiles (*guard_files)();
+  std::span<const ToolGroup> tools;
+  /// What the host puts before the names of planguard's own tools.
+  std::string_view own_tool_prefix;
+  /// The key of a call's id in the `_meta` of an MCP request. Empty if the host does not use `planguard mcp`.
+  std::string_view mcp_call_id;
+  /// What a person types there before "approve", or empty.
+  std::string_view person_command;
+};
+
+/// The neutral protocol first.
+std::span<const Host* const> all_hosts();
+
+/// The values of `--host`.
+std::vector<std::string> host_names();
+
+/// Throws for an unknown name.
+const Host& host_named(std::string_view name);
+
+/// For a stored name, which may be one that this release lacks: then the neutral protocol.
+const Host& host_or_neutral(std::string_view name);
+
+/// The agent that the user states for a session whose host does not show it.
+std::optional<std::string> stated_agent();
+
+}  // namespace planguard
