@@ -48,6 +48,7 @@ std::string run_verb(const Host& host, Visit& visit, std::string_view verb, cons
     return run_worklog_command({std::string(host.name), session, visit.project->root}, rest);
   }
   if (verb == "release" && rest.empty()) {
+    require_person(person, "release a session");
     release_session(store, session);
     return visit.top().phase == Phase::planning ? "Released: once it leaves Plan mode, it needs no plan."
                                                 : "Released: this session may build without a plan.";
