@@ -32,8 +32,9 @@ endif()
 function(link_for_fast_start target)
   if(NOT PLANGUARD_SANITIZE)
     target_link_options(${target} PRIVATE -static -Wl,--gc-sections)
-    # SQLite's extensions and libuv's user lookup are never used, and would need shared libraries at run time.
-    foreach(symbol dlopen getpwuid_r)
+    # SQLite's extensions, libuv's user lookup and libevent's name lookup are never used, and would need shared
+    # libraries at run time.
+    foreach(symbol dlopen getpwuid_r getaddrinfo getprotobynumber getservbyname)
       target_link_options(${target} PRIVATE -Wl,--wrap=${symbol} -Wl,--defsym=__wrap_${symbol}=abort)
     endforeach()
     # With these, the first exception would sort every unwinding table: thirty times the cost of a hook call.

@@ -3,7 +3,7 @@
 
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../cmake/dependencies.cmake dependencies)
 string(REGEX MATCHALL "[a-z0-9+-]+-dev" packages "${dependencies}")
-list(APPEND packages libfmt-dev libc6-dev)
+list(APPEND packages libfmt-dev libc6-dev node-prismjs)
 
 execute_process(COMMAND ${COMPILER} -print-file-name=libstdc++.a OUTPUT_VARIABLE archive)
 if(archive MATCHES "/([0-9]+)/libstdc")

@@ -9,4 +9,5 @@ export default [
     languageOptions: { ecmaVersion: 2023, sourceType: "module", globals: globals.nodeBuiltin },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  { files: ["guard/front/web/page/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -120,7 +120,7 @@ std::string_view status_word(const YamlNode& status, std::string_view line) {
 }  // namespace
 
 FrontMatter front_matter_of(std::string_view markdown) {
-  const FrontMatter none{.body = markdown.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0};
+  const FrontMatter none{.body = mark_length(markdown)};
   std::string_view rest = markdown.substr(none.body);
   rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n"), rest.size()));
   if (!rest.starts_with("---") || trim(take_line(rest)) != "---") {

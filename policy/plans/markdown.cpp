@@ -85,7 +85,7 @@ class FirstHeading {
 std::string with_plain_line_ends(std::string_view text) {
   std::string plain;
   plain.reserve(text.size() + 1);
-  text.remove_prefix(text.starts_with(k_byte_order_mark) ? k_byte_order_mark.size() : 0);
+  text.remove_prefix(mark_length(text));
   while (!text.empty()) {
     plain.append(take_line(text)) += '\n';
   }

@@ -3,7 +3,7 @@
 #
 #   tests/bench/run.sh [--quick] [NAME...]
 #
-# NAME is watcher, or a Benchmark of a *_cases.cpp; a wrong one lists them. Without one, all of them run.
+# NAME is watcher, review, or a Benchmark of a *_cases.cpp; a wrong one lists them. Without one, all of them run.
 # --quick uses small inputs and few rounds: it shows that the benchmarks work, and its figures mean little.
 # BUILD names a configured build folder (default: build), and PLANGUARD another binary to measure.
 set -eu
@@ -13,22 +13,23 @@ build=$(realpath "${BUILD:-$here/../../build}")
 PLANGUARD=$(realpath -m "${PLANGUARD:-$build/planguard}")
 export PLANGUARD
 
-quick='' cases='' watcher=''
+quick='' cases='' scripts=''
 for word in "$@"; do
   case $word in
     -h | --help) exec sed -n '2,8s/^# \{0,1\}//p' "$0" ;;
     --quick) quick=--quick ;;
-    watcher) watcher=yes ;;
+    watcher | review) scripts="$scripts $word" ;;
     *) cases="$cases $word" ;;
   esac
 done
-everything=$([ -n "$cases$watcher" ] || echo yes)
+everything=$([ -n "$cases$scripts" ] || echo yes)
 
 cmake --build "$build" --target bench >&2
 if [ -n "$cases$everything" ]; then
   # shellcheck disable=SC2086
   "$build/tests/bench/bench_cases" $quick $cases
 fi
-if [ -n "$watcher$everything" ]; then
-  node "$here/watcher.js" $quick
-fi
+[ -z "$everything" ] || scripts='watcher review'
+for script in $scripts; do
+  node "$here/$script.js" $quick
+done

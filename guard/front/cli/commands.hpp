@@ -10,6 +10,7 @@ Commands check_commands();
 Commands policy_commands();
 Commands log_commands();
 Commands plans_commands();
+Commands review_commands();
 Commands verify_commands();
 Commands checkpoint_commands();
 Commands worklog_commands();

@@ -1,0 +1,40 @@
+#include "guard/app/review/launch.hpp"
+
+#include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/child_output.hpp"
+#include "watch/os/environment.hpp"
+
+namespace planguard {
+
+std::string start_review(const std::string& root, const std::string& plan_path) {
+  constexpr std::chrono::seconds k_idle_limit = std::chrono::minutes(30);
+  constexpr std::chrono::seconds k_start_time{3};
+  Launch launch{{own_executable(), "review", "--single-use", "--idle", std::to_string(k_idle_limit.count())},
+                root};
+  if (is_regular_file(plan_path)) {
+    launch.argv.push_back(plan_path);
+  }
+  std::string line = read_first_line(start_with_output(launch), k_start_time);
+  if (!line.starts_with("http://")) {
+    throw Error(
+        ErrorCode::internal,
+        fmt::format("the review page did not start ({}). Run `planguard review` in a terminal", line));
+  }
+  return line;
+}
+
+void open_in_browser(const std::string& url) {
+  // Without a display, xdg-open would start a text browser that nobody sees, and it would spend the ticket.
+  const bool has_display = environment_variable("DISPLAY") || environment_variable("WAYLAND_DISPLAY");
+  const std::string program = environment_variable("BROWSER").value_or(has_display ? "xdg-open" : "");
+  if (!program.empty()) {
+    start_detached({{program, url}});
+  }
+}
+
+Fd follow_plan_events() {
+  return start_with_output({{own_executable(), "events", "--follow"}});
+}
+
+}  // namespace planguard

@@ -1,0 +1,92 @@
+#include "guard/app/plans/approval.hpp"
+#include "guard/app/plans/comments.hpp"
+#include "guard/app/plans/writing.hpp"
+#include "guard/front/web/routes.hpp"
+#include "policy/base/error.hpp"
+
+namespace planguard {
+namespace {
+
+Actor web_person() {
+  return Actor::person("web");
+}
+
+Json changed_plan(const Plan& plan) {
+  return {{"plan", {{"path", plan.path}, {"version", plan.version}}}};
+}
+
+PlanReview review_in(const RouteCall& call) {
+  return {.note = call.text("note"), .expected_version = call.number("version")};
+}
+
+Json answer_create(const RouteCall& call) {
+  return changed_plan(
+      create_plan(call.store, web_person(), load_project(call.root), call.text("name"), {call.text("text")}));
+}
+
+Json answer_update(const RouteCall& call) {
+  return changed_plan(
+      update_plan(call.store, web_person(), call.target(), {call.text("text")}, call.number("version")));
+}
+
+Json answer_status(const RouteCall& call) {
+  const auto status = plan_status_named(call.text("status"));
+  if (!status) {
+    throw Error(ErrorCode::invalid_argument, "the state must be draft, ready or done");
+  }
+  return changed_plan(
+      set_plan_status(call.store, web_person(), call.target(), *status, call.number("version")));
+}
+
+Json answer_delete(const RouteCall& call) {
+  return changed_plan(remove_plan(call.store, web_person(), call.target(), call.number("version")));
+}
+
+Json answer_restore(const RouteCall& call) {
+  return changed_plan(
+      restore_plan(call.store, web_person(), call.target(), call.number("from"), call.number("version")));
+}
+
+Json answer_approve(const RouteCall& call) {
+  return changed_plan(approve_plan(call.store, web_person(), call.target(), review_in(call)));
+}
+
+Json answer_reject(const RouteCall& call) {
+  return changed_plan(reject_plan(call.store, web_person(), call.target(), review_in(call)));
+}
+
+Json answer_new_comment(const RouteCall& call) {
+  NewComment comment{call.text("text"), call.text("quote"), call.input["line"].integer(),
+                     call.input["version"].integer()};
+  if (call.input["suggestion"].is_string()) {
+    comment.suggestion = call.text("suggestion");
+  }
+  return {{"id", comment_on_plan(call.store, web_person(), call.target(), comment).id}};
+}
+
+Json answer_reply(const RouteCall& call) {
+  return {{"id", answer_comment(call.store, web_person(), call.target(), call.number("id"),
+                                {.reply = call.text("text")})
+                     .id}};
+}
+
+Json answer_resolve(const RouteCall& call) {
+  const CommentAnswer answer{.resolved = call.input["resolved"] == Json(true)};
+  return {{"id", answer_comment(call.store, web_person(), call.target(), call.number("id"), answer).id}};
+}
+
+Json answer_withdraw(const RouteCall& call) {
+  remove_comment(call.store, web_person(), call.target(), call.number("id"));
+  return Json::object();
+}
+
+}  // namespace
+
+std::vector<Route> changing_routes() {
+  return {{"create", answer_create},   {"update", answer_update},       {"status", answer_status},
+          {"delete", answer_delete},   {"restore", answer_restore},     {"approve", answer_approve},
+          {"reject", answer_reject},   {"comment", answer_new_comment}, {"reply", answer_reply},
+          {"resolve", answer_resolve}, {"withdraw", answer_withdraw}};
+}
+
+}  // namespace planguard

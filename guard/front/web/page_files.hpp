@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace planguard {
+
+struct PageFile {
+  const char* content_type;
+  std::string_view content;
+};
+
+/// The embedded file at a URL's path. None of them holds any data.
+std::optional<PageFile> page_file(std::string_view path);
+
+/// Generated from page/ by page.cmake.
+std::optional<std::string_view> embedded_page_file(std::string_view name);
+
+}  // namespace planguard

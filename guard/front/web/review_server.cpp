@@ -1,0 +1,155 @@
+#include "guard/front/web/review_server.hpp"
+
+#include <event2/http.h>
+
+#include <cstdlib>
+
+#include "guard/app/plans/actor.hpp"
+#include "guard/app/review/launch.hpp"
+#include "guard/front/output/output.hpp"
+#include "guard/front/web/access.hpp"
+#include "guard/front/web/http_server.hpp"
+#include "guard/front/web/page_files.hpp"
+#include "guard/front/web/routes.hpp"
+#include "policy/base/escape.hpp"
+#include "policy/base/limits.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/clock.hpp"
+
+namespace planguard {
+namespace {
+
+/// The largest plan, with room for JSON's escapes.
+constexpr size_t k_largest_request = 2 * k_max_plan_size + k_mebibyte;
+/// Denials and changed files make no event, nor does an edit while no watcher runs. So a waiting page is sent
+/// to look this often.
+constexpr std::chrono::seconds k_longest_wait{2};
+
+void answer_json(const HttpRequest& request, int status, const Json& body) {
+  request.answer(status, "application/json", json_text(body));
+}
+
+void refuse_request(const HttpRequest& request, int status, std::string_view message) {
+  answer_json(request, status, {{"error", {{"message", message}}}});
+}
+
+int http_status_of(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::invalid_argument:
+      return 400;
+    case ErrorCode::denied:
+      return 403;
+    case ErrorCode::not_found:
+      return 404;
+    case ErrorCode::conflict:
+      return 409;
+    case ErrorCode::limit:
+      return 413;
+    default:
+      return 500;
+  }
+}
+
+class ReviewServer {
+ public:
+  explicit ReviewServer(const ReviewOptions& options)
+      : m_options(options),
+        m_http(options.port, k_largest_request, [this](const HttpRequest& request) { receive(request); }) {
+    m_http.on_input(m_events.get(), [this] {
+      ++m_event_count;
+      wake_pages();
+    });
+    m_http.every(k_longest_wait, [this] {
+      wake_pages();
+      if (m_options.idle_limit && instant_now() - m_last_call > *m_options.idle_limit) {
+        m_http.stop();
+      }
+    });
+  }
+
+  /// A browser sends no server what follows the "#".
+  std::string url(bool single_use) const {
+    const std::unique_ptr<char, void (*)(void*)> plan(evhttp_encode_uri(m_options.plan_path.c_str()),
+                                                      std::free);
+    return fmt::format("http://127.0.0.1:{}/#key={}{}{}", m_http.port(),
+                       single_use ? m_access.ticket() : m_access.secret(),
+                       m_options.plan_path.empty() ? "" : "&plan=", plan.get());
+  }
+
+  void run() { m_http.run(); }
+
+ private:
+  void receive(const HttpRequest& request) {
+    try {
+      if (!is_local_request(request.header("Host"), request.header("Origin"))) {
+        refuse_request(request, 403, "this server answers only its own page, at 127.0.0.1 or localhost");
+      } else if (request.path().starts_with("/api/")) {
+        receive_call(request, request.path().substr(std::string_view("/api/").size()));
+      } else if (const auto file = request.is_post() ? std::nullopt : page_file(request.path())) {
+        request.answer(200, file->content_type, file->content);
+      } else {
+        refuse_request(request, 404, "there is no such page. Open the URL that `planguard review` printed");
+      }
+    } catch (const Error& error) {
+      refuse_request(request, http_status_of(error.code()), error.what());
+    } catch (const std::exception& error) {
+      refuse_request(request, 500, error.what());
+    }
+  }
+
+  void receive_call(const HttpRequest& request, std::string_view route) {
+    constexpr std::string_view k_scheme = "Bearer ";
+    const std::string_view given = request.header("Authorization");
+    const std::string_view key = given.starts_with(k_scheme) ? given.substr(k_scheme.size()) : "";
+    if (!request.is_post() || !(route == "enter" ? m_access.enter(key) : m_access.admits(key))) {
+      refuse_request(
+          request, 401,
+          "this link has been used, or is from an earlier run. Run `planguard review` for a new one");
+      return;
+    }
+    m_last_call = instant_now();
+    const Json input = parse_json(request.take_body(), "the request");
+    if (route == "enter") {
+      answer_json(request, 200, {{"secret", m_access.secret()}});
+    } else if (route != "wait") {
+      answer_json(request, 200, call_route(route, input, m_options.root));
+    } else {
+      m_waiting.push_back(request);
+      if (input["events"].integer() != m_event_count) {
+        wake_pages();
+      }
+    }
+  }
+
+  void wake_pages() {
+    for (const HttpRequest& request : std::exchange(m_waiting, {})) {
+      answer_json(request, 200, {{"events", m_event_count}});
+    }
+  }
+
+  const ReviewOptions& m_options;
+  ReviewAccess m_access;
+  Fd m_events = follow_plan_events();
+  int64_t m_event_count = 0;
+  std::vector<HttpRequest> m_waiting;
+  Instant m_last_call = instant_now();
+  HttpServer m_http;
+};
+
+}  // namespace
+
+void serve_review(const ReviewOptions& options, const std::function<void(const std::string& url)>& announce) {
+  require_person(Actor::person("web"), "serve the review page");
+  ReviewServer server(options);
+  announce(server.url(options.single_use));
+  if (options.opens_browser) {
+    try {
+      open_in_browser(server.url(true));
+    } catch (const Error& error) {
+      print_note(printable(fmt::format("planguard: {}. Open the URL yourself", error.what())));
+    }
+  }
+  server.run();
+}
+
+}  // namespace planguard

@@ -1,0 +1,36 @@
+// Claude Code with a scripted model on one side, and a person in Chromium on the other.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { DOCS_POLICY, inTurn, openGuarded, write } from "../hosts/command-hosts.js";
+import { PLAN, commentOn, confirm, follow, sees, serve, visit } from "./support.js";
+
+test("a plan is written, rejected, revised, approved and built", async (t) => {
+  const { scratch, host } = await openGuarded(t, "claude", { policy: `${DOCS_POLICY}handoff: {require: approved, gate: planned}\n` });
+  const page = await visit(t, (await serve(t, scratch)).url);
+  const revised = PLAN.replace("refuse every request", "let requests through");
+  const bucket = scratch.path("src/limits/bucket.ts");
+  let plan;
+
+  const resume = await host.run({ agent: "plan", next: inTurn((request) => write((plan = host.planFile(request)), PLAN)) });
+  await page.getByRole("link", { name: /Rate limits/ }).click();
+  await commentOn(page, "refuse every request", "An outage of Redis must not be ours.");
+  await confirm(page, "Request changes", "Request changes", "One change.");
+
+  await host.run({ agent: "plan", resume, next: inTurn(write(plan, revised)) });
+  assert.match(host.requests.at(-1), /An outage of Redis must not be ours/);
+  await host.run({ agent: "build", resume, next: inTurn(write(bucket)) });
+  assert.ok(!scratch.exists(bucket));
+
+  await follow(page, "See what changed");
+  await sees(page.locator(".diff ins"), "let requests through");
+  await confirm(page, "Approve version 2", "Approve", "Start with the bucket.");
+
+  await follow(page, "Build");
+  await host.run({ agent: "build", resume, next: inTurn(write(bucket), write(scratch.path("src/extra.ts")), write(plan, revised.replace("[ ]", "[x]"))) });
+  assert.match(host.requests.at(-1), /Start with the bucket/);
+  assert.ok(scratch.exists(bucket));
+  await sees(page.locator(".build h2"), "1/4");
+  await sees(page.locator(".files.planned"), "src/limits/bucket.ts");
+  await sees(page.locator(".files.unplanned"), "src/extra.ts");
+  await sees(page.locator(".denials"), "gate");
+});
