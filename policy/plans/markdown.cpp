@@ -169,8 +169,4 @@ std::string essence_of(std::string_view markdown) {
   return essence;
 }
 
-bool differs_only_in_ticks(std::string_view other, std::string_view markdown, const Outline& /*outline*/) {
-  return essence_of(other) == essence_of(markdown);
-}
-
 }  // namespace planguard

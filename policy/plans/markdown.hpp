@@ -33,8 +33,6 @@ Outline outline_of(std::string_view markdown);
 /// approval hold for all texts of one essence.
 std::string essence_of(std::string_view markdown);
 
-bool differs_only_in_ticks(std::string_view other, std::string_view markdown, const Outline& outline);
-
 struct TaskBox {
   /// What stands between the brackets.
   std::string_view mark;
