@@ -16,7 +16,7 @@ unset XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME PLANGUARD_AGENT
 mkdir -p "$HOME/shop/src"
 cd "$HOME/shop"
 echo 'int main(void) { return 0; }' >src/main.c
-printf 'plans:\n  directory: docs/plans\nwatch:\n  autostart: false\n' >.planguard.yaml
+printf 'plans:\n  directory: docs/plans\nhandoff:\n  require: approved\n  gate: planned\nwatch:\n  autostart: false\n' >.planguard.yaml
 
 step() { printf '\n== %s\n' "$*"; }
 tidy() { sed -e "s|$scratch|~|g" -e 's/^/   /'; }
@@ -66,14 +66,20 @@ step "The watcher records it"
 expect 0 await_event plan.changed
 run plans history --session ses_demo
 
-step "The user approves it and switches to Build, which is told:"
-run plans approve --session ses_demo
-context build
+step "The user switches to Build without approving. The gate holds it"
+expect 2 try_write build src/main.c
+run status
+
+step "The user reads the plan and approves it, with a note"
+run plans show --session ses_demo
+run plans approve --session ses_demo 'Keep it small'
 expect 0 await_event handoff
+
+step "Build is released, and is told:"
+context build
 
 step "Build may write src/main.c"
 expect 0 try_write build src/main.c
 
 step "What happened"
 run events
-run status

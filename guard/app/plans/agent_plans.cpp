@@ -110,7 +110,7 @@ Plan write_plan_for_agent(Database& store, const Actor& agent, const Project& pr
   agent.check_write(path);
   try {
     Plan plan = write_plan(store, project, path, write);
-    start_watcher_for_handoffs(project);
+    follow_up_handoffs(store, project);
     return plan;
   } catch (const VersionConflict& conflict) {
     throw Error(

@@ -1,7 +1,9 @@
 #include "guard/app/plans/approval.hpp"
 
 #include "guard/app/plans/change.hpp"
+#include "guard/app/sessions/gate.hpp"
 #include "policy/base/text.hpp"
+#include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/terminal.hpp"
 #include "watch/plans/editing.hpp"
 #include "watch/plans/handoff.hpp"
@@ -46,6 +48,17 @@ Plan reject_plan(Database& store, const Actor& actor, const PlanTarget& target, 
   });
 }
 
+bool lift_gate(Database& store, const Actor& actor, const std::string& session_id) {
+  require_person(actor, "release a session");
+  Transaction transaction(store);
+  const Session session = require_session(store, session_id);
+  const std::vector<Session> ancestors = ancestors_of(store, session);
+  const bool was_held = is_held(ancestors.empty() ? session : ancestors.back());
+  release_session(store, session_id);
+  transaction.commit();
+  return was_held;
+}
+
 PlanUse use_plan(Database& store, const Actor& actor, const PlanTarget& target,
                  const std::string& session_id) {
   require_person(actor, "give a session a plan");
@@ -54,10 +67,15 @@ PlanUse use_plan(Database& store, const Actor& actor, const PlanTarget& target,
                 "--session is empty. `planguard status` lists this project's sessions");
   }
   PlanUse use;
+  std::string earlier_session;
   use.plan = change_plan(store, target, [&] {
     use.session_was_known = find_session(store, session_id).has_value();
+    earlier_session = require_plan(store, target.path).session;
     return adopt_plan(store, target.project, target.path, session_id);
   });
+  if (!earlier_session.empty() && earlier_session != session_id) {
+    carry_checkpoint(store, earlier_session, session_id);
+  }
   return use;
 }
 

@@ -2,6 +2,7 @@
 
 #include "watch/daemon/control.hpp"
 #include "watch/plans/record.hpp"
+#include "watch/verify/snapshot.hpp"
 
 namespace planguard {
 
@@ -10,11 +11,12 @@ Plan change_plan(Database& store, const PlanTarget& target, const std::function<
   lock_plan(store, target.path, lock);
   Plan plan = change();
   lock->commit();
-  start_watcher_for_handoffs(target.project);
+  follow_up_handoffs(store, target.project);
   return plan;
 }
 
-void start_watcher_for_handoffs(const Project& project) {
+void follow_up_handoffs(Database& store, const Project& project) {
+  take_handoff_snapshots(store);
   if (project.policy.watch_autostart && !project.policy.handoff_run.empty()) {
     start_watcher_if_absent();
   }

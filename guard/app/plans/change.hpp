@@ -11,7 +11,8 @@ namespace planguard {
 /// first and stays recorded.
 Plan change_plan(Database& store, const PlanTarget& target, const std::function<Plan()>& change);
 
-/// Any change may have made a handoff due, and only a watcher runs the command for it.
-void start_watcher_for_handoffs(const Project& project);
+/// Any change may have caused a handoff. This notes the worktree's state for `plans verify`, and starts the
+/// watcher, which alone runs `handoff.run`.
+void follow_up_handoffs(Database& store, const Project& project);
 
 }  // namespace planguard

@@ -26,7 +26,7 @@ Plan write_draft(Database& store, const Actor& actor, const PlanTarget& target, 
   if (draft.status) {
     return set_plan_status(store, actor, target, *draft.status, plan.version);
   }
-  start_watcher_for_handoffs(target.project);
+  follow_up_handoffs(store, target.project);
   return plan;
 }
 

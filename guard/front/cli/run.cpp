@@ -13,7 +13,9 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/environment.hpp"
 #include "watch/os/process.hpp"
+#include "watch/os/terminal.hpp"
 #include "watch/plans/editing.hpp"
 
 namespace planguard {
@@ -47,7 +49,10 @@ int run_command(const Words& words) {
   const Commands commands = all_commands();
   const Invocation invocation = parse_command_line(commands, words);
   if (invocation.command == nullptr) {
-    print(invocation.help);
+    // A host that borrows Claude Code's hooks drops their arguments, and takes any output for a failure.
+    const bool is_borrowed_hook =
+        words.empty() && environment_variable("CLAUDE_PROJECT_DIR") && !is_terminal(Stream::input);
+    is_borrowed_hook ? print_note(invocation.help) : print(invocation.help);
     flush_output();
     return k_exit_ok;
   }

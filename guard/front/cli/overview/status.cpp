@@ -5,63 +5,41 @@
 #include "guard/app/plans/wording.hpp"
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/cli/memory/worklog_summary.hpp"
-#include "guard/front/cli/plans/plans_support.hpp"
+#include "guard/front/cli/overview/status_json.hpp"
 #include "guard/front/cli/verdicts/verdict_output.hpp"
 #include "guard/front/output/output.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
-#include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/store/store.hpp"
 
 namespace planguard {
 namespace {
 
 // So that it all fits on one screen.
-constexpr size_t k_most_sessions = 6;
 constexpr size_t k_most_plans = 4;
+constexpr size_t k_most_waiting = 3;
 
 using Table = std::vector<std::vector<std::string>>;
+using Sessions = std::vector<SessionOverview>;
 
-Overview current_overview(Database& store) {
+Overview current_overview() {
+  Database store = open_store(StoreAccess::write_if_possible);
   ProgressLine progress("Reading plans");
   return overview_of(store, load_current_project(),
                      [&](size_t done, size_t total) { progress.update(done, total); });
 }
 
-void print_as_json(Database& store, const Overview& overview) {
-  Json sessions = Json::array();
-  for (const SessionOverview& entry : overview.sessions) {
-    const Session& session = entry.session;
-    sessions.push_back({{"id", session.id},
-                        {"host", text_or_null(session.host)},
-                        {"agent", text_or_null(session.agent)},
-                        {"mode", mode_of(session)},
-                        {"plan_file", text_or_null(session.plan_path)},
-                        {"handed_off", session.phase == Phase::handed_off},
-                        {"updated_at", iso_time(session.updated)}});
-  }
-  Json plans = Json::array();
-  std::transform(overview.list.plans.begin(), overview.list.plans.end(), std::back_inserter(plans.elements()),
-                 plan_json);
-  Json document = {{"project", overview.project.root},
-                   {"plans_directory", overview.project.policy.plans_directory},
-                   {"watcher",
-                    {{"running", overview.watcher.running},
-                     {"summary", overview.watcher.summary},
-                     {"unfinished_handoffs", overview.unfinished_handoffs}}},
-                   {"sessions", sessions},
-                   {"plans", plans},
-                   {"warnings", overview.list.warnings},
-                   {"denials", verdicts_json(overview.denials)}};
-  document.update(worklog_summary_json(store, overview.project.root));
-  print_json(document);
+void print_heading(std::string_view title) {
+  print_line(fmt::format("\n{}", coloured(title, Colour::bold)));
 }
 
-void print_section(std::string_view title, const Table& table, size_t total, std::string_view where_more) {
+void print_section(std::string_view title, const Table& table, size_t total = 0,
+                   std::string_view where_more = "") {
   if (table.size() > 1) {
-    print_line(fmt::format("\n{}", coloured(title, Colour::bold)));
+    print_heading(title);
     print_table(table, "  ");
   }
   if (total + 1 > table.size()) {
@@ -69,36 +47,7 @@ void print_section(std::string_view title, const Table& table, size_t total, std
   }
 }
 
-void print_sessions_and_plans(const Overview& overview) {
-  Table sessions{{"SESSION", "AGENT", "MODE", "PLAN", "STATUS", "TASKS"}};
-  std::set<std::string> shown;
-  for (size_t at = 0; at < std::min(k_most_sessions, overview.sessions.size()); ++at) {
-    const auto& [session, plan] = overview.sessions[at];
-    shown.insert(session.plan_path);
-    sessions.push_back({session.id, session.agent,
-                        std::string(session.phase == Phase::handed_off ? "handed off" : mode_of(session)),
-                        plan ? plan->name() : "", plan ? status_text(*plan) : "",
-                        plan ? progress_text(*plan) : ""});
-  }
-  print_section("Sessions", sessions, overview.sessions.size(), "status --json");
-
-  Table plans{{"PLAN", "STATUS", "TASKS", "TITLE"}};
-  size_t others = 0;
-  for (const Plan& plan : overview.list.plans) {
-    if (!shown.contains(plan.path) && ++others <= k_most_plans) {
-      plans.push_back({plan.name(), status_text(plan), progress_text(plan), shorten(title_of(plan), 50)});
-    }
-  }
-  print_section("Other plans", plans, others, "plans list");
-}
-
-int run_status(const Arguments& arguments) {
-  Database store = open_store(StoreAccess::write_if_possible);
-  const Overview overview = current_overview(store);
-  if (arguments.json()) {
-    print_as_json(store, overview);
-    return k_exit_ok;
-  }
+void print_project(const Overview& overview) {
   const Project& project = overview.project;
   print_line("Project  " + printable(short_path(project.root, "/", project.home)));
   print_line("Plans    " + printable(short_path(project.policy.plans_directory, project.root, project.home)));
@@ -107,17 +56,136 @@ int run_status(const Arguments& arguments) {
     print_line(fmt::format("         {}{} not succeeded: planguard watch status", count,
                            count == 1 ? " handoff command has" : " handoff commands have"));
   }
-  if (overview.sessions.empty()) {
-    print_line("\nNo session has called planguard here yet. `planguard doctor` checks the wiring.");
+  if (!overview.unguarded.empty()) {
+    print_heading("Unguarded worktrees");
   }
-  print_sessions_and_plans(overview);
+  for (const UnguardedWorktree& worktree : overview.unguarded) {
+    print_line("  " + coloured(printable(worktree.message), Colour::yellow));
+  }
+}
+
+std::string_view phase_in_words(const Session& session) {
+  return is_held(session) ? "held" : session.phase == Phase::handed_off ? "handed off" : mode_of(session);
+}
+
+/// "~/shop-cache (add-cache)"
+std::string workplace_in_words(const Workplace& place, const Project& project) {
+  const std::string folder =
+      short_path(place.top, place.top == project.top ? "/" : project.top, project.home);
+  const std::string_view note = place.removed ? std::string_view("removed") : place.branch;
+  return note.empty() ? folder : fmt::format("{} ({})", folder, note);
+}
+
+void print_sessions(const Overview& overview, const Sessions& current) {
+  const Project& project = overview.project;
+  const bool has_worktrees = std::ranges::any_of(current, [&](const SessionOverview& entry) {
+    return entry.place.top != project.top || !entry.place.branch.empty();
+  });
+  Table table{{"SESSION", "AGENT", "MODE", "PLAN", "STATUS", "TASKS"}};
+  if (has_worktrees) {
+    table.front().emplace_back("WORKTREE");
+  }
+  for (const SessionOverview& entry : current) {
+    const std::optional<Plan>& plan = entry.plan;
+    table.push_back({entry.session.id, entry.session.agent, std::string(phase_in_words(entry.session)),
+                     plan ? plan->name() : "", plan ? status_text(*plan) : "",
+                     plan ? progress_text(*plan) : ""});
+    if (has_worktrees) {
+      table.back().push_back(workplace_in_words(entry.place, project));
+    }
+  }
+  print_section("Sessions", table, overview.sessions.size(), "status --json");
+}
+
+/// By session, which names one plan from any folder.
+void print_wait(const SessionOverview& entry) {
+  const std::string session = "--session " + shell_quoted(entry.session.id);
+  print_line(printable(fmt::format("  {} {}:", entry.session.id, awaited_in_words(entry.awaited))));
+  const auto print_command = [&](std::string_view verb) {
+    print_line(coloured(printable(fmt::format("    planguard plans {} {}", verb, session)), Colour::cyan));
+  };
+  if (entry.awaited == Awaited::plan) {
+    print_command("adopt NAME");
+  } else {
+    print_command("show");
+    print_command("approve");
+  }
+  if (entry.awaited != Awaited::review) {
+    print_command("release");
+  }
+}
+
+void print_waits(const Sessions& current) {
+  size_t waiting = 0;
+  for (const SessionOverview& entry : current) {
+    if (entry.awaited == Awaited::nothing) {
+      continue;
+    }
+    if (++waiting == 1) {
+      print_heading("Waiting for you");
+    }
+    if (waiting <= k_most_waiting) {
+      print_wait(entry);
+    } else {
+      print_line(printable(fmt::format("  {} {}.", entry.session.id, awaited_in_words(entry.awaited))));
+    }
+  }
+}
+
+void print_work(const Sessions& current) {
+  Table table{{"SESSION", "FILES"}};
+  for (const SessionOverview& entry : current) {
+    if (entry.work) {
+      table.push_back({entry.session.id, counts_text(*entry.work)});
+    }
+  }
+  print_section("Work against the plan (planguard plans verify --session ID)", table);
+}
+
+void print_other_plans(const Overview& overview, const Sessions& current) {
+  std::set<std::pair<int64_t, std::string>> shown;
+  for (const SessionOverview& entry : current) {
+    if (entry.plan) {
+      shown.emplace(entry.plan->id, entry.plan->name());
+    }
+  }
+  Table plans{{"PLAN", "STATUS", "TASKS", "TITLE"}};
+  size_t others = 0;
+  for (const Plan& plan : overview.list.plans) {
+    if (!shown.contains({plan.id, plan.name()}) && ++others <= k_most_plans) {
+      plans.push_back({plan.name(), status_text(plan), progress_text(plan), shorten(title_of(plan), 50)});
+    }
+  }
+  print_section("Other plans", plans, others, "plans list");
+}
+
+void print_denials(const Overview& overview) {
   Table denials{{"WHEN", "AGENT", "RULE", "CALL"}};
   for (const LoggedVerdict& denial : overview.denials) {
     denials.push_back({local_time(denial.time), denial.agent, denial.rule,
-                       shorten(verdict_subject(denial, project.root), 60)});
+                       shorten(verdict_subject(denial, overview.project.root), 60)});
   }
-  print_section("Recent denials", denials, 0, "");
-  print_worklog_summary(store, project.root);
+  print_section("Recent denials", denials);
+}
+
+int run_status(const Arguments& arguments) {
+  const Overview overview = current_overview();
+  if (arguments.json()) {
+    print_json(overview_json(overview));
+    return k_exit_ok;
+  }
+  Sessions current;
+  std::ranges::copy_if(overview.sessions, std::back_inserter(current), &SessionOverview::is_current);
+  print_project(overview);
+  if (current.empty()) {
+    print_line("\nNo session has called planguard here yet. `planguard doctor` checks the wiring.");
+  }
+  print_sessions(overview, current);
+  print_waits(current);
+  print_work(current);
+  print_other_plans(overview, current);
+  print_denials(overview);
+  print_memory_summary(overview.memory);
   for (const std::string& warning : overview.list.warnings) {
     print_note("planguard: skipped: " + printable(warning));
   }
@@ -128,7 +196,7 @@ int run_status(const Arguments& arguments) {
 
 Commands status_commands() {
   return {{"status",
-           "Show the project's sessions, plans, recent denials and worklog, and the watcher's health",
+           "Show the repository's sessions, plans, recent denials and worklog, and the watcher's health",
            {},
            run_status}};
 }

@@ -27,6 +27,21 @@ int run_reject(const Arguments& typed) {
   return print_plan(arguments, reject_plan(choice.store, person_at_terminal(), choice.target, review));
 }
 
+int run_release(const Arguments& arguments) {
+  const std::string session = *arguments.value("--session");
+  Database store = open_store(StoreAccess::write);
+  const bool was_held = lift_gate(store, person_at_terminal(), session);
+  if (arguments.json()) {
+    print_json({{"session", session}, {"released", true}, {"was_held", was_held}});
+  } else {
+    print_line(printable(
+        was_held
+            ? session + " is released, and may build without a plan until it plans again."
+            : session + " was not held. Until it plans again, neither the gate nor a write_scope binds it."));
+  }
+  return k_exit_ok;
+}
+
 int run_adopt(const Arguments& arguments) {
   const std::string session = *arguments.value("--session");
   Database store = open_store(StoreAccess::write);
@@ -48,6 +63,11 @@ Commands plan_review_commands() {
        plan_parameters(with_version_guard({{"NOTE", "", "A note for Build"}})), run_approve, true},
       {"plans reject", "Ask for changes: the plan becomes a draft, and loses any approval",
        plan_parameters(with_version_guard({{"TEXT", "", "What should change"}})), run_reject, true},
+      {"plans release",
+       "Let a session that the gate holds build without a plan",
+       {{"--session", "ID", "The session; `planguard status` lists them", true}},
+       run_release,
+       true},
       {"plans adopt",
        "Let a session continue an existing plan; a shared plan becomes that session's",
        {plan_name_parameter(true), {"--session", "ID", "The session that takes it on", true}},

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "guard/app/verify/verification.hpp"
+#include "watch/plans/plans.hpp"
+#include "watch/store/sessions.hpp"
+
+namespace planguard {
+
+struct Workplace {
+  /// The top of the worktree; without git, the project's root.
+  std::string top;
+  /// Empty without git, and for a detached HEAD.
+  std::string branch;
+  bool has_git = false;
+  bool removed = false;
+};
+
+/// What a session needs from the person.
+enum class Awaited {
+  nothing,
+  /// The planner has marked its plan as ready.
+  review,
+  // For the rest, the gate holds the session.
+  plan,
+  readiness,
+  approval,
+  /// The person has rejected its plan.
+  changes,
+};
+
+struct SessionOverview {
+  Session session;
+  /// Absent unless its file is there.
+  std::optional<Plan> plan;
+  Workplace place;
+  Awaited awaited = Awaited::nothing;
+  /// Only for the latest few that were handed a plan, since it runs git.
+  std::optional<Verification> work;
+  /// It is among the latest, the latest in its worktree, or was active within the last hours.
+  bool is_current = true;
+};
+
+Awaited awaited_from_person(const Session& session, const std::optional<Plan>& plan, const Policy& policy);
+/// "approval"; empty for `nothing`.
+std::string_view name_of(Awaited awaited);
+/// What follows "The session": "is held until you approve its plan".
+std::string_view awaited_in_words(Awaited awaited);
+
+/// "planning" or "building".
+std::string_view mode_of(const Session& session);
+
+/// A few plain lines for the person inside a host: the session's mode, its plan, and what they can type next.
+/// Users' text in it is made printable.
+std::string session_status_text(Database& store, const std::string& session_id);
+
+}  // namespace planguard
