@@ -52,10 +52,10 @@ void drop_copies(std::vector<Plan>& plans, const Project& project) {
                       !is_within(plan.path, project.policy.plans_directory), -plan.version);
   };
   std::ranges::stable_sort(plans, {}, rank);
-  const auto copies = std::ranges::unique(plans, [](const Plan& a, const Plan& b) {
+  const auto copies = std::unique(plans.begin(), plans.end(), [](const Plan& a, const Plan& b) {
     return a.id != 0 && a.id == b.id && a.essence == b.essence;
   });
-  plans.erase(copies.begin(), copies.end());
+  plans.erase(copies, plans.end());
 }
 
 /// The file to use for a name that is, or was, in the project's own directory.
@@ -77,6 +77,7 @@ std::string only_plan(Database& store, std::vector<std::string> namesakes, const
   }
   if (namesakes.size() > 1) {
     std::vector<Plan> plans;
+    plans.reserve(namesakes.size());
     for (const std::string& path : namesakes) {
       plans.push_back(record_plan(store, path).plan);
     }

@@ -168,11 +168,14 @@ Plan write_plan(Database& store, const Project& project, const std::string& name
     check_write(record_plan(store, named), write);
   }
   const std::string path = write.restores ? path_to_restore(store, project, named) : named;
+  std::optional<StagedFile> file;
   while (true) {
     const Observation before = record_plan(store, path);
     check_write(before, write);
     PlanLook look = look_at_text(store, before.plan, write.content);
-    StagedFile file(path, write.content);
+    if (!file) {
+      file.emplace(path, write.content);
+    }
 
     std::optional<Transaction> lock;
     const Observation locked = lock_plan(store, path, lock);
@@ -182,11 +185,11 @@ Plan write_plan(Database& store, const Project& project, const std::string& name
     }
     introduce_project(store, project);
     label_plan(store, look, project, write);
-    if (!file.publish(locked.plan.present ? IfExists::replace : IfExists::fail)) {
+    if (!file->publish(locked.plan.present ? IfExists::replace : IfExists::fail)) {
       continue;
     }
     Plan plan = record_written_text(store, look, *lock);
-    file.sync_folder();
+    file->sync_folder();
     return plan;
   }
 }

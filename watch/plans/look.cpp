@@ -29,14 +29,16 @@ int64_t version_with(Database& store, const Plan& past, const std::string& bytes
 
 /// A worktree that is checked out at an earlier commit starts at the version which that has.
 int64_t earlier_version_with(Database& store, const Plan& twin, const std::string& bytes) {
-  constexpr int k_most_compared = 256;
+  constexpr size_t k_most_bytes_compared = 32 * k_mebibyte;
   const std::vector<Revision> revisions = revisions_of(store, twin);
-  int compared = 0;
-  for (auto revision = revisions.rbegin(); revision != revisions.rend() && compared < k_most_compared;
+  size_t compared = 0;
+  for (auto revision = revisions.rbegin(); revision != revisions.rend() && compared < k_most_bytes_compared;
        ++revision) {
-    if (static_cast<size_t>(revision->bytes) == bytes.size() && ++compared > 0 &&
-        find_revision(store, twin, revision->version) == bytes) {
-      return revision->version;
+    if (revision->bytes == std::ssize(bytes)) {
+      if (find_revision(store, twin, revision->version) == bytes) {
+        return revision->version;
+      }
+      compared += bytes.size();
     }
   }
   return 0;

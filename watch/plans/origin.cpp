@@ -1,10 +1,12 @@
 #include "watch/plans/origin.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/folder.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/session_plan.hpp"
 #include "watch/project/worktree.hpp"
@@ -99,8 +101,8 @@ std::optional<Plan> find_renamed(Database& store, const NewFile& file, const Sit
         std::pair(Trait::size, size)}) {
     for (const int64_t id : plans_with_trait(store, trait, value)) {
       std::vector<Plan> copies = copies_of_plan(store, id);
-      std::ranges::stable_partition(
-          copies, [&](const Plan& copy) { return parent_of(copy.path) == parent_of(file.path); });
+      std::stable_partition(copies.begin(), copies.end(),
+                            [&](const Plan& copy) { return parent_of(copy.path) == parent_of(file.path); });
       for (Plan& copy : copies) {
         if (!copy.retired && is_surely_absent(copy.path) && is_near(store, copy, file, site) &&
             (trait == Trait::identity ? copy.identity == value
@@ -111,6 +113,25 @@ std::optional<Plan> find_renamed(Database& store, const NewFile& file, const Sit
     }
   }
   return std::nullopt;
+}
+
+/// In its folder, its plans directory and the folders directly in that, such as "done". No deeper, because a
+/// hook waits for this and the plans directory may be a project's root.
+std::vector<std::string> files_around(Database& store, const Plan& plan) {
+  std::set<std::string> folders{std::string(parent_of(plan.path))};
+  if (const auto directory = plans_directory_of(store, plan.root)) {
+    folders.insert(*directory);
+    for (const FolderEntry& entry : list_folder_if_readable(*directory)) {
+      if (entry.kind == FileKind::directory && !file_name_of(entry.path).starts_with('.')) {
+        folders.insert(entry.path);
+      }
+    }
+  }
+  std::vector<std::string> files;
+  for (const std::string& folder : folders) {
+    std::ranges::move(plan_files_in(folder, false), std::back_inserter(files));
+  }
+  return files;
 }
 
 }  // namespace
@@ -128,13 +149,9 @@ PlanOrigin find_origin(Database& store, const NewFile& file) {
 }
 
 std::vector<std::string> renaming_suspects(Database& store, const Plan& gone) {
-  const std::string folder(parent_of(gone.path));
-  const std::string directory = plans_directory_of(store, gone.root).value_or(folder);
-  std::vector<std::string> unreadable;
   const auto size = revision_size(store, gone, gone.version);
   std::vector<std::string> suspects;
-  for (std::string& path :
-       plan_files_in(is_within(folder, directory) ? directory : folder, true, unreadable)) {
+  for (std::string& path : files_around(store, gone)) {
     const auto entry = reachable_entry(path);
     const bool is_same_file = entry && !gone.identity.empty() && entry->identity == gone.identity;
     if ((is_same_file || (entry && entry->size == size)) && !find_plan(store, path)) {

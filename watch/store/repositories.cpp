@@ -56,7 +56,7 @@ Recognition recognise_place(Database& store, const Whereabouts& here) {
 }
 
 Recognition recognise(Database& store, const Whereabouts& here) {
-  const Recognition by_place =
+  Recognition by_place =
       recognise_folder(store.query("SELECT id, place FROM repositories WHERE identity = ? AND identity != ''",
                                    here.place_identity),
                        here.place, here.place_identity);

@@ -95,6 +95,35 @@ TEST_CASE_METHOD(Travelling, "a plan that is renamed and edited keeps its histor
   CHECK(plan("cache")["approved_version"] == 2);
 }
 
+TEST_CASE_METHOD(Travelling, "Build's next call finds its plan, with no watcher and no command before it") {
+  const bool in_worktree = GENERATE(false, true);
+  if (in_worktree) {
+    sh("git worktree add -q -b side ../side");
+    go("~/side");
+  }
+  plan_and_hand_off();
+  std::string file = "docs/plans/1700000000000-s.md";
+  if (in_worktree) {
+    cwd = project;
+    sh("git merge -q side && git worktree remove ../side");
+  } else {
+    SECTION("renamed") {
+      sh("mkdir docs/plans/now && git mv docs/plans/*.md docs/plans/now/cache.md");
+      file = "docs/plans/now/cache.md";
+    }
+    SECTION("in a project that moved") {
+      sh("mv ~/project ~/moved");
+      go("~/moved");
+      file = "~/moved/" + file;
+    }
+  }
+  const Json answer = context("s", "build");
+  CHECK(answer["handoff"] == true);
+  CHECK_THAT(text_member(answer, "context"), Contains(path(file)));
+  check_is_the_plan(file);
+  CHECK(events("handoff").size() == 1);
+}
+
 TEST_CASE_METHOD(Travelling, "the watcher follows a rename") {
   plan_and_hand_off();
   const Process watcher = start_watcher();
