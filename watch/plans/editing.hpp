@@ -24,6 +24,9 @@ class VersionConflict : public Error {
   int64_t current_version;
 };
 
+/// Throws `VersionConflict`. A plan that is absent has version 0 here.
+void check_version(const Plan& plan, std::optional<int64_t> expected);
+
 /// The file of a shared plan. Throws unless `name` is lower-case letters, digits, "-" and "_".
 std::string shared_plan_path(const Project& project, const std::string& name);
 
