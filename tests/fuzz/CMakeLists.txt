@@ -1,7 +1,7 @@
 # libFuzzer targets, which need Clang and PLANGUARD_SANITIZE. Any other build only lists them for the linters.
 
 add_custom_target(fuzzers)
-set(names glob importers json patch policy settings shell_list)
+set(names glob importers json patch plan policy settings shell_list)
 if(NOT PLANGUARD_FUZZ)
   list(TRANSFORM names APPEND .cpp)
   add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${names})
@@ -15,6 +15,7 @@ set(glob_part policy_glob)
 set(importers_part watch_exchange)
 set(json_part watch_json)
 set(patch_part policy_rules)
+set(plan_part policy_plans)
 set(policy_part policy_plans)
 set(settings_part guard)
 set(shell_list_part policy_shell)
