@@ -8,6 +8,9 @@
 #include <bit>
 #include <cstring>
 #include <locale>
+#include <memory>
+
+#include "policy/base/text.hpp"
 
 namespace planguard {
 namespace {
@@ -86,6 +89,15 @@ bool is_utf8(std::string_view text) {
     text.remove_prefix(length);
   }
   return true;
+}
+
+std::string folded(std::string_view text) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t length =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped,
+                   static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE | UTF8PROC_STABLE));
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(mapped, std::free);
+  return length < 0 ? lowercase(text) : std::string(reinterpret_cast<const char*>(mapped), length);
 }
 
 size_t display_width(std::string_view text) {

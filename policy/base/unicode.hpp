@@ -12,6 +12,8 @@ constexpr std::string_view k_byte_order_mark = "\xEF\xBB\xBF";
 char32_t take_character(std::string_view& text);
 void append_character(std::string& out, char32_t character);
 bool is_utf8(std::string_view text);
+/// The same for all spellings that a case-folding volume takes for one name, composed or not.
+std::string folded(std::string_view text);
 /// In a terminal's columns.
 size_t display_width(std::string_view text);
 

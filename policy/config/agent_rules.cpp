@@ -37,6 +37,10 @@ Glob read_glob(const PolicyValue& item, std::string_view pattern, Glob::List lis
       glob.add_base(around.real_path(base));
     }
   }
+  // An allow list stays as it is spelled, which can only refuse more.
+  if (list == Glob::List::deny && around.folds_case) {
+    glob.fold_case();
+  }
   if (list == Glob::List::allow && !item.trusted()) {
     const bool elsewhere = means_another_place(glob, folder, around);
     glob.keep_within(folder);

@@ -34,6 +34,8 @@ struct Surroundings {
   std::string top;
   /// What `{project}` stands for at the top, if not that folder's name.
   std::string top_name;
+  /// The project's volume takes ".ENV" for ".env".
+  bool folds_case = false;
 };
 
 /// The defaults with each file laid over them in turn. Throws `invalid_policy` as "file:line:column: cause.

@@ -7,6 +7,7 @@
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "policy/glob/wildcard.hpp"
 
 namespace planguard {
@@ -76,8 +77,10 @@ void check_spelling(std::string_view pattern) {
 }  // namespace
 
 void BytePairs::add(std::string_view text) {
+  constexpr int k_lower_case = 0x20;
+  m_is_ascii = m_is_ascii && std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
   for (size_t at = 1; at < text.size(); ++at) {
-    const auto bit = static_cast<uint8_t>(text[at - 1] * 37 + text[at]);
+    const auto bit = static_cast<uint8_t>((text[at - 1] | k_lower_case) * 37 + (text[at] | k_lower_case));
     m_bits[bit >> 6] |= uint64_t{1} << (bit & 63);
   }
 }
@@ -141,6 +144,10 @@ void Glob::read_segments(std::string_view relative, bool floats) {
 }
 
 bool Glob::matches(std::string_view path, std::string_view spared) const {
+  return m_folds_case ? matches_as_spelled(folded(path), folded(spared)) : matches_as_spelled(path, spared);
+}
+
+bool Glob::matches_as_spelled(std::string_view path, std::string_view spared) const {
   return std::any_of(m_bases.begin(), m_bases.end(), [&](std::string_view base) {
     // The folders that hold the project itself never count: their names are not the project's business.
     if (m_anywhere && !is_within(path, base)) {
@@ -164,9 +171,24 @@ void Glob::keep_within(std::string_view folder) {
   std::erase_if(m_bases, [&](const std::string& base) { return !is_within(base, folder); });
 }
 
+void Glob::fold_case() {
+  m_folds_case = true;
+  for (std::string& base : m_bases) {
+    base = folded(base);
+  }
+  for (std::string& segment : m_segments) {
+    segment = replace_all(folded(segment), "[:upper:]", "[:lower:]");
+  }
+  if (!m_pairs.is_ascii()) {
+    m_pairs = {};
+  }
+}
+
 void Glob::move_between(std::string_view from, std::string_view to) {
-  if (!m_at_home && !m_bases.empty() && is_within(m_bases.front(), from)) {
-    m_bases.front() = normal_path(join_path(to, path_below(m_bases.front(), from)));
+  const auto spelled = [&](std::string_view path) { return m_folds_case ? folded(path) : std::string(path); };
+  if (const std::string top = spelled(from);
+      !m_at_home && !m_bases.empty() && is_within(m_bases.front(), top)) {
+    m_bases.front() = normal_path(join_path(spelled(to), path_below(m_bases.front(), top)));
   }
 }
 

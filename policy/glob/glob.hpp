@@ -16,7 +16,9 @@ class BytePairs {
   BytePairs() = default;
   explicit BytePairs(std::string_view text) { add(text); }
 
+  /// The case of ASCII letters does not count.
   void add(std::string_view text);
+  bool is_ascii() const { return m_is_ascii; }
   bool includes(const BytePairs& other) const {
     return ((other.m_bits[0] & ~m_bits[0]) | (other.m_bits[1] & ~m_bits[1]) | (other.m_bits[2] & ~m_bits[2]) |
             (other.m_bits[3] & ~m_bits[3])) == 0;
@@ -24,6 +26,7 @@ class BytePairs {
 
  private:
   std::array<uint64_t, 4> m_bits{};
+  bool m_is_ascii = true;
 };
 
 /// A gitignore pattern, with the differences that docs/policy.md lists.
@@ -39,7 +42,7 @@ class Glob {
   bool matches(std::string_view path, std::string_view spared = "/") const;
   /// Faster, where one path meets many patterns.
   bool matches(std::string_view path, const BytePairs& pairs, std::string_view spared = "/") const {
-    return pairs.includes(m_pairs) && matches(path, spared);
+    return (pairs.includes(m_pairs) || (m_folds_case && !pairs.is_ascii())) && matches(path, spared);
   }
 
   /// Whether it says where the file lies, as "db/schema.sql" does and "*.pem" does not.
@@ -51,6 +54,8 @@ class Glob {
   void add_base(std::string base);
   /// Forgets each base that is not within `folder`.
   void keep_within(std::string_view folder);
+  /// Makes it match every spelling that a case-folding volume takes for the same file.
+  void fold_case();
   /// Makes a pattern that starts in the worktree `from` start at the same place in `to`.
   void move_between(std::string_view from, std::string_view to);
   /// The pattern for a host whose only wildcards are `?` and a `*` that spans folders. May match more, never
@@ -59,6 +64,7 @@ class Glob {
 
  private:
   void read_segments(std::string_view relative, bool floats);
+  bool matches_as_spelled(std::string_view path, std::string_view spared) const;
 
   BytePairs m_pairs;
   std::string m_text;
@@ -68,6 +74,7 @@ class Glob {
   /// A denied name such as ".env" is denied outside the project too.
   bool m_anywhere = false;
   bool m_at_home = false;
+  bool m_folds_case = false;
 };
 
 }  // namespace planguard

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "policy/base/path.hpp"
+#include "policy/base/unicode.hpp"
 
 namespace planguard {
 
@@ -30,6 +31,24 @@ std::vector<std::string> Places::further_files_for(std::string_view path) {
 std::optional<std::string> Places::in_own_worktree(std::string_view path) {
   const std::string& top = place_of(parent_of(path)).top;
   return top.empty() ? std::nullopt : std::optional(join_path(m_project->top, path_below(path, top)));
+}
+
+std::optional<std::string> Places::respelled(std::string_view path) const {
+  if (!m_project->folds_case) {
+    return std::nullopt;
+  }
+  const std::string main_checkout = m_project->worktree ? m_project->worktree->main_checkout : "";
+  for (const std::string& known : {m_project->root, m_project->top, main_checkout}) {
+    if (!known.empty() && is_within(folded(path), folded(known))) {
+      std::string_view folder = path;
+      while (std::ranges::count(folder, '/') > std::ranges::count(known, '/')) {
+        folder = parent_of(folder);
+      }
+      return is_within(path, known) ? std::nullopt
+                                    : std::optional(join_path(known, path_below(path, folder)));
+    }
+  }
+  return std::nullopt;
 }
 
 Places::Place& Places::place_of(std::string_view folder) {

@@ -23,6 +23,10 @@ class Places {
   /// The same file in the project's own worktree. Nothing if it lies outside the repository.
   std::optional<std::string> in_own_worktree(std::string_view path);
 
+  /// `path` with the project's own spelling of its root, its top or the main checkout, where the volume folds
+  /// case and that differs.
+  std::optional<std::string> respelled(std::string_view path) const;
+
  private:
   struct Layer {
     std::string file;

@@ -1,5 +1,8 @@
 #include "watch/project/project.hpp"
 
+#include <algorithm>
+#include <cctype>
+
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 
@@ -56,6 +59,21 @@ void find_top(Project& project) {
   }
 }
 
+/// Asks for a name that exists, in the other case. A wrong yes only refuses more.
+bool folds_case(const Project& project) {
+  if (project.worktree) {
+    return path_exists(join_path(project.top, ".GIT"));
+  }
+  std::string other = project.top;
+  const auto letter =
+      std::find_if(other.rbegin(), other.rend(), [](unsigned char byte) { return std::isalpha(byte) != 0; });
+  if (letter != other.rend()) {
+    *letter ^= 'a' ^ 'A';
+  }
+  return (letter != other.rend() && path_exists(other)) ||
+         path_exists(join_path(project.top, ".PLANGUARD.YAML"));
+}
+
 void add_policy_files(Project& project, std::string_view folder,
                       const std::optional<std::string>& candidate) {
   if (folder != project.top) {
@@ -70,6 +88,7 @@ Project read_project(const std::string& root, const std::string& user_file,
                      const std::optional<std::string>& candidate, YamlNode (*read_tree)(const PolicyFile&)) {
   Project project{root, real_path_or_same(home_directory())};
   find_top(project);
+  project.folds_case = folds_case(project);
 
   const bool replaces_user_file = candidate && real_path_or_same(*candidate) == real_path_or_same(user_file);
   if (replaces_user_file || may_exist(user_file)) {
@@ -115,7 +134,8 @@ Surroundings surroundings_of(const Project& project) {
   return {project.root,         project.home,
           environment_variable, real_path_or_same,
           path_exists,          read_yaml_cached,
-          project.top,          project.worktree ? repository_name(*project.worktree) : ""};
+          project.top,          project.worktree ? repository_name(*project.worktree) : "",
+          project.folds_case};
 }
 
 std::string find_project_root(const std::string& directory) {

@@ -24,6 +24,8 @@ struct Project {
   std::vector<PolicyFile> files;
   /// The last of `files` is on trial, in place of the root's own.
   bool has_candidate = false;
+  /// Its volume takes names that differ in case for one, as macOS does by default.
+  bool folds_case = false;
 };
 
 /// The nearest folder upward with a policy, else with `.git`, else `directory` itself. A linked worktree has

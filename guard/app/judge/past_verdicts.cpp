@@ -25,6 +25,7 @@ void impersonate(Visit& visit, const LoggedVerdict& logged) {
     visit.session = find_session(*visit.store, logged.session).value_or(Session{.id = logged.session});
     visit.ancestors = ancestors_of(*visit.store, visit.session);
   }
+  visit.held = false;  // The gate of today says nothing of the time of the call.
   act_as(visit, logged.agent, logged.under_planner);
 }
 

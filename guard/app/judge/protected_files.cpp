@@ -6,6 +6,7 @@
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file_info.hpp"
 #include "watch/os/links.hpp"
@@ -27,7 +28,8 @@ bool loads_planguard(const std::string& settings) {
 
 }  // namespace
 
-ProtectedFiles::ProtectedFiles(const Project& project, std::string_view host) {
+ProtectedFiles::ProtectedFiles(const Project& project, std::string_view host)
+    : m_folds_case(project.folds_case) {
   if (!project.policy.self_protect) {
     return;
   }
@@ -81,6 +83,18 @@ bool ProtectedFiles::include(const std::string& path) const {
          (std::ranges::any_of(m_settings_names, ends_it) && loads_planguard(path));
 }
 
+bool ProtectedFiles::include_in_any_case(const std::string& path) const {
+  if (!m_folds_case) {
+    return include(path);
+  }
+  const std::string lower = folded(path);
+  const auto is_it = [&](const std::string& file) { return folded(file) == lower; };
+  const auto general = std::ranges::find_if(m_general_settings, is_it);
+  return include(path) || include(lower) || lower.ends_with("/.git/head") ||
+         is_within(lower, folded(m_data_directory)) || std::ranges::any_of(m_files, is_it) ||
+         (general != m_general_settings.end() && loads_planguard(*general));
+}
+
 bool ProtectedFiles::include(const WriteTarget& target, const std::vector<std::string>& policies) const {
   if (m_files.empty()) {
     return false;
@@ -93,8 +107,9 @@ bool ProtectedFiles::include(const WriteTarget& target, const std::vector<std::s
     }
     return known->second == target.real || (target.hard_linked && is_target(policy));
   };
-  return include(target.real) ||
-         std::ranges::any_of(target.aliases, [&](const std::string& alias) { return include(alias); }) ||
+  return include_in_any_case(target.real) ||
+         std::ranges::any_of(target.aliases,
+                             [&](const std::string& alias) { return include_in_any_case(alias); }) ||
          std::ranges::any_of(target.project_names,
                              [&](const std::string& name) { return name != target.real && lists(name); }) ||
          std::ranges::any_of(policies, leads_to_target) ||

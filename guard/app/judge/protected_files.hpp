@@ -25,6 +25,7 @@ class ProtectedFiles {
 
  private:
   bool include(const std::string& path) const;
+  bool include_in_any_case(const std::string& path) const;
 
   /// Endings of paths that count in any folder, since a host or a later session may start there. The second
   /// kind only while the file loads planguard.
@@ -33,6 +34,7 @@ class ProtectedFiles {
   /// Free of links.
   std::vector<std::string> m_files;
   std::string m_data_directory;
+  bool m_folds_case;
   /// A host's general settings, which are protected only while they are what loads planguard.
   std::vector<std::string> m_general_settings;
   /// Where each of those `policies` leads.

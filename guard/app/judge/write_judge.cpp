@@ -112,6 +112,10 @@ Verdict WriteJudge::judge_destination(Destination found) const {
   target.is_guard_file = m_protected.include(target, m_places.further_files_for(target.real));
   const Policy& policy = m_places.policy_for(target.real);
   Verdict verdict = judge_write(policy, m_writer, target);
+  if (auto known = verdict.allowed && target.real != m_writer.plan_file ? m_places.respelled(target.real)
+                                                                        : std::nullopt) {
+    verdict = judge_destination({std::move(*known), {}, {}, target.hard_linked});
+  }
   // A link may lie under other policies than the file that it leads to.
   for (auto alias = target.aliases.begin(); verdict.allowed && alias != target.aliases.end(); ++alias) {
     if (const Policy& other = m_places.policy_for(*alias); &other != &policy) {

@@ -146,6 +146,26 @@ TEST_CASE("the log covers the repository's worktrees, and outlives them") {
   CHECK(box.run_in("../clone", {"log", "--json"}).json()["verdicts"].size() == 1);
 }
 
+TEST_CASE("where the volume folds case, another spelling gets no further") {
+  const Checkouts box;
+  box.project_policy("agents: {build: {deny: [.env, db/migrations/]}}");
+  box.add_worktrees();
+  const std::vector<std::string> denied{".ENV", "DB/Migrations/1.sql", "../PROJECT/db/migrations/1.sql",
+                                        "../side/DB/migrations/1.sql"};
+  const std::vector<std::string> guarded{"a/.PlanGuard.yaml", ".Claude/Settings.local.json",
+                                         "../.CONFIG/planguard/policy.yaml", "../.local/share/PLANGUARD/x",
+                                         "db/.GIT"};
+  // No test can mount such a volume, but this is how it answers the one question that planguard asks.
+  const bool folds = GENERATE(false, true);
+  box.sh(folds ? "ln -s .git .GIT" : "true");
+  for (const std::string& file : denied) {
+    CHECK(box.rule(".", file) == (folds ? "deny-list" : "unrestricted"));
+  }
+  for (const std::string& file : guarded) {
+    CHECK(box.rule(".", file) == (folds ? "self-protect" : "unrestricted"));
+  }
+}
+
 TEST_CASE("a broken package policy refuses writes below it, and no others") {
   const Checkouts box;
   box.write("api/.planguard.yaml", "agents: {build: {denny: [a]}}");

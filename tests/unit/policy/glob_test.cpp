@@ -31,6 +31,21 @@ std::string random_path(std::mt19937& random, const std::vector<std::string>& na
   return join(parts, "/");
 }
 
+TEST_CASE("a folded pattern matches every spelling of a name, and no other name") {
+  const auto [pattern, same, other] =
+      GENERATE(table<std::string, std::string, std::string>({{".env", "a/.ENV", ".ENVY"},
+                                                             {"DB/Old/", "/H/Build/P/db/OLD/1", "x/db/old/1"},
+                                                             {"*.[K-M]ey", "a.kEY", "a.hey"},
+                                                             {"caf\u00E9/", "CAFE\u0301/a", "cafe/a"},
+                                                             {"keys", "\u212Aeys", "\u00E9eys"},
+                                                             {"ma\u00DF", "MASS", "mas"}}));
+  Glob glob = deny(pattern);
+  CHECK_FALSE(hits(glob, same));
+  glob.fold_case();
+  CHECK(hits(glob, same));
+  CHECK_FALSE(hits(glob, other));
+}
+
 TEST_CASE("a denied name matches at any depth, and a folder covers all below it") {
   CHECK(hits(deny(".env"), "a/b/.env"));
   CHECK(hits(deny("secrets"), "a/secrets/key"));
