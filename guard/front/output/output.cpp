@@ -1,11 +1,9 @@
 #include "guard/front/output/output.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
-#include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
@@ -83,26 +81,6 @@ std::string coloured(std::string_view text, Colour colour) {
   return shows_colour() && !text.empty()
              ? fmt::format("\x1b[{}m{}\x1b[0m", k_codes[static_cast<size_t>(colour)], text)
              : std::string(text);
-}
-
-void print_table(const std::vector<std::vector<std::string>>& rows, std::string_view indent) {
-  const auto shown = [](const std::string& cell) { return cell.empty() ? "-" : printable(cell); };
-  std::vector<size_t> widths;
-  for (const std::vector<std::string>& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], display_width(shown(row[column])));
-    }
-  }
-  for (const std::vector<std::string>& row : rows) {
-    std::string line(indent);
-    for (size_t column = 0; column < row.size(); ++column) {
-      const std::string cell = shown(row[column]);
-      line +=
-          column + 1 == row.size() ? cell : cell + std::string(widths[column] - display_width(cell) + 2, ' ');
-    }
-    print_line(&row == &rows.front() ? coloured(line, Colour::dim) : line);
-  }
 }
 
 ProgressLine::ProgressLine(std::string label) : m_label(std::move(label)), m_next_update(now_ms() + 300) {}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,8 +32,10 @@ bool shows_colour();
 /// Plain unless `shows_colour`.
 std::string coloured(std::string_view text, Colour colour);
 
-/// Aligned columns under a heading row. Cells are made printable, and an empty one shows as "-".
-void print_table(const std::vector<std::vector<std::string>>& rows, std::string_view indent = "");
+/// Aligned columns under a heading row. Cells are made printable, and an empty one shows as "-". If the
+/// terminal is too narrow and there is a `fold`, each row goes on in a second line from that column.
+void print_table(const std::vector<std::vector<std::string>>& rows, std::string_view indent = "",
+                 std::optional<size_t> fold = std::nullopt);
 
 /// A count that overwrites itself on standard error, shown only on a terminal and only once work has taken a
 /// while.

@@ -40,6 +40,22 @@ TEST_CASE_METHOD(Library, "the list is narrowed by state, by words and to the la
   CHECK(run({"plans", "list", "--limit", "0"}).status == 1);
 }
 
+TEST_CASE_METHOD(Library, "a list that is wider than the terminal folds each row, and cuts nothing") {
+  const auto listed_in = [&](int columns) {
+    const std::string script = fmt::format("stty cols {}; NO_COLOR=1 \"$0\" plans list", columns);
+    return spawn({"python3", "-c", "import pty, sys; pty.spawn(sys.argv[1:])", "sh", "-c", script,
+                  binary_path()})
+        .wait()
+        .out;
+  };
+  CHECK(split_lines(listed_in(120)).size() == 4);
+  const std::string narrow = listed_in(50);
+  CHECK_THAT(narrow, Contains("17-add-cache") && Contains("Faster lookups"));
+  for (const std::string_view line : split_lines(narrow)) {
+    CHECK(line.size() <= 50);
+  }
+}
+
 TEST_CASE_METHOD(Library, "at a terminal a part of a name will do, and so will latest") {
   CHECK_THAT(run_at_terminal(*this, {"plans", "approve", "PURGE"}).out,
              Contains("19-purge-cache: version 1, approved"));

@@ -37,10 +37,10 @@ void print_heading(std::string_view title) {
 }
 
 void print_section(std::string_view title, const Table& table, size_t total = 0,
-                   std::string_view where_more = "") {
+                   std::string_view where_more = "", std::optional<size_t> fold = std::nullopt) {
   if (table.size() > 1) {
     print_heading(title);
-    print_table(table, "  ");
+    print_table(table, "  ", fold);
   }
   if (total + 1 > table.size()) {
     print_line(fmt::format("  and {} more: planguard {}", total + 1 - table.size(), where_more));
@@ -81,9 +81,10 @@ void print_sessions(const Overview& overview, const Sessions& current) {
   const bool has_worktrees = std::ranges::any_of(current, [&](const SessionOverview& entry) {
     return entry.place.top != project.top || !entry.place.branch.empty();
   });
+  constexpr int k_plan_columns = 3;
   Table table{{"SESSION", "AGENT", "MODE", "PLAN", "STATUS", "TASKS"}};
   if (has_worktrees) {
-    table.front().emplace_back("WORKTREE");
+    table.front().insert(table.front().end() - k_plan_columns, "WORKTREE");
   }
   for (const SessionOverview& entry : current) {
     const std::optional<Plan>& plan = entry.plan;
@@ -91,10 +92,11 @@ void print_sessions(const Overview& overview, const Sessions& current) {
                      plan ? plan->name() : "", plan ? status_text(*plan) : "",
                      plan ? progress_text(*plan) : ""});
     if (has_worktrees) {
-      table.back().push_back(workplace_in_words(entry.place, project));
+      table.back().insert(table.back().end() - k_plan_columns, workplace_in_words(entry.place, project));
     }
   }
-  print_section("Sessions", table, overview.sessions.size(), "status --json");
+  print_section("Sessions", table, overview.sessions.size(), "status --json",
+                table.front().size() - k_plan_columns);
 }
 
 /// By session, which names one plan from any folder.
@@ -156,7 +158,7 @@ void print_other_plans(const Overview& overview, const Sessions& current) {
       plans.push_back({plan.name(), status_text(plan), progress_text(plan), shorten(title_of(plan), 50)});
     }
   }
-  print_section("Other plans", plans, others, "plans list");
+  print_section("Other plans", plans, others, "plans list", plans.front().size() - 1);
 }
 
 void print_denials(const Overview& overview) {
@@ -165,7 +167,7 @@ void print_denials(const Overview& overview) {
     denials.push_back({local_time(denial.time), denial.agent, denial.rule,
                        shorten(verdict_subject(denial, overview.project.root), 60)});
   }
-  print_section("Recent denials", denials);
+  print_section("Recent denials", denials, 0, "", denials.front().size() - 1);
 }
 
 int run_status(const Arguments& arguments) {

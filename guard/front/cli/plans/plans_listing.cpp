@@ -36,7 +36,8 @@ void print_plan_table(const Project& project, const FoundPlans& found, bool with
                          short_path(plan.root.empty() ? parent_of(plan.path) : plan.root, "/", project.home));
     }
   }
-  print_table(rows);
+  constexpr size_t k_from_updated = 4;
+  print_table(rows, "", k_from_updated);
 }
 
 int run_list(const Arguments& arguments) {
