@@ -1,5 +1,7 @@
 #include "watch/exchange/checkpoint_files.hpp"
 
+#include <algorithm>
+
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "watch/exchange/handoff_document.hpp"

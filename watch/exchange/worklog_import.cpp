@@ -110,7 +110,7 @@ bool save_merged(WorklogRows& rows, const std::vector<Entry>& before, const std:
       vacated.push_back(before[i].id);
     }
   }
-  std::ranges::sort(vacated);
+  std::sort(vacated.begin(), vacated.end());
   std::vector<std::vector<Entry>> batches(1);
   size_t total = 0;
   for (size_t i = 0; i < after.size(); ++i) {
@@ -118,7 +118,7 @@ bool save_merged(WorklogRows& rows, const std::vector<Entry>& before, const std:
       continue;
     }
     const bool moves = (i < before.size() && before[i].id != after[i].id) ||
-                       std::ranges::binary_search(vacated, after[i].id);
+                       std::binary_search(vacated.begin(), vacated.end(), after[i].id);
     if (!moves && batches.back().size() >= k_entries_at_once) {
       batches.emplace_back();
     }

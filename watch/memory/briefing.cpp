@@ -78,14 +78,15 @@ std::vector<std::string> open_entries(const Worklog& worklog, EntryKind kind) {
 /// The last close-out, and what was logged after it.
 std::vector<Section> day_sections(const Worklog& worklog) {
   Section later{"Logged lately, the latest first", "log entries", {}, 2, 300, k_recent_logs};
-  const std::vector<Entry> logs = worklog.latest_logs(k_logs_searched);
-  for (auto log = logs.rbegin(); log != logs.rend(); ++log) {
-    if (is_close_out(*log)) {
-      return {{"The close-out of " + inert(log->created), "close-out items", close_out_items(*log), 4, 300,
+  std::vector<Entry> logs = worklog.latest_logs(k_logs_searched);
+  std::ranges::reverse(logs);
+  for (const Entry& log : logs) {
+    if (is_close_out(log)) {
+      return {{"The close-out of " + inert(log.created), "close-out items", close_out_items(log), 4, 300,
                k_close_out_items},
               later};
     }
-    later.items.push_back(fmt::format("{} {}: {}", log->created, log->title, log->detail("text")));
+    later.items.push_back(fmt::format("{} {}: {}", log.created, log.title, log.detail("text")));
   }
   return {later};
 }

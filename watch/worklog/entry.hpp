@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <compare>
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -35,7 +35,10 @@ struct EntryId {
 
   /// "007", "BLOCKER-007" or "ADR-007".
   std::string text() const;
-  auto operator<=>(const EntryId&) const = default;
+  bool operator==(const EntryId&) const = default;
+  bool operator<(const EntryId& other) const {
+    return kind != other.kind ? kind < other.kind : number < other.number;
+  }
 };
 
 /// Takes any case and padding. A bare number is of the kind `bare`.

@@ -34,7 +34,7 @@ bool says_nothing(const EntryField& field, const Entry& entry) {
 }
 
 std::string value_for_both(const EntryField& field, const Entry& one, const Entry& other) {
-  const std::string first = std::min(field.of(one), field.of(other));
+  std::string first = std::min(field.of(one), field.of(other));
   const std::string second = std::max(field.of(one), field.of(other));
   if (field.member == &Entry::status && one.is_open() != other.is_open()) {
     return one.is_open() ? other.status : one.status;
