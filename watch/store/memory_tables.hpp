@@ -12,7 +12,6 @@ constexpr std::string_view k_memory_tables = R"(
 CREATE TABLE checkpoints(session, number, kind, name, time, state, position, PRIMARY KEY(session, number)) WITHOUT ROWID;
 CREATE TABLE worklog(repository, kind, number, open, entry, PRIMARY KEY(repository, kind, number)) WITHOUT ROWID;
 CREATE TABLE worklog_files(repository, path, exported, fingerprint);
-CREATE TABLE IF NOT EXISTS tickets(call, call_id, process, session, cwd, time);
 )";
 
 /// Turns format 1's tables into the above, and joins the worklogs of each repository's worktrees. It needs
