@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "support/sandbox.hpp"
+#include "support/command_hook_fixture.hpp"
 
 namespace planguard::test {
 namespace {
@@ -183,6 +183,28 @@ TEST_CASE_METHOD(Checkpoints, "a person finds a session's checkpoint and carries
   CHECK(checkpoint({"show", undo})["checkpoint"]["title"] == "Mine");
   CHECK_THAT(run({"checkpoint", "copy", "--from", "nobody", "--session", "s"}).err,
              Contains("nobody has no checkpoint"));
+}
+
+TEST_CASE_METHOD(Checkpoints, "taking over a plan brings its checkpoint, but replaces none", "[checkpoint]") {
+  const std::string plan = plan_file("old");
+  write(plan, "# Cache\n- [ ] Evict\n");
+  checkpoint({"save", "--title", "Halfway there"}, "old");
+  REQUIRE(try_write("s", "build", "mine.c").status == 0);
+  hook(request("compact", "s", "build"));
+  CHECK_THAT(context("s", "build")["context"].text(), !Contains("Halfway there"));
+  json({"plans", "adopt", plan, "--session", "s"});
+  CHECK_THAT(context("s", "build")["context"].text(), Contains("Halfway there") && Contains("mine.c"));
+
+  checkpoint({"save", "--title", "Its own"}, "busy");
+  json({"plans", "adopt", plan, "--session", "busy"});
+  CHECK(shown("busy")["title"] == "Its own");
+}
+
+TEST_CASE_METHOD(Checkpoints, "a Gemini path that can be read in four ways is one touched file",
+                 "[checkpoint]") {
+  REQUIRE(HostSession(*this, "gemini", "s").passes("before-write", input("file_path", "@a%20b.c")));
+  checkpoint({"save"});
+  CHECK(shown()["files_touched"].size() == 1);
 }
 
 TEST_CASE_METHOD(Checkpoints, "another tool's checkpoint.json is refused, and empties nothing",
