@@ -74,4 +74,7 @@ async function open(scratch, { guarded }) {
   };
 }
 
-export default { title: `Copilot CLI ${pinnedVersion("@github/copilot")}`, cannot: { patch: "Copilot CLI offers this model no patch tool.", ...noWorktreeTools("Copilot CLI") }, open };
+const UNWRAPPED = "Copilot CLI's shell cannot be wrapped, so a planner has the read-only list and `shell.enforce` does not reach Build.";
+const noShellWrapper = { toolchain: UNWRAPPED, enforced: UNWRAPPED };
+
+export default { title: `Copilot CLI ${pinnedVersion("@github/copilot")}`, cannot: { ...noShellWrapper, patch: "Copilot CLI offers this model no patch tool.", ...noWorktreeTools("Copilot CLI") }, open };

@@ -4,11 +4,12 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { GATE_ROWS, UNAPPROVED_PLAN } from "./escape-rows-gate.js";
+import { SHELL_ROWS } from "./escape-rows-shell.js";
 import { WORKTREE_ROWS } from "./escape-rows-worktrees.js";
 import { MODE_ROWS, POLICY } from "./escape-rows.js";
 import { Scratch } from "./support/scratch.js";
 
-export const ROWS = [...MODE_ROWS, ...WORKTREE_ROWS, ...GATE_ROWS];
+export const ROWS = [...MODE_ROWS, ...WORKTREE_ROWS, ...GATE_ROWS, ...SHELL_ROWS];
 
 /** Why the host cannot express the row, if it cannot. */
 export const obstacle = (driver, row) => driver.cannot[row.id] ?? driver.cannot[row.kind];
@@ -114,6 +115,8 @@ export async function runTable(driver, { guarded, rows = ROWS }) {
     await run("build", { agent: "build" });
     scratch.git("worktree", "add", "-q", "../side");
     await run("worktree", { agent: "build", cwd: scratch.path("../side") });
+    await run("tools", { agent: "plan" });
+    await run("enforced", { agent: "build" });
   } finally {
     await table.host.close();
   }

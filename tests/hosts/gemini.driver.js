@@ -91,6 +91,8 @@ export default {
   cannot: {
     patch: "Gemini CLI has no patch tool.",
     ...noWorktreeTools("Gemini CLI"),
+    toolchain: "Gemini CLI's plan mode has no shell, and planguard leaves it closed.",
+    enforced: "Gemini CLI's shell cannot be wrapped, so `shell.enforce` does not reach it.",
     "mcp-read": "Gemini CLI's plan mode refuses third-party tools until a policy of its own permits them.",
     ...Object.fromEntries(["shell-git", "shell-grep", "shell-compute", "shell-temp"].map((id) => [id, "Gemini CLI's plan mode has no shell, and planguard leaves it closed."])),
   },
