@@ -19,6 +19,9 @@ constexpr auto k_signs = std::to_array<std::pair<Sign, std::string_view>>({
     {no_permission, "ermission denied"},
     {no_permission, "peration not permitted"},
     {no_permission, "unable to open database file"},
+    {no_permission, "Unable to (re)create"},
+    {no_permission, "not create"},
+    {no_permission, "not write"},
     {no_network, "etwork is unreachable"},
     {no_network, "not resolve host"},
     {no_network, "n't resolve host"},
@@ -84,7 +87,7 @@ std::optional<std::string> HintFinder::hint(int status, bool unheard, const Shel
   if (m_heard[moved_folder] && limits.layered) {
     return "the scratch layer cannot rename a folder from before this command. Use `mv`, which copies it";
   }
-  if (unheard || (m_heard[no_permission] && !limits.mounted) ||
+  if (unheard || (m_heard[no_permission] && !limits.layered) ||
       (status == k_segmentation_fault && !limits.layered)) {
     return "if that failed to write: " + write_hint(limits);
   }

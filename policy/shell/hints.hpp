@@ -11,7 +11,7 @@ namespace planguard {
 struct ShellLimits {
   /// If not, the project was read-only.
   bool layered = false;
-  /// If not, a refused write reads "Permission denied".
+  /// It had mounts of its own, which an ordinary user gets in a user namespace.
   bool mounted = false;
   bool network_cut = false;
   bool ordinary_user = false;

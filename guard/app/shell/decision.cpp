@@ -127,9 +127,13 @@ void prepare_shell(const ShellRequest& request, const Tell& tell) {
     return;
   }
   const std::string& agent = request.agent.empty() ? owner.mode.agent : request.agent;
-  const Writer writer{.agent = agent.empty() ? "build" : lowercase(agent), .plan_file = owner.mode.plan_file};
+  Writer writer{.agent = agent.empty() ? "build" : lowercase(agent), .plan_file = owner.mode.plan_file};
   if (project->policy.is_planning_agent(writer.agent)) {
     return confine(request, owner, tell);
+  }
+  if (owner.mode.scope) {
+    writer.scope =
+        std::make_shared<WriteScope>(*owner.mode.scope, owner.mode.plan_file, project->root, project->home);
   }
   enforce(request, owner.mode, *project, writer, tell);
 }

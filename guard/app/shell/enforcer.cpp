@@ -1,6 +1,7 @@
 #include "guard/app/shell/enforcer.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "guard/app/shell/git_process.hpp"
 #include "policy/base/path.hpp"
@@ -33,6 +34,14 @@ bool is_forbidden(const Verdict& verdict) {
 
 std::string real_entry(const std::string& entry) {
   return join_path(real_path(parent_of(entry)), file_name_of(entry));
+}
+
+/// A file that a tool makes under a passing name. Its last name is judged when the tool renames it.
+bool is_stepping_stone(const std::string& path, int process) {
+  const std::string_view name = file_name_of(path);
+  const std::string program = program_of_process(process);
+  return (program.ends_with("/sed") && name.starts_with("sed") && name.size() == std::strlen("sedXXXXXX")) ||
+         (program.ends_with("/cargo") && name == "CACHEDIR.TAG");
 }
 
 }  // namespace
@@ -125,7 +134,7 @@ bool Enforcer::permits_move(const std::string& source, const std::string& entry)
 bool Enforcer::overlooks(const Verdict& denial, const std::string& named, const std::string& real) {
   // A denied name may be a link to a place that is left alone.
   const bool name_counts = named != real && is_forbidden(denial);
-  if (is_tools_own_write(real) ||
+  if (is_tools_own_write(real) || (!is_forbidden(denial) && is_stepping_stone(real, m_process)) ||
       (is_left_alone(real, denial.rule) && (!name_counts || is_left_alone(named, denial.rule)))) {
     return true;
   }

@@ -15,7 +15,7 @@ constexpr const char* k_enforcing_policy = R"(
 shell: {enforce: true}
 agents:
   "*": {deny: [.env, "*.pem", db/migrations/, secrets/, build/release/]}
-  docs: {allow: [docs/]}
+  docs: {allow: [docs/, src/a.c]}
 )";
 
 /// A committed project, in which the session s1 builds.
@@ -111,7 +111,7 @@ TEST_CASE("an enforced shell cannot change what the rules deny", "[shell]") {
     CHECK_THAT(outcome.err, Catch::Contains("planguard: /"));
     REQUIRE(state() == before);
   }
-  CHECK(box.sh("echo x > src/a.c", "docs").status != 0);
+  CHECK(box.sh("echo x > src/new.c", "docs").status != 0);
   CHECK(state() == before);
 }
 
@@ -131,6 +131,7 @@ TEST_CASE("ordinary work in an enforced shell goes unnoticed", "[shell]") {
        "git checkout -qf main && git commit -q --allow-empty -m more && git checkout -q side && "
        "test ! -e db && git rebase -q main && git checkout -q main && test -e db/migrations/1.sql"},
       {"build", "\"$(readlink /proc/$PPID/exe)\" worklog todo add Tidy"},
+      {"docs", "sed -i s/o/x/ src/a.c"},
       {"docs",
        "mkdir -p docs/new build/deep && touch docs/new/a.md build/deep/o $TMPDIR/x && git add docs && git "
        "commit -qm docs"},
@@ -153,6 +154,17 @@ TEST_CASE("an enforced shell gives the hook's reason, and logs refusals and writ
   box.sh("mkdir build; touch build/o $TMPDIR/x src/b.c; sed -i s/o/x/ src/a.c; rm docs/a.md; git add .");
   CHECK(box.json({"checkpoint", "show", "--session", "s1"})["checkpoint"]["files_touched"] ==
         Json::array({"docs/a.md", "src/a.c", "src/b.c"}));
+}
+
+TEST_CASE("a plan's write_scope binds the enforced shell", "[shell]") {
+  const Builder box;
+  const std::string plan = box.plan_file("s1");
+  box.write(plan, "---\nwrite_scope: [src/]\n---\n# Plan\n\n- [ ] one\n- [ ] two\n");
+  box.context("s1", "build");
+  CHECK(box.sh("touch src/new.c build.log").status != 0);
+  CHECK(box.exists("src/new.c"));
+  CHECK_FALSE(box.exists("build.log"));
+  CHECK_THAT(box.run({"log", "--json"}).out, Catch::Contains("outside-plan"));
 }
 
 TEST_CASE("the rules bind a child that outlives its command", "[shell]") {

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "cli/shell/machine.hpp"
-#include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 #include "support/watching.hpp"
@@ -188,8 +187,7 @@ TEST_CASE("the layers are bounded, measured and removed", "[shell]") {
     box.run({"doctor"});
   }
   SECTION("when the session leaves Plan") {
-    box.enter();
-    drop_scratch("s1");
+    box.context("s1", "build");
   }
   CHECK(eventually([&] { return box.layer_count() == 0; }));
   CHECK(box.sh("test -e build").status == 1);
@@ -261,6 +259,9 @@ TEST_CASE("shell.network: false leaves a loopback of the command's own", "[shell
 
   box.machine.namespaces = false;
   CHECK(box.sh("true").status == 2);
+  const Json push = box.request(
+      "tool", "s1", "plan", {{"tool", "shell"}, {"input", {{"command", "git push"}}}, {"can_confine", true}});
+  CHECK(box.machine.run(box, {binary_path(), "hook"}, json_text(push)).json()["decision"] == "deny");
   CHECK(box.machine.run(box, {binary_path(), "exec", "--scratch", "--", "cat", "src/a.c"}).out ==
         "original\n");
   CHECK_THAT(box.machine.run(box, {binary_path(), "doctor"}).out,
