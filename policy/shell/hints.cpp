@@ -10,6 +10,7 @@ namespace {
 enum Sign { read_only, no_permission, no_network, foreign_owner, foreign_group, moved_folder };
 
 constexpr size_t k_longest_sign = 48;
+constexpr int k_first_signal = 128 + 1;
 constexpr int k_segmentation_fault = 128 + 11;
 
 /// Without first letters, which some programs put in lower case.
@@ -87,7 +88,7 @@ std::optional<std::string> HintFinder::hint(int status, bool unheard, const Shel
   if (m_heard[moved_folder] && limits.layered) {
     return "the scratch layer cannot rename a folder from before this command. Use `mv`, which copies it";
   }
-  if (unheard || (m_heard[no_permission] && !limits.layered) ||
+  if ((unheard && status < k_first_signal) || (m_heard[no_permission] && !limits.layered) ||
       (status == k_segmentation_fault && !limits.layered)) {
     return "if that failed to write: " + write_hint(limits);
   }
