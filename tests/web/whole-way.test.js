@@ -1,5 +1,6 @@
 // Claude Code with a scripted model on one side, and a person in Chromium on the other.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { DOCS_POLICY, inTurn, openGuarded, write } from "../hosts/command-hosts.js";
 import { PLAN, commentOn, confirm, follow, sees, serve, visit } from "./support.js";
@@ -33,4 +34,21 @@ test("a plan is written, rejected, revised, approved and built", async (t) => {
   await sees(page.locator(".files.planned"), "src/limits/bucket.ts");
   await sees(page.locator(".files.unplanned"), "src/extra.ts");
   await sees(page.locator(".denials"), "gate");
+});
+
+test("/planguard review opens the session's plan once, and the model never sees the link", async (t) => {
+  const { scratch, host } = await openGuarded(t, "claude", { policy: DOCS_POLICY });
+  const resume = await host.run({ agent: "plan", next: inTurn((request) => write(host.planFile(request), PLAN)) });
+  const asked = host.requests.length;
+  await host.run({ agent: "plan", resume, prompt: "/planguard review" });
+  assert.equal(host.requests.length, asked);
+
+  // The host keeps what it showed, which is why the link must wear out.
+  const [folder] = fs.readdirSync(scratch.path("~/.claude/projects"));
+  const [link, ticket] = scratch.read(`~/.claude/projects/${folder}/${resume}.jsonl`).match(/http:\S+#key=(\w+)\S*/);
+  await host.run({ agent: "plan", resume, prompt: "Go on" });
+  assert.ok(!host.requests.at(-1).includes(ticket));
+
+  await sees((await visit(t, new URL(link))).locator("article"), "token bucket");
+  await sees((await visit(t, new URL(link))).getByRole("alert"), "This link has been used");
 });

@@ -6,7 +6,7 @@
 #include "guard/app/overview/overview.hpp"
 #include "guard/app/plans/approval.hpp"
 #include "guard/app/plans/wording.hpp"
-#include "guard/app/sessions/gate.hpp"
+#include "guard/app/review/launch.hpp"
 #include "guard/front/memory/typed_command.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
@@ -44,12 +44,17 @@ std::string run_verb(const Host& host, Visit& visit, std::string_view verb, cons
     use_plan(store, person, target, session);
     return session_status_text(store, session);
   }
+  if (verb == "review") {
+    const PlanTarget target = rest.empty() ? plan_of_session(store, session)
+                                           : plan_by_name(store, *visit.project, rest, NameMatch::part);
+    return fmt::format("The review page is at {} (the link works once, within five minutes).",
+                       start_review(visit.project->root, target.path));
+  }
   if (verb == "worklog") {
     return run_worklog_command({std::string(host.name), session, visit.project->root}, rest);
   }
   if (verb == "release" && rest.empty()) {
-    require_person(person, "release a session");
-    release_session(store, session);
+    lift_gate(store, person, session);
     return visit.top().phase == Phase::planning ? "Released: once it leaves Plan mode, it needs no plan."
                                                 : "Released: this session may build without a plan.";
   }
