@@ -42,7 +42,9 @@ install(SCRIPT ${CMAKE_BINARY_DIR}/install_unit.cmake)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_FILE_NAME planguard-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
-set(CPACK_PACKAGE_CONTACT "The planguard project")
+set(PLANGUARD_MAINTAINER "The planguard project <planguard@example.org>" CACHE STRING "The Debian package's maintainer")
+set(CPACK_PACKAGE_CONTACT "${PLANGUARD_MAINTAINER}")
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/debian.cmake)
 set(CPACK_PACKAGE_DESCRIPTION
     "Guards the plan file of a coding agent, confines its shell while it plans,\nrecords each revision of the plan and hands it to the agent that builds.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -5,12 +5,14 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 else()
   set(PLANGUARD_OS posix CACHE STRING "The back end for system calls: linux or posix")
 endif()
+set(PLANGUARD_OTHER_OS linux posix)
+list(REMOVE_ITEM PLANGUARD_OTHER_OS ${PLANGUARD_OS})
 
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # GCC 12 reports overlaps that do not exist inside std::string's operator+ (GCC bug 105651).
-  add_compile_options(-Wno-restrict)
+  # GCC 12 reports overlaps and overruns that do not exist inside std::string (GCC bug 105651 is one).
+  add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
 endif()
 if(PLANGUARD_WERROR)
   add_compile_options(-Werror)
@@ -30,7 +32,7 @@ endif()
 # A host starts the program before every tool call, and loading shared libraries would cost more than the
 # call itself.
 function(link_for_fast_start target)
-  if(NOT PLANGUARD_SANITIZE)
+  if(NOT PLANGUARD_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_link_options(${target} PRIVATE -static -Wl,--gc-sections)
     # SQLite's extensions, libuv's user lookup and libevent's name lookup are never used, and would need shared
     # libraries at run time.

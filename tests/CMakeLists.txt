@@ -11,6 +11,16 @@ target_link_libraries(test_support PUBLIC all_parts deps::catch2)
 target_compile_definitions(test_support PUBLIC PLANGUARD_BINARY="${CMAKE_BINARY_DIR}/planguard"
                                                 PLANGUARD_SOURCE="${PROJECT_SOURCE_DIR}")
 
+if(PLANGUARD_OS STREQUAL "posix")
+  target_compile_definitions(test_support PUBLIC PLANGUARD_POSIX)
+else()
+  # Only so that the linters read the other back end too.
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/watch/os/posix/*.cpp ${PROJECT_SOURCE_DIR}/guard/sandbox/posix/*.cpp)
+  unify(sources ${sources})
+  add_library(posix_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(posix_sources PRIVATE all_parts)
+endif()
+
 # Optimising Catch2's macros takes far longer than running them.
 target_compile_options(test_support PUBLIC -O0)
 
@@ -18,6 +28,9 @@ target_precompile_headers(test_support PRIVATE ${PROJECT_SOURCE_DIR}/cmake/commo
 
 foreach(suite unit cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${suite}/*.cpp)
+  if(PLANGUARD_OS STREQUAL "posix")
+    list(FILTER sources EXCLUDE REGEX "/cli/shell/.*_test\\.cpp$")
+  endif()
   unify(sources ${sources})
   add_executable(${suite}_tests ${sources})
   target_link_libraries(${suite}_tests PRIVATE test_main test_support)

@@ -1,5 +1,8 @@
 # libFuzzer targets, which need Clang and PLANGUARD_SANITIZE. Any other build only lists them for the linters.
 
+# For the one that compares two parsers.
+find_dependency_named(peer_json nlohmann/json.hpp nlohmann-json3-dev)
+
 add_custom_target(fuzzers)
 set(names glob importers json patch plan policy settings shell_list)
 if(NOT PLANGUARD_FUZZ)

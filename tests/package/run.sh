@@ -2,10 +2,11 @@
 # Installs planguard outside the checkout, checks what was installed, and has it guard a real OpenCode session of
 # an ordinary user.
 #
-#   tests/package/run.sh [deb] [tarball] [prefix] [clone]
+#   tests/package/run.sh [deb] [tarball] [prefix] [npm] [clone]
 #
 # deb and tarball unpack what CPack makes of the build folder (BUILD, default: build), and prefix runs
-# `cmake --install`. clone builds a clone of HEAD from nothing, so it runs only when named.
+# `cmake --install`. npm installs and upgrades the packed files, globally and in a project.
+# clone builds a clone of HEAD from nothing, so it runs only when named.
 set -eu
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -42,7 +43,7 @@ check_reference() {
   commands=$(HOME=$scratch/home "$1/bin/planguard" --help | sed -n 's/^  \([a-z][a-z]*\)  .*/\1/p')
   [ -n "$commands" ] || fail "--help lists no command"
   for command in $commands; do
-    grep -q "fBplanguard $command" "$share/man/man1/planguard.1" || fail "the man page lacks $command"
+    zgrep -q "fBplanguard $command" "$share"/man/man1/planguard.1* || fail "the man page lacks $command"
     bash -c "$complete" "$share/bash-completion/completions/planguard" '' | grep -qw "$command" || fail "bash does not complete $command"
   done
   [ "$(bash -c "$complete" "$share/bash-completion/completions/planguard" init --host cl)" = claude ] || fail "bash does not complete a host"
@@ -70,19 +71,24 @@ check_files() {
   ! grep -q "NOTICE MISSING" "$1/share/doc/planguard/NOTICES" || fail "NOTICES is incomplete"
 }
 
+guards_a_host() {
+  PLANGUARD=$1 "$scratch/tests/hosts/run.sh" --script "$scratch/tests/package/guards-opencode.js"
+}
+
 check_installation() {
   check_files "$@"
   check_reference "$1"
-  PLANGUARD=$1/bin/planguard "$scratch/tests/hosts/run.sh" --script "$scratch/tests/package/guards-opencode.js"
+  guards_a_host "$1/bin/planguard"
 }
 
-[ $# -gt 0 ] || set -- deb tarball prefix
+[ $# -gt 0 ] || set -- deb tarball prefix npm
 [ "$*" = clone ] || cmake --build "$build" --target installable >/dev/null
 for route in "$@"; do
   place=$scratch/$route
   case $route in
     deb)
       pack DEB
+      "$root/tests/package/lintian.sh" "$scratch"/packages/*.deb
       dpkg-deb --extract "$scratch"/packages/*.deb "$place"
       check_installation "$place/usr" /usr/bin/planguard
       ;;
@@ -96,13 +102,19 @@ for route in "$@"; do
       cmake --install "$build" --prefix "$place/My Programs" >/dev/null
       check_installation "$place/My Programs" "\"$place/My Programs/bin/planguard\""
       ;;
+    npm)
+      pack TGZ
+      "$root/tests/package/npm.sh" "$scratch"/packages/*.tar.gz "$place/local" local >/dev/null
+      binary=$("$root/tests/package/npm.sh" "$scratch"/packages/*.tar.gz "$place/global" global)
+      guards_a_host "$binary"
+      ;;
     clone)
       git clone -q "file://$root" "$scratch/source"
       (cd "$scratch/source" && ./dev install --prefix "$place")
       rm -rf "$scratch/source"
       check_installation "$place" "$place/bin/planguard"
       ;;
-    *) fail "there is no route $route. Name deb, tarball, prefix or clone" ;;
+    *) fail "there is no route $route. Name deb, tarball, prefix, npm or clone" ;;
   esac
   echo "$route: installed and checked"
 done

@@ -1,3 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-unify(sources ${sources})
-target_sources(watch_os PRIVATE ${sources})
