@@ -13,6 +13,7 @@
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "support/build_facts.hpp"
 #include "watch/os/argv.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
@@ -228,11 +229,11 @@ void merge_patch(Json& document, const Json& patch) {
 }
 
 std::string binary_path() {
-  return environment_variable("PLANGUARD").value_or(PLANGUARD_BINARY);
+  return environment_variable("PLANGUARD").value_or(std::string(k_build.binary));
 }
 
 std::string source_path(const std::string& relative) {
-  return join_path(PLANGUARD_SOURCE, relative);
+  return join_path(k_build.source_folder, relative);
 }
 
 bool eventually(const std::function<bool()>& condition) {

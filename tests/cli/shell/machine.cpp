@@ -14,6 +14,7 @@
 #include "guard/sandbox/linux/landlock.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
+#include "support/build_facts.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 
@@ -110,12 +111,10 @@ Machine machine_without_landlock() {
 }
 
 bool kernel_has_landlock() {
-#ifndef PLANGUARD_POSIX
-  if (landlock_abi() == 0) {
+  if (k_build.back_end == "linux" && landlock_abi() == 0) {
     WARN("SKIPPED: this kernel has no Landlock");
     REQUIRE(environment_variable("CI") != "true");
   }
-#endif
   return landlock_abi() > 0;
 }
 

@@ -7,13 +7,14 @@
 #include "policy/plans/front_matter.hpp"
 #include "policy/plans/markdown.hpp"
 #include "policy/plans/mentions.hpp"
+#include "support/sandbox.hpp"
 
 namespace planguard::test {
 namespace {
 
 std::string plan_in_style(const std::string& style) {
   std::ostringstream text;
-  text << std::ifstream(PLANGUARD_SOURCE "/tests/fixtures/plans/" + style + ".md").rdbuf();
+  text << std::ifstream(test::source_path("tests/fixtures/plans/" + style + ".md")).rdbuf();
   return text.str();
 }
 
