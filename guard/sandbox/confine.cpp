@@ -1,6 +1,6 @@
 #include "guard/sandbox/confine.hpp"
 
-#include "guard/sandbox/linux/landlock.hpp"
+#include "guard/sandbox/enclosure.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"

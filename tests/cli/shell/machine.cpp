@@ -11,7 +11,7 @@
 #include <filesystem>
 #include <future>
 
-#include "guard/sandbox/linux/landlock.hpp"
+#include "guard/sandbox/enclosure.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
 #include "support/build_facts.hpp"
