@@ -41,14 +41,31 @@ foreach(
   watch/memory
   watch/exchange
   watch/daemon
-  guard)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  guard/sandbox
+  guard/hosts
+  guard/app/sessions
+  guard/app/judge
+  guard/app/plans
+  guard/app/shell
+  guard/app/hook
+  guard/app/memory
+  guard/app/verify
+  guard/app/review
+  guard/app/setup
+  guard/app/overview
+  guard/app/watcher
+  guard/front/output
+  guard/front/shell
+  guard/front/memory
+  guard/front/mcp
+  guard/front/hook
+  guard/front/web
+  guard/front/cli)
+  add_subdirectory(${part})
 endforeach()
 
 add_executable(planguard guard/main.cpp)
-target_link_libraries(planguard PRIVATE guard)
+target_link_libraries(planguard PRIVATE guard_front_cli)
 link_for_fast_start(planguard)
 add_custom_command(TARGET planguard POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink planguard planguard-shell)
 

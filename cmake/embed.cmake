@@ -1,4 +1,4 @@
-# Compiles text files into a target, where guard/embedded.hpp finds them by file name.
+# Compiles text files into a target, where guard/hosts/embedded.hpp finds them by file name.
 
 function(embed_files target)
   set(branches "")

@@ -5,7 +5,7 @@
 #include <cerrno>
 
 #include "guard/app/sessions/tickets.hpp"
-#include "guard/front/cli/output.hpp"
+#include "guard/front/output/output.hpp"
 #include "guard/front/mcp/tools.hpp"
 #include "guard/hosts/host.hpp"
 #include "policy/base/limits.hpp"

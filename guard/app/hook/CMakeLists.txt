@@ -1,0 +1,1 @@
+add_part(USES guard_app_judge guard_app_plans)

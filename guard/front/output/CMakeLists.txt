@@ -1,0 +1,1 @@
+add_part(USES watch_json watch_os)
