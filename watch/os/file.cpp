@@ -94,8 +94,8 @@ std::string read_stream(int descriptor, size_t limit, std::string_view what,
   const auto deadline = patience ? std::optional(instant_now() + *patience) : std::nullopt;
   std::string bytes;
   std::array<char, 16384> chunk;  // Not cleared: pages that are never read into are never touched.
-  while (true) {
-    if (!becomes_readable(descriptor, deadline)) {
+  for (bool must_wait = deadline.has_value();;) {
+    if (must_wait && !becomes_readable(descriptor, deadline)) {
       throw Error(ErrorCode::limit,
                   fmt::format("{} did not end within the limit of {} ms. Send it whole, then close it", what,
                               patience->count()));
@@ -107,6 +107,7 @@ std::string read_stream(int descriptor, size_t limit, std::string_view what,
     if (count < 0 && errno != EINTR && errno != EAGAIN) {
       throw system_failure("read", what);
     }
+    must_wait = must_wait || count < 0;
     const size_t arrived = std::max<ssize_t>(count, 0);
     if (bytes.size() + arrived > limit) {
       throw too_large(what, limit);

@@ -37,6 +37,9 @@ void set_alarm(std::chrono::microseconds delay);
 
 /// Gives the allocator's free pages back to the system.
 void release_free_memory();
+/// Has the system supply the next `bytes` of the heap in one step, which is cheaper than a fault for each
+/// page.
+void prepare_heap(size_t bytes);
 
 /// Another process. Where the system allows, a signal cannot reach one that was later given its number.
 class OtherProcess {

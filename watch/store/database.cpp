@@ -14,6 +14,10 @@ namespace {
 /// A long-lived connection, such as the watcher's, would otherwise let the log grow to 4 MB.
 constexpr int k_log_pages_before_checkpoint = 80;
 
+bool g_is_ending = false;
+/// Kept, so that a leak checker sees it as meant.
+sqlite3* g_left_open = nullptr;
+
 /// Null unless the store is in WAL mode and has been read.
 sqlite3_file* log_of(sqlite3* connection) {
   sqlite3_file* log = nullptr;
@@ -30,6 +34,10 @@ bool log_has_content(sqlite3* connection) {
 
 }  // namespace
 
+void expect_process_end() {
+  g_is_ending = true;
+}
+
 // Whoever opens the store first must replay its write-ahead log, so the last to leave empties it. A call that
 // found it empty and wrote nothing skips that work.
 void Database::Closer::operator()(sqlite3* connection) const {
@@ -37,6 +45,9 @@ void Database::Closer::operator()(sqlite3* connection) const {
     sqlite3_busy_handler(connection, nullptr, nullptr);
     sqlite3_exec(connection, "PRAGMA journal_size_limit = 0", nullptr, nullptr, nullptr);
     sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
+  } else if (g_is_ending && g_left_open == nullptr && sqlite3_get_autocommit(connection) != 0) {
+    g_left_open = connection;
+    return;
   }
   sqlite3_close_v2(connection);
 }
@@ -44,7 +55,8 @@ void Database::Closer::operator()(sqlite3* connection) const {
 Database::Database(const std::string& uri, bool writable) : m_writable(writable) {
   // By default SQLite prepares 20 cache pages and counts every allocation; a hook reads about five pages.
   static const bool k_configured = sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0) == SQLITE_OK &&
-                                   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0) == SQLITE_OK;
+                                   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0) == SQLITE_OK &&
+                                   sqlite3_config(SQLITE_CONFIG_LOOKASIDE, 0, 0) == SQLITE_OK;
   static_cast<void>(k_configured);
 
   sqlite3* connection = nullptr;

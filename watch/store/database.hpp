@@ -75,6 +75,10 @@ class Database {
   int64_t m_synced_changes = 0;
 };
 
+/// For the hook: a connection that has nothing to write back is left for the process's end to close. Freeing
+/// its schema costs a twentieth of a call.
+void expect_process_end();
+
 /// Takes the store's one write lock, and rolls back unless committed. May be nested.
 class Transaction {
  public:

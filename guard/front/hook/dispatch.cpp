@@ -29,6 +29,7 @@ std::optional<OwnCall> recognise_own_tool(const Host& host, const Json& payload,
 HookAnswer answer_to(const Host& host, const Json& payload, HookRequest& request, Recall& recall) {
   switch (request.ask) {
     case Ask::tool: {
+      expect_process_end();
       const std::optional<OwnCall> own_call = recognise_own_tool(host, payload, request.call);
       return answer_tool(request, recall, own_call);
     }

@@ -15,6 +15,8 @@ namespace {
 constexpr std::chrono::milliseconds k_input_patience{1500};
 constexpr std::chrono::milliseconds k_deadline{1850};
 
+constexpr size_t k_usual_heap = size_t{128} << 10;
+
 /// Made ahead of need, because a signal handler can do no more than write it out.
 const HookReply* volatile g_last_resort = nullptr;
 
@@ -55,6 +57,7 @@ HookReply answer(const Host& host) {
 }  // namespace
 
 int run_hook(std::string_view host) {
+  prepare_heap(k_usual_heap);
   on_crash_or_alarm(give_up);
   survive_closed_pipes();
   survive_file_size_limit();

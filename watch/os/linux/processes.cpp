@@ -1,4 +1,5 @@
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -55,6 +56,17 @@ std::optional<ProcessInfo> process_info(int pid) {
 
 void release_free_memory() {
   malloc_trim(0);
+}
+
+void prepare_heap(size_t bytes) {
+  constexpr size_t k_page = 4096;
+  mallopt(M_MMAP_THRESHOLD, static_cast<int>(2 * bytes));
+  mallopt(M_TRIM_THRESHOLD, static_cast<int>(4 * bytes));
+  if (void* block = valloc(bytes)) {
+    madvise(block, bytes / k_page * k_page,
+            MADV_POPULATE_WRITE);  // Older kernels refuse, and fault as usual.
+    free(block);
+  }
 }
 
 void close_descriptors(int first) {

@@ -71,6 +71,8 @@ std::optional<ProcessInfo> process_info([[maybe_unused]] int pid) {
 
 void release_free_memory() {}
 
+void prepare_heap(size_t /*bytes*/) {}
+
 void close_descriptors(int first) {
   for (const int descriptor : open_descriptors(first)) {
     close(descriptor);
