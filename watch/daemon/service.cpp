@@ -186,10 +186,17 @@ class Service {
       m_trim_due = k_never;
       release_free_memory();  // The allocator would keep the pages of a scan's lists or a large plan.
     }
-    if (!m_ready && m_recorder.backlog() == 0) {
+    if (!m_ready && has_caught_up()) {
       m_ready = true;
       forget_start_attempts();
     }
+  }
+
+  /// A file that the first scan found settling is waited for, but not one that never rests.
+  bool has_caught_up() const {
+    const Instant now = instant_now();
+    return m_recorder.backlog() == 0 && (m_recorder.earliest_work() > now + m_options.timings.settle ||
+                                         now > m_first_turn + m_options.timings.grace);
   }
 
   /// Whatever was in hand is dropped: the scan after the pause finds it again.
@@ -225,6 +232,7 @@ class Service {
 
   const std::string m_data_directory = data_directory();
   const int64_t m_started = now_ms();
+  const Instant m_first_turn = instant_now();
   Instant m_last_activity = instant_now();
   Instant m_turn_due = k_never;
   Instant m_commit_check_due;

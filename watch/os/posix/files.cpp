@@ -22,6 +22,11 @@ std::optional<DatedInfo> dated_info(const std::string& path, bool follow_link) {
   }
 #ifdef __APPLE__
   return DatedInfo{info_from(status), nanoseconds_of(status.st_birthtimespec)};
+#elif defined(STATX_BTIME)
+  // So that the tests of this back end on Linux meet birth times, as they would on macOS.
+  struct statx birth {};
+  statx(AT_FDCWD, path.c_str(), follow_link ? 0 : AT_SYMLINK_NOFOLLOW, STATX_BTIME, &birth);
+  return DatedInfo{info_from(status), nanoseconds_of({birth.stx_btime.tv_sec, birth.stx_btime.tv_nsec})};
 #else
   return DatedInfo{info_from(status)};
 #endif
