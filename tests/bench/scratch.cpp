@@ -68,12 +68,14 @@ void Scratch::age(int sessions, int verdicts) const {
   Database store = open_store(StoreAccess::write);
   Transaction transaction(store);
   for (int number = 0; number < sessions; ++number) {
-    save_session(store, {.id = id(number),
-                         .root = project,
-                         .agent = "plan",
-                         .phase = Phase::planning,
-                         .plan_path = fmt::format("{}/docs/plans/{}-an-old-task.md", project, number),
-                         .updated = now_ms()});
+    Session session;
+    session.id = id(number);
+    session.root = project;
+    session.agent = "plan";
+    session.phase = Phase::planning;
+    session.plan_path = fmt::format("{}/docs/plans/{}-an-old-task.md", project, number);
+    session.updated = now_ms();
+    save_session(store, session);
   }
   transaction.commit();
   for (int number = 0; number < verdicts; ++number) {
