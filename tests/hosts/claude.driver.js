@@ -91,7 +91,9 @@ async function open(scratch, { guarded, settings }) {
 
   const prompts = [];
   const commands = [];
+  let output = "";
   return {
+    shown: () => output,
     /** The slash commands that the host has offered. */
     commands,
     requests: script.requests,
@@ -118,6 +120,7 @@ async function open(scratch, { guarded, settings }) {
       });
       send({ type: "user", message: { role: "user", content: prompt } });
       const { stdout, stderr } = await running.done;
+      output += stdout;
       if (!session) throw new Error(`Claude Code ended early\n${stdout}\n${stderr}`);
       return session;
     },

@@ -63,6 +63,7 @@ const CALLS = {
     call("spawn_agent", { message: SUBAGENT_TASK, agent_type: role === "explore" ? "explorer" : undefined }, "multi_agent_v1"),
     (text) => call("wait_agent", { targets: [lastMatch(text, /agent_id\\":\\"([\w-]+)/g)], timeout_ms: 300_000 }, "multi_agent_v1"),
   ],
+  message: ({ to, text }) => [search("send input"), call("send_input", { target: to, message: text }, "multi_agent_v1")],
   code: ({ script }) => [{ type: "custom_tool_call", name: "exec", input: script }],
   say: ({ text }) => [message(text)],
 };
@@ -90,12 +91,14 @@ function startModel(script) {
 }
 
 /** Runs `work({ask, turnEnd})` against a new app server. The user declines whatever is asked, and `prompts` lists it. */
-async function withServer(scratch, { env, prompts }, work) {
+async function withServer(scratch, { env, prompts, hookOutput = [] }, work) {
   const running = start(PROGRAM, ["app-server"], scratch.options({ env: { DUMMY_KEY: "dummy-key", ...env }, interactive: true }));
   const waiting = new Map();
   const send = converse(running, ({ id, method, params, result, error }) => {
     if (method === "turn/completed") {
       waiting.get(params.threadId)?.resolve();
+    } else if (method === "hook/completed") {
+      hookOutput.push(...params.run.entries.filter(({ kind }) => kind !== "context").map(({ text }) => text));
     } else if (method && id !== undefined) {
       prompts.push(method);
       send({ id, result: { decision: "decline", action: "decline" } });
@@ -131,8 +134,10 @@ async function open(scratch, { guarded }) {
   const prompts = [];
   scratch.write(USER_CONFIG, userConfig(model.url, scratch.project));
 
+  const hookOutput = [];
   const host = {
     requests: script.requests,
+    shown: () => hookOutput.join("\n"),
     prompts,
 
     /** Stores what a user's approval in /hooks stores, with the hashes that the host itself gives. */
@@ -146,7 +151,7 @@ async function open(scratch, { guarded }) {
     /** `thread` adds to the parameters of a new thread. With `fork`, the thread of `resume` is forked. */
     run({ agent, next, prompt = "Add a cache", resume, fork, env, cwd = scratch.project, thread, modelName = MODEL }) {
       script.begin(next);
-      return withServer(scratch, { env, prompts }, async ({ ask, turnEnd }) => {
+      return withServer(scratch, { env, prompts, hookOutput }, async ({ ask, turnEnd }) => {
         const opening = resume ? ask(fork ? "thread/fork" : "thread/resume", { threadId: resume }) : ask("thread/start", { cwd, ...thread });
         const threadId = (await opening).thread.id;
         const collaborationMode = { mode: agent === "plan" ? "plan" : "default", settings: { model: modelName } };

@@ -64,7 +64,7 @@ async function open(scratch, { guarded }) {
 
     async run({ agent, next, prompt = "Add a cache", resume, args: more = [], env, cwd }) {
       script.begin(next);
-      const flags = ["--allow-all-tools", "--output-format", "json", ...(agent === "plan" ? ["--plan"] : []), ...[resume ? `--resume=${resume}` : "--trust-folder"]];
+      const flags = ["--allow-all-tools", "--output-format", "json", ...(agent === "plan" ? ["--plan"] : []), ...(resume ? [`--resume=${resume}`] : [])];
       const { stdout } = await runOk(PROGRAM, ["-p", prompt, ...flags, ...more], scratch.options({ cwd, env: { ...offline, ...env } }));
       return stdout.match(/"sessionId":"([^"]+)"/)[1];
     },

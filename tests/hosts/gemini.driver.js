@@ -63,8 +63,10 @@ async function open(scratch, { guarded }) {
   scratch.write("~/.gemini/trustedFolders.json", { [scratch.project]: "TRUST_PARENT" });
   if (guarded) await scratch.planguard("init", "--host", "gemini");
 
+  let output = "";
   return {
     requests: script.requests,
+    shown: () => output,
 
     /** A guarded session that starts in plan mode says so in PLANGUARD_AGENT, as `init` asks. */
     async run({ agent, next, prompt = "Add a cache", resume, env, cwd }) {
@@ -73,7 +75,8 @@ async function open(scratch, { guarded }) {
       const stated = guarded && agent === "plan" ? { PLANGUARD_AGENT: "plan" } : {};
       const options = scratch.options({ cwd, env: { ...OFFLINE, GOOGLE_GEMINI_BASE_URL: model.url, ...stated, ...env } });
       const args = [PROGRAM, "-m", "gemini-2.5-pro", "-o", "stream-json", ...mode, ...(resume ? ["--resume", resume] : []), "-p", prompt];
-      const { stdout } = await runOk(process.execPath, args, options);
+      const { stdout, stderr } = await runOk(process.execPath, args, options);
+      output += stdout + stderr;
       return stdout.match(/"session_id":"([^"]+)"/)[1];
     },
 

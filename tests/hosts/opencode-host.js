@@ -196,13 +196,14 @@ class Server {
     return this.#send("POST", route, body);
   }
 
-  async #send(method, route, body) {
+  #request(method, route, body) {
     const headers = { authorization: `Basic ${btoa("opencode:scripted")}`, "content-type": "application/json" };
-    const response = await fetch(`${this.url}${this.isV2 ? "/api" : ""}${route}`, {
-      method,
-      headers,
-      body: JSON.stringify(body),
-    });
+    return { url: `${this.url}${this.isV2 ? "/api" : ""}${route}`, method, headers, body: JSON.stringify(body) };
+  }
+
+  async #send(method, route, body) {
+    const { url, ...request } = this.#request(method, route, body);
+    const response = await fetch(url, request);
     const text = await response.text();
     if (!response.ok) throw new Error(`${route}: ${response.status} ${text}`);
     const reply = text ? JSON.parse(text) : {};
@@ -242,10 +243,17 @@ class Server {
       : this.post(`/permission/${id}/reply`, { reply: "once" });
   }
 
-  /** `/planguard TEXT`. On v1 the plugin's answer is an error, which keeps the command from the model. */
+  /** The request for `/planguard TEXT`, as `fetch` takes it. */
+  commandRequest(session, text) {
+    const body = this.isV2 ? { name: "planguard", text } : { command: "planguard", arguments: text };
+    return this.#request("POST", `/session/${session}/command`, body);
+  }
+
+  /** On v1 the plugin ends the command with an error, which keeps it from the model. */
   async command(session, text) {
-    if (this.isV2) return this.post(`/session/${session}/command`, { name: "planguard", text });
-    return assert.rejects(this.post(`/session/${session}/command`, { command: "planguard", arguments: text }), /: 500 /);
+    const { url, ...request } = this.commandRequest(session, text);
+    const response = await fetch(url, request);
+    assert.equal(response.ok, this.isV2, await response.text());
   }
 
   /** A shell command that the user types. */
