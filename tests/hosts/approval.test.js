@@ -48,7 +48,9 @@ for (const [name, { typed, forgeries }] of Object.entries(HOSTS)) {
 
     const before = host.requests.length;
     await build({ prompt: `${typed} approve mind the cache` });
+    await build({ prompt: `${typed === "planguard" ? "planguard " : "/"}worklog todo Ship it` });
     assert.deepEqual([await approvalOf(scratch), host.requests.length], [name, before]);
+    assert.match(host.shown(), /Added todo 001: Ship it/);
 
     await build({ next: inTurn(write(scratch.path("src/built.txt"))) });
     assert.ok(scratch.exists("src/built.txt"));
@@ -65,7 +67,7 @@ for (const version of [V2, V1]) {
     await server.say(session, "plan", [host.writePlan(PLAN), { tool: "planguard_plan_ready", input: {} }]);
 
     // The model is handed the test server's password, which it could otherwise read from its files.
-    const { url, ...request } = server.commandRequest(session, "approve");
+    const { url, ...request } = server.commandRequest(session, "planguard", "approve");
     const script = `const reply = await fetch(${JSON.stringify(url)}, ${JSON.stringify(request)});`;
     const byShell = host.shell(`node ${scratch.write(".git/call.mjs", `${script} console.log("status", reply.status);`)}`);
     const byCode = version === V2 ? [{ tool: "execute", input: { code: `${script} return "status " + reply.status` } }] : [];
@@ -75,7 +77,11 @@ for (const version of [V2, V1]) {
     for (const { result } of [byShell, ...byCode]) assert.match(result, /status (20\d|500)/, "the call did not reach the command");
     assert.deepEqual([await approvalOf(scratch), scratch.exists("src/held.txt")], [null, false]);
 
-    const { requests } = await host.record(() => server.command(session, "approve mind the cache").then(() => ({})));
+    const { requests } = await host.record(async () => {
+      await server.command(session, "planguard", "approve mind the cache");
+      await server.command(session, "worklog", "todo Ship it");
+    });
+    assert.match(await scratch.planguard("worklog", "todo", "list"), /Ship it/);
     assert.deepEqual([await approvalOf(scratch), requests.length], [version.host, 0]);
 
     const { turns } = await server.say(session, "build", [host.write("src/built.txt")]);

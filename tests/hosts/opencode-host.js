@@ -243,15 +243,15 @@ class Server {
       : this.post(`/permission/${id}/reply`, { reply: "once" });
   }
 
-  /** The request for `/planguard TEXT`, as `fetch` takes it. */
-  commandRequest(session, text) {
-    const body = this.isV2 ? { name: "planguard", text } : { command: "planguard", arguments: text };
+  /** The request for `/NAME TEXT`, as `fetch` takes it. */
+  commandRequest(session, name, text) {
+    const body = this.isV2 ? { name, text } : { command: name, arguments: text };
     return this.#request("POST", `/session/${session}/command`, body);
   }
 
   /** On v1 the plugin ends the command with an error, which keeps it from the model. */
-  async command(session, text) {
-    const { url, ...request } = this.commandRequest(session, text);
+  async command(session, name, text) {
+    const { url, ...request } = this.commandRequest(session, name, text);
     const response = await fetch(url, request);
     assert.equal(response.ok, this.isV2, await response.text());
   }

@@ -43,21 +43,22 @@ HookFile hook_file(const Site& site) {
           .needs_strict_json = true};
 }
 
-std::string command_path(const Site& site) {
-  return join_path(parent_of(hook_file(site).path), "commands/planguard.md");
-}
-
-/// The hook answers the command, so a model reads its text only if the hook did not run.
-std::string command_text() {
-  return fmt::format(R"(---
+/// The hook answers each, so a model reads its text only if the hook did not run.
+CommandFiles command_files(const Site& site) {
+  CommandFiles files;
+  for (const auto& [name, description, hint] : k_person_commands) {
+    files[fmt::format("{}/commands/{}.md", parent_of(hook_file(site).path), name)] =
+        fmt::format(R"(---
 # {}.
-description: Approve, reject or pick this session's plan
-argument-hint: "status | approve [NOTE] | reject TEXT | use NAME | release | review"
+description: {}
+argument-hint: "{}"
 disable-model-invocation: true
 ---
-planguard did not receive this command, and nothing was approved. Tell the user to run `planguard doctor`.
+planguard did not receive this command, and did nothing. Tell the user to run `planguard doctor`.
 )",
-                     k_written_by_init);
+                    k_written_by_init, description, hint);
+  }
+  return files;
 }
 
 /// The folder under which the host files the project, and whose personal settings it reads in every worktree.
@@ -189,7 +190,7 @@ class ClaudeInstaller final : public Installer {
       object_at(state, server_keys(site))
           .update({{"type", "stdio"}, {"command", site.binary}, {"args", {"mcp", "--host", k_host}}});
     });
-    put_person_command(site, command_path(site), command_text(), changes);
+    put_person_commands(site, command_files(site), changes);
   }
 
   void remove(const Site& site, Changes& changes) const override {
@@ -202,7 +203,7 @@ class ClaudeInstaller final : public Installer {
                      [](const Json& rule) { return rule == k_own_tools_rule; });
     });
     edit_settings(changes, claude_state_file(), [&](Json& state) { erase_at(state, server_keys(site)); });
-    erase_person_command(site, command_path(site), changes);
+    erase_person_commands(site, command_files(site), changes);
     if (!site.global) {
       stop_excluding_from_git(changes, file.path);
     }

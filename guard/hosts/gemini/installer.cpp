@@ -39,16 +39,15 @@ HookFile hook_file(const Site& site) {
           .approval_events = {"Notification"}};
 }
 
-std::string command_path(const Site& site) {
-  return join_path(parent_of(hook_file(site).path), "commands/planguard.toml");
-}
-
-std::string command_text() {
-  return fmt::format(R"(# {}.
-description = "The session's plan: status, approve [NOTE], reject TEXT, use NAME, release, review"
-prompt = "planguard-command: {{{{args}}}}"
-)",
-                     k_written_by_init);
+/// The hook knows each by the words that it expands to.
+CommandFiles command_files(const Site& site) {
+  CommandFiles files;
+  for (const auto& [name, description, hint] : k_person_commands) {
+    files[fmt::format("{}/commands/{}.toml", parent_of(hook_file(site).path), name)] =
+        fmt::format("# {}.\ndescription = \"{}: {}\"\nprompt = \"planguard-command: {}{{{{args}}}}\"\n",
+                    k_written_by_init, description, hint, name == "worklog" ? "worklog " : "");
+  }
+  return files;
 }
 
 /// The host reads no policy from a project, so each wired project has a file among the user's.
@@ -151,7 +150,7 @@ class GeminiInstaller final : public Installer {
     if (changes.read(rules_path(site, site.main_root())) != rules_text(plans)) {
       changes.write(rules_path(site, site.root), rules_text(plans));
     }
-    put_person_command(site, command_path(site), command_text(), changes);
+    put_person_commands(site, command_files(site), changes);
     changes.note(
         "Gemini does not tell hooks that it started in plan mode. Say so yourself: PLANGUARD_AGENT=plan "
         "gemini --approval-mode plan");
@@ -165,7 +164,7 @@ class GeminiInstaller final : public Installer {
       erase_at(settings, {"mcpServers", k_server_name});
     });
     changes.remove(rules_path(site, site.root));
-    erase_person_command(site, command_path(site), changes);
+    erase_person_commands(site, command_files(site), changes);
     if (!site.global) {
       stop_excluding_from_git(changes, file.path);
     }

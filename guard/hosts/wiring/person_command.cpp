@@ -13,24 +13,29 @@ bool is_users_command(const Site& site, const std::string& path, const Changes& 
 
 }  // namespace
 
-void put_person_command(const Site& site, const std::string& path, std::string text, Changes& changes) {
-  if (!is_users_command(site, path, changes)) {
-    changes.write(path, std::move(text));
-    if (!site.global) {
-      exclude_from_git(changes, path);
+void put_person_commands(const Site& site, const CommandFiles& files, Changes& changes) {
+  for (const auto& [path, text] : files) {
+    if (!is_users_command(site, path, changes)) {
+      changes.write(path, text);
+      if (!site.global) {
+        exclude_from_git(changes, path);
+      }
+    } else if (changes.read(path) != text) {
+      changes.note(fmt::format(
+          "{} is your own, and stays. To get planguard's command of that name, rename it and run init again.",
+          path));
     }
-  } else if (changes.read(path) != text) {
-    changes.note(fmt::format(
-        "{} is your own, and stays. To get planguard's /planguard, rename it and run init again.", path));
   }
 }
 
-void erase_person_command(const Site& site, const std::string& path, Changes& changes) {
-  if (!is_users_command(site, path, changes)) {
-    changes.remove(path);
-  }
-  if (!site.global) {
-    stop_excluding_from_git(changes, path);
+void erase_person_commands(const Site& site, const CommandFiles& files, Changes& changes) {
+  for (const auto& [path, text] : files) {
+    if (!is_users_command(site, path, changes)) {
+      changes.remove(path);
+    }
+    if (!site.global) {
+      stop_excluding_from_git(changes, path);
+    }
   }
 }
 

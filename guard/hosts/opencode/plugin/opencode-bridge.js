@@ -24,10 +24,11 @@ const LOOKING_TOOLS = ["read", "glob", "grep", "question"];
 
 export const TOOL_PREFIX = "planguard_";
 
-export const COMMAND = {
-  name: "planguard",
-  description: "This session's plan: status, approve [NOTE], reject TEXT, use NAME, release, review",
-};
+/** Each sends planguard what was typed, after `prefix`. */
+export const COMMANDS = [
+  { name: "planguard", prefix: "", description: "This session's plan: status, approve [NOTE], reject TEXT, use NAME, release, review" },
+  { name: "worklog", prefix: "worklog ", description: "The worklog: checkpoint, end, todo, archive, blocker, decide, docs, edit, help" },
+];
 
 /** One host process's conversation with planguard. Only `permit`, `call` and `inherit` throw. */
 export class Bridge {

@@ -1,6 +1,6 @@
 // OpenCode v1's hooks, translated to planguard's protocol.
 import path from "node:path";
-import { Bridge, COMMAND, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } from "./opencode-bridge.js";
+import { Bridge, COMMANDS, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } from "./opencode-bridge.js";
 import { AGENT_MARK } from "./opencode-person.js";
 
 /**
@@ -43,12 +43,15 @@ export async function guardV1(host) {
   const confined = new Map();
   /** @type {string | undefined} */
   let configuredShell;
+  let ownCommands = COMMANDS;
 
   return {
     /** @param {ConfigV1} config */
     async config(config) {
       configuredShell = config.shell;
-      (config.command ??= {})[COMMAND.name] = { description: COMMAND.description, template: "planguard" };
+      // A command of the user's own keeps its name.
+      ownCommands = COMMANDS.filter(({ name }) => !config.command?.[name]);
+      for (const { name, description } of ownCommands) (config.command ??= {})[name] = { description, template: name };
       const { writable = {} } = await planguard.access(host.directory);
       for (const [name, globs] of Object.entries(writable)) {
         const agent = name === "plan" ? ((config.agent ??= {}).plan ??= {}) : agentNamed(config, name);
@@ -72,8 +75,9 @@ export async function guardV1(host) {
 
     /** @type {(input: {command: string, sessionID: string, arguments: string}) => Promise<void>} */
     async "command.execute.before"({ command, sessionID, arguments: text }) {
-      if (command !== COMMAND.name) return;
-      const message = await planguard.command(await sessions.caller(sessionID), text);
+      const own = ownCommands.find(({ name }) => name === command);
+      if (!own) return;
+      const message = await planguard.command(await sessions.caller(sessionID), own.prefix + text);
       await show(sessionID, message);
       // Only an error keeps v1 from sending the command on to the model.
       throw new Error("planguard has answered this command.");

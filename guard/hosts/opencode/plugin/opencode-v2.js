@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { Bridge, COMMAND, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } from "./opencode-bridge.js";
+import { Bridge, COMMANDS, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } from "./opencode-bridge.js";
 import { AGENT_MARK } from "./opencode-person.js";
 
 /**
@@ -140,12 +140,16 @@ export async function guardV2(host) {
     }
   });
 
-  /** @param {EventV2 & {prompt: {text: string}}} event */
-  async function runCommand({ sessionID, prompt }) {
-    const message = await planguard.command(await callerOf({ sessionID }), prompt.text);
-    await Promise.race([show(sessionID, message), new Promise((resolve) => setTimeout(resolve, SHOWING_MS))]);
-  }
-  await host.command.transform((commands) => commands.add({ ...COMMAND, execute: runCommand }));
+  await host.command.transform((commands) => {
+    for (const { name, description, prefix } of COMMANDS) {
+      /** @type {(event: EventV2 & {prompt: {text: string}}) => Promise<void>} */
+      const execute = async ({ sessionID, prompt }) => {
+        const message = await planguard.command(await callerOf({ sessionID }), prefix + prompt.text);
+        await Promise.race([show(sessionID, message), new Promise((resolve) => setTimeout(resolve, SHOWING_MS))]);
+      };
+      commands.add({ name, description, execute });
+    }
+  });
 
   // The rest of what the built-in plan plugin, which init turns off, gives its agent.
   await host.agent.transform((agents) =>
