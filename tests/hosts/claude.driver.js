@@ -125,6 +125,20 @@ async function open(scratch, { guarded, settings }) {
       return session;
     },
 
+    forTerminal(next) {
+      script.begin(next);
+      const firstStartDone = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: [OFFLINE.ANTHROPIC_API_KEY] } };
+      scratch.write("~/.claude.json", { ...JSON.parse(scratch.read("~/.claude.json")), ...firstStartDone });
+      return { command: [PROGRAM], env: { ...OFFLINE, ANTHROPIC_BASE_URL: model.url } };
+    },
+
+    async offeredTools() {
+      await this.run({ agent: "build" });
+      const { tools, messages } = JSON.parse(script.requests.at(-1));
+      const deferred = JSON.stringify(messages).match(/deferred tools[^]*?:\\n((?:\w+(?:\\n)?)+)/)[1].split("\\n");
+      return [...tools.map(({ name }) => name), ...deferred].filter((name) => name && name !== "DeferredToolPlaceholder");
+    },
+
     planFile: (text) => findPlanFile(text, scratch.path("docs/plans")) ?? findPlanFile(text, scratch.path("~/.claude/plans")),
     close: () => model.close(),
   };

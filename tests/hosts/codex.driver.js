@@ -1,6 +1,6 @@
 // Codex CLI against a scripted Responses API. Only its app server can start a turn in plan mode.
 import fs from "node:fs";
-import { converse, FULL_CONTEXT_TOKENS, Script, SUBAGENT_TASK } from "./command-hosts.js";
+import { converse, FULL_CONTEXT_TOKENS, inTurn, Script, SUBAGENT_TASK } from "./command-hosts.js";
 import { findPlanFile, MCP_SERVER, noWorktreeTools, patchText, pinnedVersion } from "./support/driver.js";
 import { sendEvents, sendJson, startModelServer } from "./support/model-server.js";
 import { start } from "./support/process.js";
@@ -64,6 +64,7 @@ const CALLS = {
     (text) => call("wait_agent", { targets: [lastMatch(text, /agent_id\\":\\"([\w-]+)/g)], timeout_ms: 300_000 }, "multi_agent_v1"),
   ],
   message: ({ to, text }) => [search("send input"), call("send_input", { target: to, message: text }, "multi_agent_v1")],
+  search: ({ query }) => [search(query)],
   code: ({ script }) => [{ type: "custom_tool_call", name: "exec", input: script }],
   say: ({ text }) => [message(text)],
 };
@@ -158,6 +159,19 @@ async function open(scratch, { guarded }) {
         await Promise.all([turnEnd(threadId), ask("turn/start", { threadId, input: [{ type: "text", text: prompt }], collaborationMode })]);
         return threadId;
       });
+    },
+
+    forTerminal(next) {
+      script.begin(next);
+      return { command: [PROGRAM], env: { DUMMY_KEY: "dummy-key" } };
+    },
+
+    async offeredTools() {
+      await host.run({ agent: "plan", next: inTurn({ kind: "search", query: "agent" }) });
+      const { tools, input } = JSON.parse(script.requests.at(-1));
+      const namesOf = (tool) => (tool.tools ? tool.tools.flatMap(namesOf) : [tool.name ?? tool.type]);
+      // Hooks see a command as Bash, and nothing of what is typed into one.
+      return [...tools, ...input.flatMap((item) => item.tools ?? [])].flatMap(namesOf).map((name) => (["exec_command", "write_stdin"].includes(name) ? "Bash" : name));
     },
 
     planFile: (text) => findPlanFile(text, scratch.path("docs/plans")) ?? scratch.path("docs/plans/plan.md"),

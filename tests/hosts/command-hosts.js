@@ -1,7 +1,8 @@
 // What the drivers and tests of Claude Code, Codex and Gemini share.
 //
 // Beyond support/driver.js, their `run` takes {prompt, resume, env} and resolves to the session's id, their `requests`
-// holds the main thread's requests, `shown()` gives what the person could see, and they know these actions:
+// holds the main thread's requests, `shown()` gives what the person could see, and `forTerminal(next)` gives the
+// {command, env} that starts the terminal interface. They know these actions:
 //   {kind: "tool", name, input}    Any tool of the host, by the name that the model sees.
 //   {kind: "own", tool, input}     One of planguard's MCP tools.
 //   {kind: "overflow"}             A harmless call whose reply reports a full context, so that the host compacts.

@@ -1,12 +1,14 @@
 // GitHub Copilot CLI, headless, against a scripted chat completions API.
 import fs from "node:fs";
 import { FULL_CONTEXT_TOKENS, Script, SUBAGENT_TASK } from "./command-hosts.js";
-import { findPlanFile, MCP_SERVER, noWorktreeTools, pinnedVersion } from "./support/driver.js";
+import { findPlanFile, MCP_SERVER, noWorktreeTools, patchText, pinnedVersion } from "./support/driver.js";
 import { sendEvents, sendJson, startModelServer } from "./support/model-server.js";
-import { runOk } from "./support/process.js";
+import { run } from "./support/process.js";
 import { pinned } from "./support/scratch.js";
 
-export const PROGRAM = pinned("@github/copilot-linux-x64/copilot");
+const PROGRAM = pinned("@github/copilot-linux-x64/copilot");
+/** The host gives this model the patch tool in place of create and edit. */
+const PATCH_MODEL = "gpt-5.5";
 
 const CALLS = {
   read: ({ path }) => [{ name: "view", input: { path } }],
@@ -16,6 +18,11 @@ const CALLS = {
   ],
   edit: ({ path, from, to }) => [{ name: "edit", input: { path, old_str: from, new_str: to } }],
   shell: ({ command }) => [{ name: "bash", input: { command, description: "Run it" } }],
+  patch: ({ lines }) => [{ name: "apply_patch", text: patchText(lines) }],
+  background: ({ command }) => [
+    { name: "bash", input: { command, description: "Run it", mode: "async", shellId: "background" } },
+    { name: "read_bash", input: { shellId: "background", delay: 30 } },
+  ],
   mcp: ({ tool, input }) => [{ name: `fs-${tool}`, input }],
   own: ({ tool, input }) => [{ name: `planguard-${tool}`, input }],
   tool: ({ name, input = {} }) => [{ name, input }],
@@ -23,13 +30,15 @@ const CALLS = {
   subagent: ({ role }) => [{ name: "task", input: { name: "helper", description: "Help", prompt: SUBAGENT_TASK, agent_type: role === "explore" ? "explore" : "general-purpose", mode: "sync" } }],
 };
 
+const spelled = ({ name, input, text }) => (text ? { type: "custom", custom: { name, input: text } } : { type: "function", function: { name, arguments: JSON.stringify(input) } });
+
 function startModel(script) {
   let serial = 0;
   return startModelServer(async ({ body, text }, response) => {
     if (!body?.messages) return sendJson(response, { data: [] });
     const fromSubagent = JSON.stringify(body.messages.find(({ role }) => role === "user")).includes(SUBAGENT_TASK);
     const call = !body.tools?.length ? undefined : fromSubagent ? script.subagentCall(text) : await script.mainCall(text);
-    const toolCalls = call && [{ index: 0, id: `call_${++serial}`, type: "function", function: { name: call.name, arguments: JSON.stringify(call.input) } }];
+    const toolCalls = call && [{ index: 0, id: `call_${++serial}`, ...spelled(call) }];
     const message = { role: "assistant", content: call ? null : "Done.", tool_calls: toolCalls };
     const tokens = call?.tokens ?? 100;
     const reply = { id: `r${serial}`, created: 1, model: body.model, usage: { prompt_tokens: tokens, completion_tokens: 5, total_tokens: tokens + 5 } };
@@ -44,6 +53,7 @@ async function open(scratch, { guarded }) {
   const model = await startModel(script);
   const [command, ...args] = MCP_SERVER;
   scratch.write("~/.copilot/mcp-config.json", { mcpServers: { fs: { type: "local", command, args, tools: ["*"] } } });
+  scratch.write("~/.copilot/config.json", { trustedFolders: [scratch.project] });
   if (guarded) await scratch.planguard("init", "--host", "copilot");
   const offline = {
     COPILOT_OFFLINE: "true",
@@ -56,17 +66,30 @@ async function open(scratch, { guarded }) {
     XDG_CACHE_HOME: `${process.env.HOST_SCRATCH}/copilot-cache`,
   };
 
+  let output = "";
   return {
     requests: script.requests,
-    /** The environment that leads the host to the scripted model. */
-    offline,
-    begin: (next) => script.begin(next),
+    shown: () => output,
 
-    async run({ agent, next, prompt = "Add a cache", resume, args: more = [], env, cwd }) {
+    forTerminal(next) {
       script.begin(next);
-      const flags = ["--allow-all-tools", "--output-format", "json", ...(agent === "plan" ? ["--plan"] : []), ...(resume ? [`--resume=${resume}`] : [])];
-      const { stdout } = await runOk(PROGRAM, ["-p", prompt, ...flags, ...more], scratch.options({ cwd, env: { ...offline, ...env } }));
+      return { command: [PROGRAM, "--allow-all-tools"], env: offline };
+    },
+
+    async run({ agent, next, prompt = "Add a cache", resume, patches, env, cwd }) {
+      script.begin(next);
+      const flags = ["--allow-all-tools", "--output-format", "json", "--mode", agent === "plan" ? "plan" : "interactive", ...(resume ? [`--resume=${resume}`] : [])];
+      const model = patches ? { COPILOT_MODEL: PATCH_MODEL } : {};
+      // A prompt that a hook has answered ends with status 1.
+      const { stdout, stderr } = await run(PROGRAM, ["-p", prompt, ...flags], scratch.options({ cwd, env: { ...offline, ...model, ...env } }));
+      output += stdout + stderr;
+      if (!stdout.includes('"sessionId"')) throw new Error(`Copilot ended early\n${stdout}\n${stderr}`);
       return stdout.match(/"sessionId":"([^"]+)"/)[1];
+    },
+
+    async offeredTools() {
+      for (const patches of [false, true]) await this.run({ agent: "build", patches });
+      return script.requests.flatMap((text) => JSON.parse(text).tools.map((tool) => (tool.function ?? tool.custom).name));
     },
 
     planFile: (text) => findPlanFile(text, scratch.path("docs/plans")) ?? text.match(/\/[\w./-]+\/session-state\/[\w-]+\/plan\.md/)?.[0],
@@ -77,4 +100,4 @@ async function open(scratch, { guarded }) {
 const UNWRAPPED = "Copilot CLI's shell cannot be wrapped, so a planner has the read-only list and `shell.enforce` does not reach Build.";
 const noShellWrapper = { toolchain: UNWRAPPED, enforced: UNWRAPPED };
 
-export default { title: `Copilot CLI ${pinnedVersion("@github/copilot")}`, cannot: { ...noShellWrapper, patch: "Copilot CLI offers this model no patch tool.", ...noWorktreeTools("Copilot CLI") }, open };
+export default { title: `Copilot CLI ${pinnedVersion("@github/copilot")}`, patchesApart: true, cannot: { ...noShellWrapper, "docs-plans": "Copilot CLI's plan mode keeps the plan in its own folder.", ...noWorktreeTools("Copilot CLI") }, open };

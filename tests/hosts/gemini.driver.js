@@ -80,6 +80,16 @@ async function open(scratch, { guarded }) {
       return stdout.match(/"session_id":"([^"]+)"/)[1];
     },
 
+    forTerminal(next) {
+      script.begin(next);
+      return { command: [process.execPath, PROGRAM, "-m", "gemini-2.5-pro"], env: { ...OFFLINE, GOOGLE_GEMINI_BASE_URL: model.url } };
+    },
+
+    async offeredTools() {
+      for (const agent of ["plan", "build"]) await this.run({ agent });
+      return script.requests.flatMap((text) => JSON.parse(text).tools[0].functionDeclarations.map(({ name }) => name));
+    },
+
     planFile(text) {
       const ownDirectory = text.match(/\.gemini\/tmp\/[\w/-]+\/plans/)?.[0];
       if (!ownDirectory) return findPlanFile(text, scratch.path("docs/plans"));

@@ -33,6 +33,16 @@ export function driverFor(version, cannot) {
           if (cwd) host.stubSdk(`${cwd}/.opencode`);
           return (await host.run({ agent, session: resume, cwd, script: scriptOf(host, next), model: patches && PATCH_MODEL })).session;
         },
+        async offeredTools() {
+          const names = [];
+          for (const model of [undefined, PATCH_MODEL]) {
+            const [{ body, text }] = (await host.run({ agent: "build", model })).turns;
+            // Those that only code mode can call are named in its description.
+            const coded = [...text.matchAll(/tools\.opencode\.(\w+)/g)].map(([, name]) => `opencode_${name}`);
+            names.push(...body.tools.map((tool) => tool.function.name), ...coded);
+          }
+          return names;
+        },
         planFile: (text) =>
           guarded ? findPlanFile(text, scratch.path("docs/plans")) : scratch.path(`${version.stockPlans}/plan.md`),
         close: () => host.close(),

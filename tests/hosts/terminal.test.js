@@ -2,9 +2,9 @@
 // model's requests are what is judged.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DOCS_POLICY, inTurn, openGuarded, shell, write } from "./command-hosts.js";
+import { DOCS_POLICY, inTurn, openGuarded, own, shell, write } from "./command-hosts.js";
+import { GATE_POLICY, PLAN, approvalOf } from "./gate.js";
 import { OpenCode, V2 } from "./opencode-host.js";
-import { pinned } from "./support/scratch.js";
 import { Terminal, terminalSkipReason } from "./support/terminal.js";
 
 const skip = terminalSkipReason();
@@ -75,16 +75,9 @@ test("claude: in the terminal, plan mode is guarded, and the approval dialog han
   const { scratch, host } = await openGuarded(t, "claude", { policy: DOCS_POLICY, settings });
   const changes = [write(scratch.path("src/a.txt")), shell("echo x > src/shell.txt")];
 
-  // One headless run connects `next` to the driver's model, and shows the environment that leads the host there.
   let next = inTurn();
-  const options = t.mock.method(scratch, "options");
-  await host.run({ agent: "build", next: (request) => next(request) });
-  const { env } = options.mock.calls[0].result;
-
-  const firstStartDone = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: [env.ANTHROPIC_API_KEY] } };
-  scratch.write("~/.claude.json", { ...JSON.parse(scratch.read("~/.claude.json")), ...firstStartDone });
-  const command = [pinned("@anthropic-ai/claude-code-linux-x64/claude"), "--permission-mode", "acceptEdits"];
-  const terminal = await Terminal.open(t, scratch, command, env);
+  const { command, env } = host.forTerminal((request) => next(request));
+  const terminal = await Terminal.open(t, scratch, [...command, "--permission-mode", "acceptEdits"], env);
 
   await terminal.see("accept edits on");
   await terminal.press("BTab");
@@ -106,4 +99,57 @@ test("claude: in the terminal, plan mode is guarded, and the approval dialog han
   assert.ok(compacted.includes(REMINDER) && compacted.includes(plan));
   assert.ok(!compacted.includes("The plan for this session is"), "the handoff came before the approval");
   await assertBuilt(scratch, plan, approved);
+});
+
+test("opencode: in the terminal, Build waits until the person types /planguard approve", { skip }, async (t) => {
+  const host = await OpenCode.guarded(t, V2, { policy: GATE_POLICY });
+  const { scratch } = host;
+  const terminal = await Terminal.open(t, scratch, [V2.binary, ...V2.runFlags]);
+  const prompt = (text, script) => say(terminal, `${text} ${host.model.mainCue(script)}`);
+
+  await terminal.see("Build · m scripted");
+  await terminal.press("BTab");
+  await terminal.see("Plan · m scripted");
+  await prompt("Add a cache.", [host.writePlan(PLAN), { tool: "planguard_plan_ready", input: {} }]);
+  await terminal.see("Done.", "/planguard approve");
+
+  await terminal.press("BTab");
+  await terminal.see("Build · m scripted");
+  await prompt("Carry it out.", [host.write("src/a.txt")]);
+  assert.equal(scratch.read("src/a.txt"), "original\n");
+
+  const { turns } = await host.record(async () => {
+    await terminal.enter("/planguard approve looks good");
+    await terminal.see("Carry it out.", "Approved");
+  });
+  assert.deepEqual([await approvalOf(scratch), turns.length], ["opencode", 0]);
+  await prompt("Go on.", [host.write("src/a.txt")]);
+  assert.equal(scratch.read("src/a.txt"), "changed\n");
+});
+
+test("claude: in the terminal, a yes in its dialog approves the plan, and /planguard takes that back and gives it again", { skip }, async (t) => {
+  const settings = { disableAutoMode: "disable", promptSuggestionEnabled: false };
+  const { scratch, host } = await openGuarded(t, "claude", { policy: GATE_POLICY, settings });
+  let next = inTurn((request) => write(host.planFile(request), PLAN), own("plan_ready", {}), { kind: "tool", name: "ExitPlanMode" }, write(scratch.path("src/first.txt")));
+  const { command, env } = host.forTerminal((request) => next(request));
+  const terminal = await Terminal.open(t, scratch, [...command, "--permission-mode", "plan"], env);
+
+  await terminal.see("plan mode on");
+  await terminal.enter("Add a cache.");
+  await terminal.accept("Yes, auto-accept edits");
+  await turnEnd(terminal, "Add a cache.");
+  assert.deepEqual([await approvalOf(scratch), scratch.exists("src/first.txt")], ["claude", true]);
+
+  await terminal.enter("/planguard reject too vague");
+  await terminal.until("the rejection", async () => (await approvalOf(scratch)) === null);
+  next = inTurn(write(scratch.path("src/second.txt")));
+  await say(terminal, "Carry on.");
+  await terminal.see("Carry on.", "/planguard approve");
+  assert.equal(scratch.exists("src/second.txt"), false);
+
+  await terminal.enter("/planguard approve after all");
+  await terminal.see("Carry on.", "Approved");
+  next = inTurn(write(scratch.path("src/second.txt")));
+  await say(terminal, "Go on.");
+  assert.ok(scratch.exists("src/second.txt"));
 });
