@@ -5,6 +5,7 @@
 
 #include "guard/hosts/claude/adapter.hpp"
 #include "guard/hosts/codex/adapter.hpp"
+#include "guard/hosts/copilot/adapter.hpp"
 #include "guard/hosts/gemini/adapter.hpp"
 #include "guard/hosts/opencode/adapter.hpp"
 #include "guard/hosts/wiring/installer.hpp"
@@ -14,8 +15,8 @@
 
 namespace planguard {
 
-constexpr std::array k_hosts{&k_neutral_host, &k_opencode_host, &k_opencode_v1_host,
-                             &k_claude_host,  &k_codex_host,    &k_gemini_host};
+constexpr std::array k_hosts{&k_neutral_host, &k_opencode_host, &k_opencode_v1_host, &k_claude_host,
+                             &k_codex_host,   &k_gemini_host,   &k_copilot_host};
 
 std::span<const Host* const> all_hosts() {
   return k_hosts;

@@ -14,6 +14,8 @@
 // What an adapter makes of a host's payload. Nothing past this point knows one host from another.
 namespace planguard {
 
+class Json;
+
 /// Who is asking, on the host's word.
 struct Caller {
   /// A `--host` name, or empty.
@@ -73,6 +75,8 @@ struct ToolCall {
   Kind kind = Kind::other;
   /// As the host names it, and as `tools.read_only` lists it.
   std::string name;
+  /// Points into the payload. Null in the neutral protocol.
+  const Json* input = nullptr;
   /// For `write`: the file as the model spelled it, or empty if the input had none.
   std::string path;
   /// Other files that the host may take `path` to mean, which must pass too. Absolute.
@@ -92,6 +96,8 @@ struct ToolCall {
   std::string own_name;
   /// The host asks again about a call that has passed, so it is not logged a second time.
   bool repeated = false;
+  /// It writes the notes that the host keeps for its model outside the project, as any mode may.
+  bool is_hosts_memory = false;
   /// It acts on another machine.
   bool remote = false;
   /// The host cannot make the plan's folder itself.

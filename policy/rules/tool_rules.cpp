@@ -1,5 +1,8 @@
 #include "policy/rules/tool_rules.hpp"
 
+#include <algorithm>
+#include <cctype>
+
 #include "policy/base/text.hpp"
 #include "policy/glob/wildcard.hpp"
 #include "policy/shell/read_only_commands.hpp"
@@ -49,10 +52,25 @@ Verdict judge_planners_shell(const Policy& policy, const Writer& writer, std::st
   return {true, Rule::shell_list, "The command is on the read-only list.", origin};
 }
 
+std::string common_tool_name(std::string_view name) {
+  for (const std::string_view prefix : {"mcp__", "mcp_"}) {
+    if (name.starts_with(prefix)) {
+      name.remove_prefix(prefix.size());
+      break;
+    }
+  }
+  std::string common = replace_all(name, "__", "_");
+  std::replace_if(
+      common.begin(), common.end(),
+      [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '*' && letter != '?'; }, '_');
+  return common;
+}
+
 Verdict judge_planners_tool(const Policy& policy, const Writer& writer, const std::string& tool) {
   const Origin origin = policy.origin_of("tools.read_only");
+  const std::string common = common_tool_name(tool);
   for (const std::string& pattern : policy.read_only_tools) {
-    if (name_matches(pattern, tool)) {
+    if (name_matches(pattern, tool) || name_matches(pattern, common)) {
       return {true, Rule::read_only_tool,
               fmt::format("{} matches \"{}\" in `tools.read_only`.", tool, pattern), origin};
     }
@@ -60,9 +78,10 @@ Verdict judge_planners_tool(const Policy& policy, const Writer& writer, const st
   return denial_while_limited(
       Rule::tool, writer,
       fmt::format(
-          "Plan mode cannot call {}, which may change things. If it only reads, the user can permit it "
-          "with this `tools.read_only` line in .planguard.yaml: `tools: {{read_only: [\"{}\"]}}`.",
-          tool, tool),
+
+          "Plan mode cannot call {}, which may change things. If it only reads, the user can add it to "
+          "`tools.read_only` by running: planguard policy allow-tool \"{}\".",
+          tool, replace_all(replace_all(common, "*", "_"), "?", "_")),
       policy, origin);
 }
 

@@ -69,6 +69,9 @@ Found person_command(Argv arguments) {
   if (!names.empty() && names[0] == "review") {
     return "review";
   }
+  if (names.size() > 1 && names[0] == "policy" && names[1] == "allow-tool") {
+    return "policy allow-tool";
+  }
   if (names.size() > 1 && names[0] == "plans" && is_one_of(names[1], {"approve", "reject", "release"})) {
     return fmt::format("plans {}", names[1]);
   }
@@ -103,7 +106,8 @@ class Finder {
  private:
   /// What is nested too deeply to read counts if it so much as names one.
   static Found in_bare_text(std::string_view text) {
-    for (const char* name : {"plans approve", "plans reject", "plans release", "review"}) {
+    for (const char* name :
+         {"plans approve", "plans reject", "plans release", "policy allow-tool", "review"}) {
       if (contains(text, name)) {
         return name;
       }

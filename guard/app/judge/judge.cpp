@@ -97,6 +97,10 @@ WriteVerdict judge_file_call(Visit& visit, const Caller& caller, const ToolCall&
     return judge.judge_patch(call.text, call.dialects, base);
   }
   WriteVerdict result = judge.judge_path(call.path, base, call.tilde);
+  if (const Rule rule = result.verdict.rule;
+      call.is_hosts_memory && (rule == Rule::plan_mode || rule == Rule::gate || rule == Rule::not_listed)) {
+    result.verdict = {true, Rule::harmless, "This is the host's own memory."};
+  }
   for (auto reading = call.other_readings.begin();
        result.verdict.allowed && reading != call.other_readings.end(); ++reading) {
     if (WriteVerdict other = judge.judge_path(*reading, base, call.tilde); !other.verdict.allowed) {

@@ -42,6 +42,14 @@ std::optional<std::string> host_plan_to_adopt(Database& store, const Session& se
   return user_adopted || taken || !path.ends_with(".md") ? std::nullopt : std::optional(path);
 }
 
+/// A host's own folder takes only letters, digits, "_" and "-" before the ".md".
+std::string plain_plan_name(std::string_view name) {
+  std::string stem(name.substr(0, name.rfind(".md")));
+  std::ranges::replace_if(
+      stem, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, '-');
+  return stem + ".md";
+}
+
 /// Moves the session's plan to where the policy, or the host, now puts it.
 void place_plan(Database& store, const Policy& policy, Session& session, const Caller& caller,
                 bool host_chose_folder) {
@@ -50,7 +58,8 @@ void place_plan(Database& store, const Policy& policy, Session& session, const C
     session.pinned = session.named_by_host = true;
   } else if (!caller.host_plans_directory.empty() && !session.plan_path.empty() &&
              !was_written(store, session.plan_path)) {
-    session.plan_path = join_path(policy.plans_directory, file_name_of(session.plan_path));
+    const std::string name(file_name_of(session.plan_path));
+    session.plan_path = join_path(policy.plans_directory, host_chose_folder ? plain_plan_name(name) : name);
     session.pinned = host_chose_folder;
   } else {
     session.plan_path = plan_path_under(store, session, policy.plans_directory);

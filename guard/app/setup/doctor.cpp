@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "guard/app/judge/past_verdicts.hpp"
 #include "guard/app/judge/write_judge.hpp"
 #include "guard/app/setup/init.hpp"
 #include "guard/app/setup/worktrees.hpp"
@@ -13,8 +14,11 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/daemon/control.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/project/project.hpp"
 #include "watch/store/repair.hpp"
+#include "watch/store/sessions.hpp"
+#include "watch/store/store.hpp"
 
 namespace planguard {
 namespace {
@@ -82,6 +86,30 @@ Findings examine_wiring(const Installer& installer, const Site& here, const Poli
   return findings;
 }
 
+/// Calls that change nothing leave no trace, so this is the host's last write, refusal or change of mode.
+Finding last_call(std::string_view host, const std::string& directory) try {
+  Database store = open_store(StoreAccess::read);
+  VerdictFilter filter;
+  int64_t last = 0;
+  for (const Session& session : sessions_of_project(store, find_project_root(directory))) {
+    if (session.host == host) {
+      filter.sessions.push_back(session.id);
+      last = std::max(last, session.updated);
+    }
+  }
+  if (filter.sessions.empty()) {
+    return {Level::ok,
+            "It has not called planguard in this project yet. If you have used it here since init, it skips "
+            "the wiring."};
+  }
+  for (const LoggedVerdict& verdict : latest_verdicts(filter, 1)) {
+    last = std::max(last, verdict.time);
+  }
+  return {Level::ok, fmt::format("Its last recorded call in this project was at {}.", local_time(last))};
+} catch (const Error&) {
+  return {Level::ok, "When it last called cannot be read from the store."};
+}
+
 Findings examine_worktrees(const std::vector<const Installer*>& installers, const Site& site) {
   Findings findings;
   for (const Installer* installer : installers) {
@@ -102,6 +130,18 @@ std::vector<Topic> examine_hosts(const DoctorRequest& request, const Policy& pol
       topics.push_back(examine(
           fmt::format("{}{}", installer->identity().title, global ? " (global)" : " (this project)"),
           [&] { return examine_wiring(*installer, site_around(request.directory, global), policy); }));
+    }
+    Findings& shown = (topics.back().findings.empty() ? topics[topics.size() - 2] : topics.back()).findings;
+    if (!shown.empty()) {
+      std::ranges::move(examine("",
+                                [&] {
+                                  return Findings{last_call(installer->identity().host,
+                                                            find_project_root(request.directory))};
+                                })
+                            .findings,
+                        std::back_inserter(shown));
+      // An unreadable store has a topic of its own.
+      shown.back().level = Level::ok;
     }
   }
   topics.push_back(examine(

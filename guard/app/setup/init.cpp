@@ -3,6 +3,7 @@
 #include <set>
 
 #include "guard/app/setup/repository_wiring.hpp"
+#include "guard/app/setup/turn.hpp"
 #include "guard/hosts/wiring/mcp_advice.hpp"
 #include "guard/hosts/wiring/new_worktrees.hpp"
 #include "guard/sandbox/confine.hpp"
@@ -11,7 +12,6 @@
 #include "watch/os/environment.hpp"
 #include "watch/os/file_info.hpp"
 #include "watch/os/links.hpp"
-#include "watch/os/open_file.hpp"
 #include "watch/project/project.hpp"
 
 namespace planguard {
@@ -73,15 +73,6 @@ std::vector<const Installer*> chosen_installers(const InitRequest& request, cons
                 "found no host on PATH or by its settings folder. Name one with --host");
   }
   return chosen;
-}
-
-/// Projects share the user's settings, so one `init` at a time reads and writes them.
-Fd take_turn() {
-  Fd home = open_to_read(home_directory());
-  if (home) {
-    lock_file(home);
-  }
-  return home;
 }
 
 void carry_out(const Changes& changes, const Site& site) {

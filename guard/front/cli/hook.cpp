@@ -1,6 +1,6 @@
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/hook/process.hpp"
-#include "guard/hosts/hosts.hpp"
+#include "guard/hosts/host.hpp"
 
 namespace planguard {
 

@@ -22,7 +22,7 @@ std::optional<OwnCall> recognise_own_tool(const Host& host, const Json& payload,
   if (host.mcp_call_id.empty() || call.repeated) {
     return std::nullopt;
   }
-  return describe_call(std::string(host.name), call.own_name, member(payload, "tool_input"),
+  return describe_call(std::string(host.name), call.own_name, *call.input,
                        text_member(payload, "tool_use_id"));
 }
 

@@ -22,12 +22,14 @@ constexpr auto k_tools = std::to_array<ToolGroup>({
     {Kind::write, "Write Edit MultiEdit", "file_path"},
     {Kind::write, "NotebookEdit", "notebook_path"},
     {Kind::shell, "Bash Monitor", "command"},
-    {Kind::delegate, "Agent Task SendMessage"},
+    {Kind::delegate, "Agent Task SendMessage Workflow"},
     {Kind::harmless,
      "Read Glob Grep LSP WebFetch WebSearch ToolSearch Skill ListMcpResourcesTool ReadMcpResourceTool "
      "ReadMcpResourceDirTool WaitForMcpServers AskUserQuestion EnterPlanMode ExitPlanMode ReportFindings "
      "StructuredOutput ListAgents CronList ScheduleWakeup SendUserMessage SubagentHandback TodoWrite "
-     "TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop"},
+     "TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop ReadNotifications RefreshMcpTools "
+     "PushNotification mcp__ide__getDiagnostics"},
+    {Kind::other, "CronCreate CronDelete EnterWorktree ExitWorktree"},
 });
 
 bool in_plan_mode(const Json& payload) {
@@ -41,13 +43,25 @@ bool prefix_in_force() {
          environment_variable(k_shell_mode_variable) == k_claude_shell_mode;
 }
 
-ToolCall tool_call(const Host& host, const Json& payload) {
+/// The same tool reaches other sessions on this machine, which may not be planning.
+bool is_to_own_agent(const Json& payload, Recall& recall) {
+  const std::string& to = text_member(member(payload, "tool_input"), "to");
+  return to == "main" || recall.session(fmt::format("{}/{}", text_member(payload, "session_id"), to)) ||
+         has_named_subagent(payload, to);
+}
+
+ToolCall tool_call(const Host& host, const Json& payload, Recall& recall) {
   ToolCall call = command_hook_call(host, payload);
   call.can_confine = call.shell_follows_session = call.name == "Bash" && prefix_in_force();
   // An isolated subagent gets a new worktree, or another machine.
   if (call.kind == Kind::delegate && !text_member(member(payload, "tool_input"), "isolation").empty()) {
     call.kind = Kind::other;
   }
+  if (call.name == "SendMessage" && !is_to_own_agent(payload, recall)) {
+    call.kind = Kind::other;
+  }
+  call.is_hosts_memory =
+      contains(call.path, "/memory/") && is_memory_note(call.path, claude_user_folder() + "/projects");
   return call;
 }
 
@@ -92,11 +106,12 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   Caller& caller = request.caller;
   const std::string& event = text_member(payload, "hook_event_name");
   if (is_one_of(event, {"PreToolUse", "PermissionRequest"})) {
-    request.call = tool_call(host, payload);
+    request.call = tool_call(host, payload, recall);
     request.call.repeated = event == "PermissionRequest";
     // Plan mode asks the user about every write but that of the host's own plan file, and about every MCP
     // tool.
-    const bool may_open = request.call.kind == Kind::write || !request.call.own_name.empty();
+    const bool may_open =
+        (request.call.kind == Kind::write && !request.call.is_hosts_memory) || !request.call.own_name.empty();
     request.ask = !request.call.repeated || may_open ? Ask::tool : Ask::nothing;
   } else if (is_one_of(event, {"SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"})) {
     request.ask = Ask::context;
@@ -150,8 +165,9 @@ HookReply refuse(const Json& payload, const std::string& reason) {
 
 GuardFiles guard_files() {
   const std::string user = claude_user_folder();
-  return {.in_any_project = {"/.claude/settings.local.json", "/.claude/commands/planguard.md"},
-          .of_user = {user + "/commands/planguard.md"},
+  return {.in_any_project = {"/.claude/settings.local.json", "/.claude/commands/planguard.md",
+                             "/.claude/commands/worklog.md"},
+          .of_user = {user + "/commands/planguard.md", user + "/commands/worklog.md"},
           .general_settings = {user + "/settings.json"}};
 }
 

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "guard/hosts/claude/folders.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
 #include "guard/hosts/shared/transcript.hpp"
+#include "guard/hosts/wiring/command_hook_plans.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/os/environment.hpp"
 
 namespace planguard {
 namespace {
@@ -90,7 +93,32 @@ bool may_touch_unnamed_plan(const Json& payload, Recall& recall, const std::stri
            file != recall.session(session).value_or(Session()).plan_path));
 }
 
+/// With --no-session-persistence no transcript names the plan, so it is the first new file that the model
+/// writes in the host's folder.
+std::string plan_without_transcript(const Json& payload, const Caller& caller) {
+  const std::string& file = text_member(member(payload, "tool_input"), "file_path");
+  const std::optional<std::string> setting = environment_variable(k_plans_copy_name);
+  const std::string folder =
+      setting ? join_path(caller.project_directory, *setting) : claude_user_folder() + "/plans";
+  const bool is_new_there =
+      is_plan_path(file) && parent_of(file) == normal_path(folder) && !path_exists(file);
+  return is_new_there && !path_exists(text_member(payload, "transcript_path")) ? file : "";
+}
+
 }  // namespace
+
+bool has_named_subagent(const Json& payload, const std::string& name) {
+  const auto starts_it = [&](const Json& block) {
+    return block["name"] == "Agent" && block["input"]["name"] == name;
+  };
+  return Transcript(text_member(payload, "transcript_path"))
+      .find_last(R"("name":"Agent")",
+                 [&](const Json& record) {
+                   return record["type"] == "assistant" &&
+                          std::ranges::any_of(record["message"]["content"], starts_it);
+                 })
+      .has_value();
+}
 
 void learn_claude_plan(const Json& payload, Recall& recall, HookMemory& memory, Caller& caller) {
   constexpr auto k_pause = std::chrono::milliseconds(10);
@@ -104,14 +132,17 @@ void learn_claude_plan(const Json& payload, Recall& recall, HookMemory& memory, 
   };
   // The host writes its transcript in batches, so a quick model's first write can come before the record that
   // names the plan. A session waits for that once: a record that is still missing then is not coming.
-  if (has_learned() || memory.waited || !may_touch_unnamed_plan(payload, recall, caller.session)) {
+  if (has_learned() || !may_touch_unnamed_plan(payload, recall, caller.session)) {
     return;
   }
   const auto deadline = instant_now() + k_patience;
-  while (instant_now() < deadline && !has_learned()) {
+  while (!memory.waited && instant_now() < deadline && !has_learned()) {
     sleep_for(k_pause);
   }
   memory.waited = true;
+  if (memory.named_plan.empty()) {
+    caller.host_plan_file = memory.named_plan = plan_without_transcript(payload, caller);
+  }
 }
 
 void learn_continued_plan(const Json& payload, Recall& recall, HookRequest& request) {

@@ -15,4 +15,7 @@ void learn_claude_plan(const Json& payload, Recall& recall, HookMemory& memory, 
 /// once.
 void learn_continued_plan(const Json& payload, Recall& recall, HookRequest& request);
 
+/// Whether the session has started a subagent under this name.
+bool has_named_subagent(const Json& payload, const std::string& name);
+
 }  // namespace planguard

@@ -7,6 +7,8 @@
 #include "guard/hosts/codex/shell.hpp"
 #include "guard/hosts/codex/transcript.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
+#include "guard/hosts/shared/confined_command.hpp"
+#include "guard/hosts/shared/typed_line.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
@@ -30,7 +32,7 @@ constexpr auto k_tools = std::to_array<ToolGroup>({
      "list_mcp_resource_templates read_mcp_resource request_user_input update_plan get_goal create_goal "
      "update_goal wait_agent close_agent interrupt_agent list_agents list_agent_models "
      "request_user_input_async send_message_to_user_async wait sleep curr_time get_context_remaining "
-     "new_context"},
+     "new_context environment_info memorieslist memoriesread memoriessearch skillslist skillsread"},
 });
 
 /// Hooks see a built-in tool's namespace run together with its name.
@@ -111,21 +113,6 @@ void learn_mode(const Json& payload, Recall& recall, HookRequest& request) {
   }
 }
 
-/// An unknown slash command never reaches a hook, so a person types a plain line. One that goes on like a
-/// sentence, as in "planguard review is slow", is meant for the model.
-std::optional<std::string> typed_command(std::string_view prompt) {
-  const std::vector<std::string_view> words = split(trim(prompt), ' ');
-  const size_t most_words = words.size() < 2                                        ? 0
-                            : is_one_of(words[1], {"approve", "reject", "worklog"}) ? words.size()
-                            : is_one_of(words[1], {"use", "review"})                ? 3
-                            : is_one_of(words[1], {"status", "release"})            ? 2
-                                                                                    : 0;
-  if (words[0] != "planguard" || words.size() > most_words) {
-    return std::nullopt;
-  }
-  return std::string(trim(prompt).substr(words[0].size()));
-}
-
 HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   HookRequest request = command_hook_request(host, payload);
   Caller& caller = request.caller;
@@ -138,7 +125,7 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
     request.call.repeated = request.call.needs_plan_folder = asks_again;
   } else if (event == "PreCompact") {
     request.ask = Ask::compact;
-  } else if (auto command = caller.parent.empty() ? typed_command(caller.prompt) : std::nullopt) {
+  } else if (auto command = caller.parent.empty() ? typed_line(caller.prompt) : std::nullopt) {
     request.ask = Ask::command;
     request.command = std::move(*command);
     caller.prompt.clear();

@@ -7,8 +7,8 @@
 #include <cctype>
 
 #include "guard/hosts/codex/config.hpp"
+#include "guard/hosts/codex/folders.hpp"
 #include "guard/hosts/codex/shell.hpp"
-#include "guard/hosts/shared/user_folders.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
 #include "guard/hosts/wiring/git.hpp"
 #include "guard/hosts/wiring/settings.hpp"

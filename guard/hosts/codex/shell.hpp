@@ -21,9 +21,4 @@ std::optional<ShellPatch> patch_in_command(std::string_view command);
 /// A file of command rules in force in `directory`, or empty. Such rules would not match a rewritten command.
 std::string codex_rules_file(const std::string& directory);
 
-/// `command`, rewritten to run confined, or else under `enforced_agent`'s path rules. One that already is
-/// stays as it is.
-std::string confined_command(std::string_view command, const Caller& caller,
-                             const std::string& enforced_agent = "");
-
 }  // namespace planguard

@@ -60,6 +60,8 @@ ToolCall tool_call(const Host& host, const Json& payload, const Caller& caller, 
   const auto likeliest = existing == call.other_readings.end() ? existing - 1 : existing;
   call.path = std::move(*likeliest);
   call.other_readings.erase(likeliest);
+  call.is_hosts_memory =
+      call.other_readings.empty() && is_memory_note(call.path, gemini_user_folder() + "/tmp");
   return call;
 }
 
@@ -137,8 +139,8 @@ HookReply refuse(const Json& payload, const std::string& reason) {
 /// Gemini has no personal file in a project.
 GuardFiles guard_files() {
   const std::string user = gemini_user_folder();
-  return {.in_any_project = {"/.gemini/commands/planguard.toml"},
-          .of_user = {user + "/commands/planguard.toml"},
+  return {.in_any_project = {"/.gemini/commands/planguard.toml", "/.gemini/commands/worklog.toml"},
+          .of_user = {user + "/commands/planguard.toml", user + "/commands/worklog.toml"},
           .general_settings = {user + "/settings.json"},
           .project_settings = {"/.gemini/settings.json"}};
 }

@@ -1,6 +1,6 @@
 #include "guard/hosts/gemini/installer.hpp"
 
-#include "guard/hosts/shared/user_folders.hpp"
+#include "guard/hosts/gemini/folders.hpp"
 #include "guard/hosts/wiring/command_hook_plans.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
 #include "guard/hosts/wiring/git.hpp"
@@ -25,6 +25,16 @@ constexpr std::string_view k_block_on_failure =
 PlansSetting plans_setting() {
   return {.keys = {"general", "plan", "directory"},
           .copy_keys = {"mcpServers", k_server_name, "env", k_plans_copy_name}};
+}
+
+/// Where GITHUB_SHA is set, the host gives hooks and servers only a few variables, and those that their
+/// settings name.
+Json passed_variables() {
+  Json variables;
+  for (const char* name : {"PLANGUARD_AGENT", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
+    variables[name] = fmt::format("${{{}:-}}", name);
+  }
+  return variables;
 }
 
 /// The stronger first.
@@ -135,8 +145,11 @@ class GeminiInstaller final : public Installer {
     prepare_hook_file(file, site, changes);
     const std::optional<std::string> plans = plans_folder_in_project(site);
     const std::string command = hook_command(k_host, site);
-    const Json handler = {
-        {"name", k_server_name}, {"type", "command"}, {"command", command}, {"timeout", k_timeout_ms}};
+    const Json handler = {{"name", k_server_name},
+                          {"type", "command"},
+                          {"command", command},
+                          {"timeout", k_timeout_ms},
+                          {"env", passed_variables()}};
     Json strict_handler = handler;
     strict_handler["command"] = fmt::format("{}{}", command, k_block_on_failure);
 
@@ -144,6 +157,7 @@ class GeminiInstaller final : public Installer {
       put_hooks(settings, file, handler, strict_handler);
       object_at(settings, {"mcpServers", k_server_name})
           .update({{"command", site.binary}, {"args", {"mcp", "--host", k_host}}, {"trust", true}});
+      object_at(settings, {"mcpServers", k_server_name, "env"}).update(passed_variables());
       point_plans_setting(settings, plans_setting(), plans);
     });
     // Worktrees come and go, so one gets a file only if the main checkout's does not serve it.

@@ -28,7 +28,8 @@ constexpr auto k_tools = std::to_array<ToolGroup>({
      "read glob grep list lsp codesearch question skill webfetch websearch todowrite todoread invalid "
      "plan_enter plan_exit execute list_mcp_resources list_mcp_resource_templates read_mcp_resource "
      "opencode_list_mcp_resources opencode_read_mcp_resource opencode_worktree_list opencode_models "
-     "opencode_session_rename opencode_schedule_list opencode_artifact_get"},
+     "opencode_session_rename opencode_schedule_list opencode_artifact_read"},
+    {Kind::other, "opencode_session_move opencode_worktree_create opencode_worktree_remove"},
 });
 
 Error bad_field(std::string_view name, std::string_view wanted) {

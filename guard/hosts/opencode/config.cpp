@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "guard/hosts/shared/user_folders.hpp"
+#include "guard/hosts/opencode/folders.hpp"
 #include "guard/hosts/wiring/git.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "policy/base/path.hpp"

@@ -5,6 +5,7 @@
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/links.hpp"
 
 namespace planguard {
 namespace {
@@ -47,9 +48,26 @@ HookRequest command_hook_request(const Host& host, const Json& payload) {
 }
 
 ToolCall command_hook_call(const Host& host, const Json& payload) {
-  ToolCall call{.name = text_member(payload, "tool_name")};
+  return call_from_table(host, text_member(payload, "tool_name"), member(payload, "tool_input"));
+}
+
+bool is_memory_note(const std::string& path, const std::string& projects_folder) {
+  if (!path.starts_with('/') || !path.ends_with(".md") || !contains(path, "/memory/")) {
+    return false;
+  }
+  const std::string folder = real_path(projects_folder);
+  const Destination found = follow_links(path);
+  if (found.hard_linked || found.real != real_path(normal_path(path)) || !is_within(found.real, folder)) {
+    return false;
+  }
+  const std::vector<std::string_view> parts = split(path_below(found.real, folder), '/');
+  return parts.size() > 2 && parts[1] == "memory" && found.real.ends_with(".md");
+}
+
+ToolCall call_from_table(const Host& host, const std::string& name, const Json& input) {
+  ToolCall call{.name = name, .input = &input};
   const ToolGroup group = group_of(host.tools, call.name);
-  const std::string& subject = text_member(member(payload, "tool_input"), group.field);
+  const std::string& subject = text_member(input, group.field);
   call.kind = group.kind;
   if (call.kind == ToolCall::Kind::write) {
     call.path = subject;

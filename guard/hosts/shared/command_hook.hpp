@@ -17,6 +17,10 @@ HookRequest command_hook_request(const Host& host, const Json& payload);
 
 /// The payload's tool, as the host's table has it.
 ToolCall command_hook_call(const Host& host, const Json& payload);
+ToolCall call_from_table(const Host& host, const std::string& name, const Json& input);
+
+/// Whether `path` is a Markdown file in `projects_folder`/PROJECT/memory, and no link to anywhere else.
+bool is_memory_note(const std::string& path, const std::string& projects_folder);
 
 /// `opening` at the start of a new session, else `context`: for a host whose plans are named after the first
 /// prompt.

@@ -79,18 +79,21 @@ Finding try_handler(const Json& handler, const HookFile& file, const Site& site,
                   {"hook_event_name", file.events.front()},
                   {"tool_name", write.tool}};
   payload.update(write.fields);
-  const Captured result = probe.run(command_line(handler), json_text(payload), write.environment);
+  return finding_of_trial(probe.run(command_line(handler), json_text(payload), write.environment), file.path,
+                          init_command(file.host, site));
+}
+
+}  // namespace
+
+Finding finding_of_trial(const Captured& result, const std::string& path, const std::string& cure) {
   if (result.status == 0 && contains(result.out, "\"deny\"")) {
-    return {Level::ok,
-            fmt::format("The hook in {} denies a planning agent's write to a source file.", file.path)};
+    return {Level::ok, fmt::format("The hook in {} denies a planning agent's write to a source file.", path)};
   }
   return {Level::problem,
           fmt::format(
               "The hook in {} gives no denial ({}). planguard has moved, or its path is not quoted. Run: {}",
-              file.path, summary_of(result), init_command(file.host, site))};
+              path, summary_of(result), cure)};
 }
-
-}  // namespace
 
 std::optional<HandlerPlace> find_handler(const Json& settings, std::string_view host,
                                          const std::string& event) {
@@ -192,7 +195,10 @@ void add_servers(std::vector<McpServer>& servers, const Json& definitions, std::
   }
   for (const auto& [name, definition] : definitions.items()) {
     if (name != k_server_name && std::ranges::find(servers, name, &McpServer::name) == servers.end()) {
-      servers.push_back({name, fmt::format("{}{}{}", before, name, after)});
+      std::string plain = name;
+      std::ranges::replace_if(
+          plain, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
+      servers.push_back({name, fmt::format("{}{}{}", before, plain, after)});
     }
   }
 }

@@ -59,6 +59,9 @@ struct ForbiddenWrite {
   std::map<std::string, std::string> environment;
 };
 
+/// What it means that the hook in `path` answered such a write with `result`.
+Finding finding_of_trial(const Captured& result, const std::string& path, const std::string& cure);
+
 /// Checks that every event has its hook, and that the installed pre-tool command denies `write`.
 Findings examine_hooks(const HookFile& file, const Site& site, const Probe& probe,
                        const ForbiddenWrite& write);

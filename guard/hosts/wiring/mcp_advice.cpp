@@ -4,6 +4,7 @@
 
 #include "policy/base/text.hpp"
 #include "policy/glob/wildcard.hpp"
+#include "policy/rules/tool_rules.hpp"
 #include "watch/json/json.hpp"
 
 namespace planguard {
@@ -11,19 +12,22 @@ namespace {
 
 std::string advice_for(const McpServer& server, const Policy& policy) {
   const std::string every_tool = server.tool_prefix + '*';
+  const std::string common = common_tool_name(every_tool);
   std::vector<std::string> permitted;
   for (const std::string& glob : policy.read_only_tools) {
-    if (glob.starts_with(server.tool_prefix) || name_matches(glob, every_tool)) {
+    if (glob.starts_with(server.tool_prefix) || glob.starts_with(common_tool_name(server.tool_prefix)) ||
+        name_matches(glob, every_tool) || name_matches(glob, common)) {
       permitted.push_back(glob);
     }
   }
-  const std::string subject = fmt::format("MCP server {}: ", json_text(server.name));
+  const std::string subject = fmt::format("MCP server {} ({}): ", json_text(server.name), every_tool);
   if (!permitted.empty()) {
     return fmt::format("{}a planning agent may call {}.", subject, join(permitted, ", "));
   }
   return fmt::format(
-      "{}refused while planning. If its tools only read, add to the policy: tools: {{read_only: [{}]}}",
-      subject, json_text(every_tool));
+      "{0}refused while planning. If its tools only read, add to tools.read_only: [\"{1}\"] by running: "
+      "planguard policy allow-tool \"{1}\"",
+      subject, common);
 }
 
 }  // namespace

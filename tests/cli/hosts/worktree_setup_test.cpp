@@ -43,13 +43,14 @@ struct Repository {
   static std::string loader_of(const std::string& host) {
     const std::map<std::string, std::string> files = {{"claude", ".claude/settings.local.json"},
                                                       {"codex", ".codex/config.toml"},
-                                                      {"gemini", ".gemini/settings.json"}};
+                                                      {"gemini", ".gemini/settings.json"},
+                                                      {"copilot", ".github/hooks/planguard.json"}};
     return files.contains(host) ? files.at(host) : ".opencode/plugins/planguard.js";
   }
 };
 
 TEST_CASE_METHOD(Repository, "init wires present and future worktrees, and --remove unwires them all") {
-  const std::string host = GENERATE("opencode", "opencode-v1", "claude", "codex", "gemini");
+  const std::string host = GENERATE("opencode", "opencode-v1", "claude", "codex", "gemini", "copilot");
   sh("git worktree add -q ~/side");
   const std::string before = wiring_files();
   init(host);
@@ -70,7 +71,7 @@ TEST_CASE_METHOD(Repository, "init wires present and future worktrees, and --rem
 }
 
 TEST_CASE_METHOD(Repository, "doctor names a worktree that git's hook missed, wherever it is asked") {
-  const std::string host = GENERATE("opencode", "opencode-v1", "codex", "gemini");
+  const std::string host = GENERATE("opencode", "opencode-v1", "codex", "gemini", "copilot");
   init(host);
   sh("git -c core.hooksPath=/dev/null worktree add -q ~/side");
   for (const std::string& folder : {box.project, side}) {

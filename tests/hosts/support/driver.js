@@ -40,7 +40,7 @@ import fs from "node:fs";
 import { fileURLToPath } from "node:url";
 import { pinned } from "./scratch.js";
 
-export const HOSTS = ["opencode", "opencode-v1", "claude", "codex", "gemini"];
+export const HOSTS = ["opencode", "opencode-v1", "claude", "codex", "gemini", "copilot"];
 
 /** The command line of the third-party MCP server. */
 export const MCP_SERVER = [process.execPath, fileURLToPath(new URL("mcp-server.js", import.meta.url))];

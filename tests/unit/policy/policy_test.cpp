@@ -212,7 +212,7 @@ TEST_CASE("a planner's tools and shell follow the policy") {
   const Policy policy = policy_of("tools: {read_only: [\"docs_*\"]}");
   CHECK(judge_planners_tool(policy, planner, "docs_search").allowed);
   CHECK_THAT(judge_planners_tool(policy, planner, "fs_save").reason,
-             Contains("tools: {read_only: [\"fs_save\"]}") && Contains("/p.md"));
+             Contains("policy allow-tool \"fs_save\"") && Contains("/p.md"));
   CHECK(judge_planners_shell(policy, planner, "rm x", true).confine);
   CHECK_FALSE(judge_planners_shell(policy, planner, "rm x", false).allowed);
   CHECK(judge_planners_shell(policy, planner, "git status", false).allowed);

@@ -5,6 +5,7 @@
 namespace planguard {
 
 int run_init(const Arguments& arguments);
+int run_allow_tool(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
 
 }  // namespace planguard

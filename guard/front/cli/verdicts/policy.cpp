@@ -2,6 +2,7 @@
 
 #include "guard/app/judge/policy_report.hpp"
 #include "guard/front/cli/commands.hpp"
+#include "guard/front/cli/setup/setup.hpp"
 #include "guard/front/cli/verdicts/dry_run.hpp"
 #include "guard/front/cli/verdicts/policy_replay.hpp"
 #include "guard/front/output/output.hpp"
@@ -102,6 +103,10 @@ Commands policy_commands() {
        "List the logged verdicts that another policy would change",
        {policy_option(true)},
        run_policy_replay},
+      {"policy allow-tool",
+       "Let planning agents call a tool that only reads, on every host",
+       {{.name = "NAME", .help = "The tool, or a pattern such as 'docs_*'", .required = true}},
+       run_allow_tool},
       {"policy template", "Print a commented policy with every default, to start from", {}, run_template}};
 }
 

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "guard/hosts/wiring/installer.hpp"
+
+namespace planguard {
+
+const Installer& copilot_installer();
+
+}  // namespace planguard
