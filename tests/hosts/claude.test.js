@@ -107,3 +107,13 @@ test("claude: a checkpoint and a todo outlive compaction and restart, and only t
   assert.deepEqual(found(), [false, true]);
   assert.deepEqual(host.prompts, []);
 });
+
+test("claude: with no transcript, a planner still writes its plan and its memory, and nothing else", async (t) => {
+  const { scratch, host } = await openGuarded(t, "claude");
+  let plan;
+  const memory = scratch.path(`~/.claude/projects/${scratch.project.replace(/\W/g, "-")}/memory/note.md`);
+  const other = scratch.path("~/.claude/plans/other.md");
+  const writePlan = (request) => write((plan = host.planFile(request)), "# Plan\n");
+  await host.run({ agent: "plan", args: ["--no-session-persistence"], approve: () => true, next: inTurn(writePlan, write(memory), write(other)) });
+  assert.deepEqual([scratch.read(plan), scratch.exists(memory), scratch.exists(other)], ["# Plan\n", true, false]);
+});

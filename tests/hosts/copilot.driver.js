@@ -37,9 +37,10 @@ function startModel(script) {
   return startModelServer(async ({ body, text }, response) => {
     if (!body?.messages) return sendJson(response, { data: [] });
     const fromSubagent = JSON.stringify(body.messages.find(({ role }) => role === "user")).includes(SUBAGENT_TASK);
-    const call = !body.tools?.length ? undefined : fromSubagent ? script.subagentCall(text) : await script.mainCall(text);
+    const summarising = JSON.stringify(body.messages.at(-1)).includes("<overview>");
+    const call = summarising || !body.tools?.length ? undefined : fromSubagent ? script.subagentCall(text) : await script.mainCall(text);
     const toolCalls = call && [{ index: 0, id: `call_${++serial}`, ...spelled(call) }];
-    const message = { role: "assistant", content: call ? null : "Done.", tool_calls: toolCalls };
+    const message = { role: "assistant", content: call ? null : summarising ? "<overview>Earlier work.</overview>" : "Done.", tool_calls: toolCalls };
     const tokens = call?.tokens ?? 100;
     const reply = { id: `r${serial}`, created: 1, model: body.model, usage: { prompt_tokens: tokens, completion_tokens: 5, total_tokens: tokens + 5 } };
     const choice = { index: 0, finish_reason: call ? "tool_calls" : "stop" };
@@ -76,12 +77,12 @@ async function open(scratch, { guarded }) {
       return { command: [PROGRAM, "--allow-all-tools"], env: offline };
     },
 
-    async run({ agent, next, prompt = "Add a cache", resume, patches, env, cwd }) {
+    async run({ agent, next, prompt = "Add a cache", resume, patches, args: more = [], env, cwd }) {
       script.begin(next);
       const flags = ["--allow-all-tools", "--output-format", "json", "--mode", agent === "plan" ? "plan" : "interactive", ...(resume ? [`--resume=${resume}`] : [])];
       const model = patches ? { COPILOT_MODEL: PATCH_MODEL } : {};
       // A prompt that a hook has answered ends with status 1.
-      const { stdout, stderr } = await run(PROGRAM, ["-p", prompt, ...flags], scratch.options({ cwd, env: { ...offline, ...model, ...env } }));
+      const { stdout, stderr } = await run(PROGRAM, ["-p", prompt, ...flags, ...more], scratch.options({ cwd, env: { ...offline, ...model, ...env } }));
       output += stdout + stderr;
       if (!stdout.includes('"sessionId"')) throw new Error(`Copilot ended early\n${stdout}\n${stderr}`);
       return stdout.match(/"sessionId":"([^"]+)"/)[1];

@@ -51,3 +51,12 @@ test("gemini: a stated plan mode holds although the host is not in its own", { s
   });
   assert.equal(scratch.git("status", "--porcelain", "-uall"), `?? .planguard.yaml\n?? ${path.relative(scratch.project, plan)}\n`);
 });
+
+test("gemini: in a GitHub workflow, and with dots in the plan's name, the planner is guarded and writes its plan", { skip }, async (t) => {
+  const { scratch, host } = await openGuarded(t, "gemini", { policy: 'plans: {filename: "{slug}.plan.md"}\n' });
+  let plan;
+  const writePlan = (request) => write((plan = host.planFile(request)), "# Plan\n");
+  const session = await host.run({ agent: "plan", env: { GITHUB_SHA: "0" }, next: inTurn(writePlan, () => write(plan.replace(/[^/]*$/, "other.md"))) });
+  assert.equal((await scratch.planguard("plans", "path", "--session", session)).trim(), plan);
+  assert.deepEqual([scratch.read(plan), scratch.exists(plan.replace(/[^/]*$/, "other.md"))], ["# Plan\n", false]);
+});

@@ -133,15 +133,7 @@ std::vector<Topic> examine_hosts(const DoctorRequest& request, const Policy& pol
     }
     Findings& shown = (topics.back().findings.empty() ? topics[topics.size() - 2] : topics.back()).findings;
     if (!shown.empty()) {
-      std::ranges::move(examine("",
-                                [&] {
-                                  return Findings{last_call(installer->identity().host,
-                                                            find_project_root(request.directory))};
-                                })
-                            .findings,
-                        std::back_inserter(shown));
-      // An unreadable store has a topic of its own.
-      shown.back().level = Level::ok;
+      shown.push_back(last_call(installer->identity().host, request.directory));
     }
   }
   topics.push_back(examine(

@@ -113,6 +113,26 @@ void learn_mode(const Json& payload, Recall& recall, HookRequest& request) {
   }
 }
 
+/// What a model sends to a thread arrives there as a prompt that no hook can tell from a person's. So the
+/// words by which a person approves are stopped on their way out.
+void refuse_forged_prompt(const Json& payload, Recall& recall) {
+  const Json& input = member(payload, "tool_input");
+  std::vector<std::string> texts = {input["message"].text(), ""};
+  for (const Json& item : input["items"]) {
+    texts.push_back(item["text"].text());
+    texts[1] += item["text"].text();
+  }
+  const auto passes_for_person = [](const std::string& text) {
+    const std::string words = plain_word(text);
+    return words.starts_with("planguard") || words == "implementtheplan" || contains(words, "approvedplanmd");
+  };
+  if (std::ranges::any_of(texts, passes_for_person) &&
+      !recall.session(fmt::format("{}/{}", text_member(payload, "session_id"), input["target"].text()))) {
+    throw Error(ErrorCode::denied,
+                "that message would pass for the user's approval. Ask the user, or use other words");
+  }
+}
+
 HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   HookRequest request = command_hook_request(host, payload);
   Caller& caller = request.caller;
@@ -123,6 +143,9 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
     request.ask = Ask::tool;
     request.call = tool_call(host, payload, caller);
     request.call.repeated = request.call.needs_plan_folder = asks_again;
+    if (request.call.kind == Kind::delegate && payload["tool_input"].contains("target")) {
+      refuse_forged_prompt(payload, recall);
+    }
   } else if (event == "PreCompact") {
     request.ask = Ask::compact;
   } else if (auto command = caller.parent.empty() ? typed_line(caller.prompt) : std::nullopt) {

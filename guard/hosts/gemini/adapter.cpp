@@ -67,9 +67,20 @@ ToolCall tool_call(const Host& host, const Json& payload, const Caller& caller, 
 
 /// The text of the custom commands that `init` installs.
 std::optional<std::string> typed_command(std::string_view prompt) {
-  constexpr std::string_view k_start = "planguard-command:";
+  // Run headless, the host puts a starting hook's context first, and then no longer expands the command.
+  constexpr std::string_view k_context_end = "</hook_context>";
+  if (const size_t end = prompt.find(k_context_end);
+      prompt.starts_with("<hook_context>") && end != std::string_view::npos) {
+    prompt.remove_prefix(end + k_context_end.size());
+  }
   const std::string_view text = trim(prompt);
-  return text.starts_with(k_start) ? std::optional(std::string(text.substr(k_start.size()))) : std::nullopt;
+  const std::string_view word = text.substr(0, text.find_first_of(" \n"));
+  if (word == "/worklog") {
+    return std::string(text.substr(1));
+  }
+  return is_one_of(word, {"planguard-command:", "/planguard"})
+             ? std::optional(std::string(text.substr(word.size())))
+             : std::nullopt;
 }
 
 HookRequest translate(const Host& host, const Json& payload, Recall& recall) {

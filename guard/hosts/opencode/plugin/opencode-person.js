@@ -9,13 +9,16 @@ export const NOT_A_PERSON =
   "/planguard is for a person, and a program that an agent started is connected to OpenCode. Nothing was done. " +
   "If you typed this, let that program end, or use `planguard plans` in a terminal.";
 
-/** Also true if this server itself runs in an agent's shell, or calls itself, as a code-mode script does. */
+/** @type {Set<string>} The code-mode scripts that are running. They call from inside the server, in any directory. */
+export const runningScripts = (/** @type {any} */ (globalThis)[Symbol.for("planguard.scripts")] ??= new Set());
+
+/** Also true if this server itself runs in an agent's shell. */
 export function agentIsConnected() {
   if (process.env[AGENT_MARK]) return true;
   if (!fs.existsSync("/proc/self/net/tcp")) return false;
   const clients = clientSockets();
   const isAgents = (/** @type {string} */ pid) =>
-    pid === String(process.pid) || whileAlive(() => fs.readFileSync(`/proc/${pid}/environ`, "latin1"))?.includes(AGENT_MARK);
+    (pid === String(process.pid) && runningScripts.size > 0) || whileAlive(() => fs.readFileSync(`/proc/${pid}/environ`, "latin1"))?.includes(AGENT_MARK);
   return fs.readdirSync("/proc").some(
     (pid) => /^\d+$/.test(pid) && isAgents(pid) && socketsOf(pid).some((inode) => clients.has(inode)),
   );

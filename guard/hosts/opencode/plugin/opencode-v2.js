@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { Bridge, COMMANDS, INSTALLED, TOOL_PREFIX, confinement, coversAll, spellings } from "./opencode-bridge.js";
-import { AGENT_MARK } from "./opencode-person.js";
+import { AGENT_MARK, runningScripts } from "./opencode-person.js";
 
 /**
  * @typedef {{action: string, resource: string, effect: string}} RuleV2
@@ -14,7 +14,7 @@ import { AGENT_MARK } from "./opencode-person.js";
  * @typedef {{command: string, shell: string, env: Record<string, string>}} ShellV2
  * @typedef {HookV2<"prompt", EventV2 & {prompt: {text: string}}>} PromptHookV2
  * @typedef {HookV2<"context" | "compaction", RequestV2>} RequestHookV2
- * @typedef {HookV2<"execute.before", EventV2 & {tool: string, input: any}>} ToolHookV2
+ * @typedef {HookV2<"execute.before" | "execute.after", EventV2 & {id: string, tool: string, input: any}>} ToolHookV2
  *
  * @typedef {object} SessionV2
  * @property {string} [agent]
@@ -98,12 +98,17 @@ export async function guardV2(host) {
   await host.tool.hook("execute.before", async (event) => {
     const mode = await planguard.permit(() => callerOf(event), event.tool, event.input, true);
     if (mode) event.input = { ...event.input, command: `${event.input.command}${SHELL_TAG}${mode}:${event.sessionID};` };
+    if (event.tool === "execute") runningScripts.add(event.sessionID + event.id);
     // Each directory loads its own plugins, so this one does not follow the session.
     if (event.tool === "opencode_session_move") {
       const named = String(event.input?.directory).trim().replace(/^~(?=$|\/)/, os.homedir());
       const target = path.resolve(host.location.directory, named);
       if (fs.existsSync(target)) await planguard.inherit(target);
     }
+  });
+
+  await host.tool.hook("execute.after", ({ tool, sessionID, id }) => {
+    if (tool === "execute") runningScripts.delete(sessionID + id);
   });
 
   // Only the shell changes, so the user's own rules still see the command as the model wrote it.
