@@ -29,10 +29,11 @@ function(unify result)
   set(${result} ${unified} PARENT_SCOPE)
 endfunction()
 
-# add_part([USES part...] [LINKS library...]) makes the current folder a library: watch_store for watch/store.
-# Subfolders belong to it, unless they are parts themselves.
+# add_part([COLD] [USES part...] [LINKS library...]) makes the current folder a library: watch_store for watch/store.
+# Subfolders belong to it, unless they are parts themselves. A COLD part is on no path whose speed matters, and is
+# optimised less to shorten the build.
 function(add_part)
-  cmake_parse_arguments(PARSE_ARGV 0 part "" "" "USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 0 part "COLD" "" "USES;LINKS")
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   string(MAKE_C_IDENTIFIER ${folder} name)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.cpp *.hpp)
@@ -70,6 +71,9 @@ function(add_part)
   target_link_libraries(${name} PUBLIC ${part_USES} PRIVATE ${part_LINKS})
   target_link_libraries(all_parts INTERFACE ${name})
   use_common_headers(${name})
+  if(part_COLD)
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
 endfunction()
 
 add_library(all_parts INTERFACE)

@@ -69,18 +69,6 @@ struct Host {
   std::string_view person_command;
 };
 
-/// The neutral protocol first.
-std::span<const Host* const> all_hosts();
-
-/// The values of `--host`.
-std::vector<std::string> host_names();
-
-/// Throws for an unknown name.
-const Host& host_named(std::string_view name);
-
-/// For a stored name, which may be one that this release lacks: then the neutral protocol.
-const Host& host_or_neutral(std::string_view name);
-
 /// The agent that the user states for a session whose host does not show it.
 std::optional<std::string> stated_agent();
 

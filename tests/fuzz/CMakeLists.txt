@@ -20,7 +20,7 @@ set(json_part watch_json)
 set(patch_part policy_rules)
 set(plan_part policy_plans)
 set(policy_part policy_plans)
-set(settings_part guard_hosts)
+set(settings_part guard_hosts_wiring)
 set(shell_list_part policy_shell)
 
 foreach(name IN LISTS names)

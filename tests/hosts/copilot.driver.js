@@ -98,7 +98,4 @@ async function open(scratch, { guarded }) {
   };
 }
 
-const UNWRAPPED = "Copilot CLI's shell cannot be wrapped, so a planner has the read-only list and `shell.enforce` does not reach Build.";
-const noShellWrapper = { toolchain: UNWRAPPED, enforced: UNWRAPPED };
-
-export default { title: `Copilot CLI ${pinnedVersion("@github/copilot")}`, patchesApart: true, cannot: { ...noShellWrapper, "docs-plans": "Copilot CLI's plan mode keeps the plan in its own folder.", ...noWorktreeTools("Copilot CLI") }, open };
+export default { title: `Copilot CLI ${pinnedVersion("@github/copilot")}`, patchesApart: true, cannot: { "docs-plans": "Copilot CLI's plan mode keeps the plan in its own folder.", ...noWorktreeTools("Copilot CLI") }, open };

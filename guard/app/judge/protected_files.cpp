@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "guard/hosts/host.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"

@@ -4,7 +4,7 @@
 
 #include "guard/app/plans/reading.hpp"
 #include "guard/app/plans/wording.hpp"
-#include "guard/hosts/host.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 #include "watch/store/comments.hpp"

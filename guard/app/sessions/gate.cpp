@@ -1,6 +1,6 @@
 #include "guard/app/sessions/gate.hpp"
 
-#include "guard/hosts/host.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 #include "watch/plans/handoff.hpp"

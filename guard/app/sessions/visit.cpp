@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "guard/app/sessions/gate.hpp"
+#include "guard/app/sessions/mode_note.hpp"
 #include "guard/app/sessions/session_update.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/path.hpp"
@@ -125,45 +126,6 @@ void foresee_handoff(Visit& visit) {
     });
   }
 }
-
-/// The note on a session's mode, from before the store is asked to take it until it has.
-class ModeNote {
- public:
-  ModeNote(const SessionChange& change, const std::optional<Session>& stored)
-      : m_caller(change.caller), m_before(stored.value_or(Session())), m_noted(change.pending) {}
-
-  /// Returns whether the note now holds the visit's mode.
-  bool write(const Visit& visit) {
-    const Session& session = visit.session;
-    const bool has_planned =
-        (m_noted && m_noted->has_planned) || m_caller.planned_unseen || session.phase == Phase::planning ||
-        (m_before.phase == Phase::never_planned && session.phase != Phase::never_planned);
-    // A call that shows no agent, as the MCP server's, leaves it open who switched.
-    const bool by_tool = m_caller.switched_by_tool || (!m_caller.agent && m_noted && m_noted->by_tool);
-    const PendingMode mode{session.agent, session.phase == Phase::planning, has_planned, visit.planning,
-                           by_tool};
-    try {
-      if (m_noted != mode) {
-        note_pending_mode(session.id, mode);
-        m_noted = mode;
-      }
-      return true;
-    } catch (const Error&) {
-      return false;
-    }
-  }
-
-  void remove() const {
-    if (m_noted) {
-      remove_pending_mode(m_caller.session, *m_noted);
-    }
-  }
-
- private:
-  const Caller& m_caller;
-  Session m_before;
-  std::optional<PendingMode> m_noted;
-};
 
 }  // namespace
 

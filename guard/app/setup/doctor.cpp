@@ -8,6 +8,7 @@
 #include "guard/app/setup/init.hpp"
 #include "guard/app/setup/worktrees.hpp"
 #include "guard/app/shell/report.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "guard/hosts/wiring/mcp_advice.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/error.hpp"

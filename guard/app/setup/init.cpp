@@ -4,6 +4,7 @@
 
 #include "guard/app/setup/repository_wiring.hpp"
 #include "guard/app/setup/turn.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "guard/hosts/wiring/mcp_advice.hpp"
 #include "guard/hosts/wiring/new_worktrees.hpp"
 #include "guard/sandbox/confine.hpp"

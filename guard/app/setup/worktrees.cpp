@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "guard/hosts/registry/registry.hpp"
 #include "guard/hosts/wiring/new_worktrees.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"

@@ -1,1 +1,1 @@
-add_part(USES watch_daemon)
+add_part(COLD USES watch_daemon)

@@ -1,6 +1,6 @@
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/hook/process.hpp"
-#include "guard/hosts/host.hpp"
+#include "guard/hosts/registry/registry.hpp"
 
 namespace planguard {
 

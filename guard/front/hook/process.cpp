@@ -1,6 +1,7 @@
 #include "guard/front/hook/process.hpp"
 
 #include "guard/front/hook/dispatch.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"

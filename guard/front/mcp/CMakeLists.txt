@@ -1,1 +1,1 @@
-add_part(USES guard_app_judge guard_app_memory guard_front_output)
+add_part(COLD USES guard_app_judge guard_app_memory guard_front_output)

@@ -5,9 +5,9 @@
 #include <cerrno>
 
 #include "guard/app/sessions/tickets.hpp"
-#include "guard/front/output/output.hpp"
 #include "guard/front/mcp/tools.hpp"
-#include "guard/hosts/host.hpp"
+#include "guard/front/output/output.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"

@@ -1,1 +1,1 @@
-add_part(USES guard_app_memory)
+add_part(COLD USES guard_app_memory)

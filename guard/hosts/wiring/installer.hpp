@@ -63,8 +63,6 @@ class Installer {
   virtual std::vector<McpServer> mcp_servers(const Site& site) const = 0;
 };
 
-const std::vector<const Installer*>& all_installers();
-
 /// A problem for each of these variables that is on, and so has the host skip planguard.
 Findings examine_off_switches(const std::vector<std::string>& variables);
 

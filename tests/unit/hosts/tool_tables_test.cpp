@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "guard/hosts/host.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
 #include "support/sandbox.hpp"

@@ -1,7 +1,7 @@
 #include "guard/front/cli/setup/setup.hpp"
 
 #include "guard/front/cli/commands.hpp"
-#include "guard/hosts/host.hpp"
+#include "guard/hosts/registry/registry.hpp"
 
 namespace planguard {
 

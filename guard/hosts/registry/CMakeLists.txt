@@ -1,0 +1,1 @@
+add_part(USES guard_hosts_opencode guard_hosts_claude guard_hosts_codex guard_hosts_gemini guard_hosts_copilot)

@@ -1,0 +1,1 @@
+add_part(COLD USES guard_hosts LINKS deps::rapidjson)
