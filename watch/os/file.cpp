@@ -89,6 +89,16 @@ void make_directories(const std::string& path, mode_t mode) {
   }
 }
 
+std::string_view read_some(int descriptor, std::span<char> buffer, std::string_view what) {
+  ssize_t count = 0;
+  while ((count = read(descriptor, buffer.data(), buffer.size())) < 0) {
+    if (errno != EINTR) {
+      throw system_failure("read", what);
+    }
+  }
+  return {buffer.data(), static_cast<size_t>(count)};
+}
+
 std::string read_stream(int descriptor, size_t limit, std::string_view what,
                         std::optional<std::chrono::milliseconds> patience) {
   const auto deadline = patience ? std::optional(instant_now() + *patience) : std::nullopt;

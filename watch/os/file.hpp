@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,6 +37,9 @@ bool is_directory(const std::string& path);
 bool is_regular_file(const std::string& path);
 /// With its parents.
 void make_directories(const std::string& path, mode_t mode = 0777);
+
+/// Waits for the next bytes, and returns the part of `buffer` that they fill. Empty at the end.
+std::string_view read_some(int descriptor, std::span<char> buffer, std::string_view what);
 
 /// Reads to the end. Throws past `limit` bytes, or once `patience` has passed; `what` names the source.
 std::string read_stream(int descriptor, size_t limit, std::string_view what,

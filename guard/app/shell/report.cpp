@@ -112,8 +112,7 @@ ConfinementReport describe_confinement() {
     report.warnings.push_back("`shell.enforce` cannot take effect, as " + obstacle_in_words(error));
   } else {
     report.notes.emplace_back(
-        "the path rules bind Build's shell wherever a host lets planguard wrap it; Gemini CLI and Copilot "
-        "CLI do not");
+        "the path rules bind Build's shell wherever a host lets planguard wrap it; Gemini CLI does not");
   }
   return report;
 }

@@ -1,8 +1,6 @@
 #include "guard/front/mcp/mcp_server.hpp"
 
-#include <unistd.h>
-
-#include <cerrno>
+#include <array>
 
 #include "guard/app/sessions/tickets.hpp"
 #include "guard/front/mcp/tools.hpp"
@@ -13,6 +11,7 @@
 #include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/terminal.hpp"
 
 namespace planguard {
 namespace {
@@ -157,14 +156,8 @@ class LineReader {
 
  private:
   bool fill() {
-    ssize_t count = 0;
-    while ((count = read(STDIN_FILENO, m_buffer.data(), m_buffer.size())) < 0) {
-      if (errno != EINTR) {
-        throw system_failure("read", "standard input");
-      }
-    }
-    m_unread = {m_buffer.data(), static_cast<size_t>(count)};
-    return count > 0;
+    m_unread = read_some(k_standard_input, m_buffer, "standard input");
+    return !m_unread.empty();
   }
 
   std::array<char, 65536> m_buffer{};
