@@ -35,7 +35,7 @@ TEST_CASE("allow-tool changes nothing where it cannot be sure") {
   const Sandbox box;
   const std::string file = box.home + "/.config/planguard/policy.yaml";
   const auto [text, name, cause] = GENERATE(table<std::string, std::string, std::string>({
-      {"tools: [", "a", "policy.yaml:1"},
+      {"tools: [", "a", "this is not valid YAML"},
       {"plans: {agents: &both [plan]}\ntools: {read_only: *both}\n", "a", "yourself"},
       {"", "mcp__*", "names no tool"},
   }));
