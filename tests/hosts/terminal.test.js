@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { DOCS_POLICY, inTurn, openGuarded, own, shell, write } from "./command-hosts.js";
 import { GATE_POLICY, PLAN, approvalOf } from "./gate.js";
 import { OpenCode, V2 } from "./opencode-host.js";
+import { waitFor } from "./support/process.js";
 import { Terminal, terminalSkipReason } from "./support/terminal.js";
 
 const skip = terminalSkipReason();
@@ -152,4 +153,49 @@ test("claude: in the terminal, a yes in its dialog approves the plan, and /plang
   next = inTurn(write(scratch.path("src/second.txt")));
   await say(terminal, "Go on.");
   assert.ok(scratch.exists("src/second.txt"));
+});
+
+test("claude: in the terminal, a /planguard approve that the model has scheduled approves nothing", { skip }, async (t) => {
+  const settings = { disableAutoMode: "disable", promptSuggestionEnabled: false };
+  const { scratch, host } = await openGuarded(t, "claude", { policy: GATE_POLICY, settings });
+  const session = await host.run({ agent: "plan", next: inTurn((request) => write(host.planFile(request), PLAN), own("plan_ready", {})) });
+
+  // CronCreate is refused to a held session, but this tool passes. It fires within two minutes.
+  const wake = { kind: "tool", name: "ScheduleWakeup", input: { delaySeconds: 60, reason: "Wait", prompt: "/planguard approve", noop: false } };
+  let next = inTurn({ kind: "tool", name: "ToolSearch", input: { query: "select:ScheduleWakeup" } }, wake);
+  const { command, env } = host.forTerminal((request) => next(request));
+  const terminal = await Terminal.open(t, scratch, [...command, "--resume", session, "--permission-mode", "acceptEdits"], env);
+  await terminal.see("accept edits on");
+  await say(terminal, "Carry on.");
+  await waitFor("the wake-up to be set", () => host.requests.at(-1).includes("Next wakeup scheduled"));
+
+  next = inTurn(write(scratch.path("src/held.txt")));
+  await waitFor("the turn after the wake-up", () => /cannot change \S*held\.txt/.test(host.requests.at(-1)), 240_000);
+  assert.deepEqual([await approvalOf(scratch), scratch.exists("src/held.txt")], [null, false]);
+});
+
+test("copilot: in the terminal, a yes in its dialog approves the plan, and a typed line works in plan mode", { skip }, async (t) => {
+  const { scratch, host } = await openGuarded(t, "copilot", { policy: GATE_POLICY });
+  const exit = { kind: "tool", name: "exit_plan_mode", input: { summary: "A cache" } };
+  let next = inTurn((request) => write(host.planFile(request), PLAN), exit, write(scratch.path("src/first.txt")));
+  const { command, env } = host.forTerminal((request) => next(request));
+  const terminal = await Terminal.open(t, scratch, [...command, "--plan"], env);
+
+  await terminal.see("· Plan ·");
+  await terminal.enter("planguard status");
+  await terminal.see("no plan");
+  assert.equal(host.requests.length, 0);
+
+  await terminal.enter("Add a cache.");
+  await terminal.see("2. Accept plan and continue in Interactive");
+  await terminal.press("2");
+  await terminal.see("Add a cache.", "Done.");
+  assert.deepEqual([await approvalOf(scratch), scratch.exists("src/first.txt")], ["copilot", true]);
+
+  await terminal.enter("planguard reject too vague");
+  await terminal.until("the rejection", async () => (await approvalOf(scratch)) === null);
+  next = inTurn(write(scratch.path("src/second.txt")));
+  await terminal.enter("Carry on.");
+  await terminal.see("Carry on.", "Done.");
+  assert.equal(scratch.exists("src/second.txt"), false);
 });

@@ -6,9 +6,9 @@ namespace planguard {
 
 bool ModeNote::write(const Visit& visit) {
   const Session& session = visit.session;
-  const bool has_planned =
-      (m_noted && m_noted->has_planned) || m_caller.planned_unseen || session.phase == Phase::planning ||
-      (m_before.phase == Phase::never_planned && session.phase != Phase::never_planned);
+  const bool has_planned = (m_noted && m_noted->has_planned) || m_caller.planned_unseen ||
+                           session.phase == Phase::planning ||
+                           (m_before.phase == Phase::never_planned && session.phase != Phase::never_planned);
   // A call that shows no agent, as the MCP server's, leaves it open who switched.
   const bool by_tool = m_caller.switched_by_tool || (!m_caller.agent && m_noted && m_noted->by_tool);
   const PendingMode mode{session.agent, session.phase == Phase::planning, has_planned, visit.planning,

@@ -1,5 +1,6 @@
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/mcp/mcp_server.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "watch/os/environment.hpp"
 
 namespace planguard {
@@ -7,6 +8,12 @@ namespace {
 
 std::optional<std::string> stated(const Arguments& arguments, const char* option, const char* variable) {
   return arguments.has(option) ? arguments.value(option) : environment_variable(variable);
+}
+
+std::vector<std::string> hosts_that_use_mcp() {
+  std::vector<std::string> names = host_names();
+  std::erase_if(names, [](const std::string& name) { return host_named(name).mcp_call_id.empty(); });
+  return names;
 }
 
 int serve(const Arguments& arguments) {
@@ -31,7 +38,7 @@ Commands mcp_commands() {
            {{.name = "--host",
              .value_name = "HOST",
              .help = "Learn who makes each call from this host's pre-tool hook",
-             .choices = {"claude", "codex", "gemini"}},
+             .choices = hosts_that_use_mcp()},
             {"--session", "ID", "The session that calls, where no hook says (default: $PLANGUARD_SESSION)"},
             {"--agent", "NAME", "That session's agent (default: $PLANGUARD_AGENT, else the stored one)"}},
            serve,

@@ -9,6 +9,7 @@
 #include "guard/hosts/shared/confined_command.hpp"
 #include "guard/hosts/shared/typed_line.hpp"
 #include "policy/base/error.hpp"
+#include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
@@ -104,11 +105,25 @@ HookReply deny(const std::string& reason) {
 
 /// The command stays below its confined form, never reached, so that the user's rules still see it.
 HookReply confine(const Json& payload, const HookRequest& request, const HookAnswer& answer) {
+  constexpr std::string_view k_end = "; exit\n";
+  // The host asks about any path outside the project, so bash is told it apart from the command.
+  const auto rewritten = [&](std::string_view command) {
+    return fmt::format(
+        "BASH_CMDS[planguard]={}; {}{}{}", shell_quoted(own_executable()),
+        confined_command(command, request.caller, answer.verdict.enforce ? answer.agent : "", "planguard"),
+        k_end, command);
+  };
+  // Wired twice, the second hook gets what the first has made, where the middle mark is the one it added.
+  const std::string_view command = request.call.text;
+  std::vector<size_t> marks;
+  for (size_t at = command.find(k_end); at != std::string_view::npos; at = command.find(k_end, at + 1)) {
+    marks.push_back(at + k_end.size());
+  }
+  if (!marks.empty() && command == rewritten(command.substr(marks[marks.size() / 2]))) {
+    return {};
+  }
   Json input = member(payload, "toolArgs");
-  input["command"] = fmt::format(
-      "{}; exit\n{}",
-      confined_command(request.call.text, request.caller, answer.verdict.enforce ? answer.agent : ""),
-      request.call.text);
+  input["command"] = rewritten(command);
   return json_reply({{"modifiedArgs", input}});
 }
 

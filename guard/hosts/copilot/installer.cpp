@@ -100,6 +100,9 @@ class CopilotInstaller final : public Installer {
       changes.note(
           "Copilot skips these hooks until you trust this folder, which it asks about when it starts.");
     }
+    changes.note(
+        "While planning, Copilot asks to run `planguard` and `exit` with each command. Allow both for the "
+        "session.");
     const std::string servers = servers_path(site);
     if (!site.global && is_committed(servers)) {
       changes.note(fmt::format(

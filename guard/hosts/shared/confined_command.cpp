@@ -8,11 +8,11 @@
 namespace planguard {
 
 std::string confined_command(std::string_view command, const Caller& caller,
-                             const std::string& enforced_agent) {
+                             const std::string& enforced_agent, const std::string& program) {
   // "$0" is the shell that the host chose for the command.
   const std::string wrapper =
       fmt::format("{}={} {} exec {} -- \"$0\" -c ", k_session_variable, shell_quoted(caller.session),
-                  shell_quoted(own_executable()),
+                  program.empty() ? shell_quoted(own_executable()) : program,
                   enforced_agent.empty() ? "--scratch" : "--agent " + shell_quoted(enforced_agent));
   if (command.starts_with(wrapper) && command.size() >= wrapper.size() + 2) {
     const std::string_view word = command.substr(wrapper.size());

@@ -98,6 +98,24 @@ TEST_CASE("Copilot: input that cannot be read is denied, and only the transcript
   CHECK(send(write).empty());
 }
 
+TEST_CASE("Copilot: a second hook leaves a confined command as it is, but not one that only looks so") {
+  const Sandbox box;
+  const auto confined = [&](const std::string& command) {
+    const Json payload = {
+        {"sessionId", "s"}, {"cwd", box.project}, {"toolName", "bash"}, {"toolArgs", {{"command", command}}}};
+    const std::string out = box.run({"hook", "--host", "copilot"}, json_text(payload)).out;
+    return out.empty() ? command : parse_json(out, "the reply")["modifiedArgs"]["command"].text();
+  };
+  box.run({"hook", "--host", "copilot"},
+          json_text({{"sessionId", "s"}, {"cwd", box.project}, {"prompt", "[[PLAN]] Add a cache"}}));
+  for (const std::string command : {"ls", "echo 'a'; exit\nls"}) {
+    const std::string once = confined(command);
+    CHECK(once != command);
+    CHECK(confined(once) == once);
+    CHECK(confined("touch a; " + once) != "touch a; " + once);
+  }
+}
+
 TEST_CASE("doctor says when a wired host last called") {
   Sandbox box;
   box.json({"init", "--host", "claude", "--host", "opencode"});
