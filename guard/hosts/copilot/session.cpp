@@ -1,5 +1,7 @@
 #include "guard/hosts/copilot/session.hpp"
 
+#include <algorithm>
+
 #include "guard/hosts/copilot/folders.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
 #include "guard/hosts/shared/transcript.hpp"
@@ -24,15 +26,21 @@ bool has_left_by_tool(const Json& payload) {
          payload["toolResult"]["textResultForLlm"].text().starts_with("Plan approved");
 }
 
-/// The host writes its transcript in batches, about a tenth of a second apart.
-void await_record_of(const Json& payload, const std::string& transcript) {
+/// The host writes its transcript in batches, about a tenth of a second apart. Once it shows the start of
+/// this hook, it has all that came before.
+void await_record_of(const Json& payload, const std::string& path) {
   constexpr auto k_pause = std::chrono::milliseconds(20);
+  constexpr size_t k_tail = 1 << 20;
   const auto deadline = instant_now() + std::chrono::seconds(2);
   const auto starts_this_hook = [&](const Json& record) {
     return record["type"] == "hook.start" && record["data"]["input"]["timestamp"] == payload["timestamp"];
   };
-  while (!Transcript(transcript).find_last("\"exit_plan_mode\"", starts_this_hook) &&
-         instant_now() < deadline) {
+  while (payload.contains("timestamp") && instant_now() < deadline) {
+    const Transcript transcript(path);
+    const size_t floor = transcript.line_start(transcript.size() - std::min(transcript.size(), k_tail));
+    if (transcript.find_last("\"hook.start\"", starts_this_hook, floor)) {
+      return;
+    }
     sleep_for(k_pause);
   }
 }
@@ -66,7 +74,9 @@ void follow_copilot_session(const Json& payload, HookRequest& request) {
 
   const std::string transcript = join_path(folder, "events.jsonl");
   const bool left_by_tool = has_left_by_tool(payload);
-  if (left_by_tool) {
+  const bool may_have_left = memory.agent == k_plan_agent && payload.contains("prompt") &&
+                             !text_member(payload, "prompt").starts_with(k_planning_mark);
+  if (left_by_tool || may_have_left) {
     await_record_of(payload, transcript);
   }
   TranscriptNews news(transcript, memory);
