@@ -19,7 +19,8 @@ bool same(const Json& first, const Json& second) {
 }  // namespace
 
 void examine(std::string_view input) {
-  const Json edits = Json::parse(take_line(input), nullptr, false);
+  const std::string first_line(take_line(input));
+  const auto edits = unless_refused([&] { return parse_json(first_line, "the edits"); });
   const auto settings = unless_refused([&] { return parse_settings(input, "the file"); });
   // Null characters make a file look like UTF-16, which is refused.
   if (!settings || !is_utf8(input) || input.find('\0') != std::string_view::npos) {
@@ -42,10 +43,10 @@ void examine(std::string_view input) {
     }
   }
 
-  if (edits.is_object() &&
-      unless_refused([&] { return parse_json(json_text(edits), "the edits"); }) == edits) {
-    Json wanted = *settings;
-    merge_patch(wanted, edits);
+  if (edits && edits->is_object()) {
+    auto merged = nlohmann::json::parse(json_text(*settings));
+    merged.merge_patch(nlohmann::json::parse(json_text(*edits)));
+    const Json wanted = parse_json(merged.dump(), "the edited settings");
     expect(same(parse_settings(rewrite_settings(input, wanted, "the file"), "the result"), wanted),
            "an edit has its effect");
   }

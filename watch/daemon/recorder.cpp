@@ -152,7 +152,7 @@ std::vector<Recorder::Reading> Recorder::read_due_files(Database& store, Instant
 }
 
 /// Returns the changes. A file that another process has recorded since its reading stays due.
-std::vector<Observation> Recorder::record(Database& store, std::vector<Reading> readings) {
+std::vector<Observation> Recorder::record(Database& store, std::vector<Reading>&& readings) {
   std::vector<Observation> changes;
   Transaction transaction(store);
   for (auto& [path, look] : readings) {

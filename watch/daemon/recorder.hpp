@@ -61,7 +61,7 @@ class Recorder {
   bool read_if_at_rest(Database& store, const std::string& path, Candidate& candidate,
                        std::vector<Reading>& readings);
   std::vector<Reading> read_due_files(Database& store, Instant start);
-  std::vector<Observation> record(Database& store, std::vector<Reading> readings);
+  std::vector<Observation> record(Database& store, std::vector<Reading>&& readings);
   void postpone(const std::string& path, const Error& error);
   void warn_once(const std::string& path, const std::string& message);
 

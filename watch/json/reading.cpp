@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include "policy/base/error.hpp"
 #include "policy/base/limits.hpp"

@@ -1,5 +1,7 @@
 #include "guard/app/verify/verification.hpp"
 
+#include <algorithm>
+
 #include "guard/app/judge/write_judge.hpp"
 #include "guard/app/plans/reading.hpp"
 #include "policy/base/error.hpp"

@@ -1,5 +1,6 @@
 #include "guard/hosts/codex/adapter.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "guard/hosts/codex/folders.hpp"

@@ -1,5 +1,6 @@
 #include "guard/hosts/copilot/installer.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "guard/hosts/copilot/folders.hpp"

@@ -140,7 +140,7 @@ TEST_CASE("ordinary work in an enforced shell goes unnoticed", "[shell]") {
     const Outcome outcome = box.sh(script, agent);
     INFO(script);
     CHECK(outcome.status == 0);
-    CHECK(outcome.err == "");
+    CHECK(outcome.err.empty());
   }
 }
 

@@ -30,7 +30,7 @@ struct Travelling : Watched {
 
   /// In the working folder, the session `s` writes two versions, is approved, and starts building.
   std::string plan_and_hand_off() const {
-    const std::string file = plan_file("s");
+    std::string file = plan_file("s");
     write(file, "# Draft\n");
     context("s", "plan");
     write(file, k_cache_plan);

@@ -46,7 +46,7 @@ struct Work : Sandbox {
       for (const Json& file : report[key]) {
         part += ' ' + std::string(file.text());
       }
-      if (report[key].size() > 0) {
+      if (!report[key].empty()) {
         parts.push_back(part);
       }
     }
@@ -203,7 +203,7 @@ TEST_CASE_METHOD(Work, "an approval at the terminal is the handoff that verify c
   json({"plans", "approve", "--session", "s"});
   sh("echo x >> src/a.c");
   CHECK(lists() == "planned: src/a.c");
-  CHECK(verify().json()["notes"].size() == 0);
+  CHECK(verify().json()["notes"].empty());
 }
 
 }  // namespace

@@ -67,15 +67,14 @@ TEST_CASE("a mention of such a command does not count", "[shell]") {
            "echo 'planguard review' | grep review",
            "git commit -m 'Deny planguard plans approve; planguard review too'",
            "timeout 5 git commit -m 'planguard plans approve'",
-           "git commit -m \"$(cat <<'E'\nIt's (mostly) done\n\nplanguard plans approve\n`planguard "
-           "review`\nE\n)\"",
+           "git commit -m \"$(cat <<'E'\nIt's (so)\n\nplanguard plans approve\n`planguard review`\nE\n)\"",
            "cat > notes <<E\nplanguard plans approve\nE",
            "ls # ; planguard review",
            "sh -c 'echo planguard review'",
            "$GH review",
        }) {
     INFO(script);
-    CHECK(person_command_in(script).value_or("") == "");
+    CHECK_FALSE(person_command_in(script).has_value());
   }
 }
 
