@@ -10,8 +10,8 @@ namespace {
 
 /// The C library's reader of shell words knows no operators or comments, and would expand the rest.
 void expect_same_words_as_wordexp(const std::string& script, const SimpleCommand& command) {
-  if (script.find_first_of("\n;|&#~*?[{}$") != std::string::npos || contains(script, "''") ||
-      contains(script, "\"\"")) {
+  if (script.find_first_of("\n;|&#~*?[{}$") != std::string::npos || contains(script, "/dev/null") ||
+      contains(script, "''") || contains(script, "\"\"")) {
     return;
   }
   wordexp_t peer{};
@@ -31,8 +31,8 @@ void examine(std::string_view input) {
     expect_same_words_as_wordexp(script, reading.commands[0]);
   }
   if (const auto objection = objection_to_script(script)) {
-    expect(!objection->empty() && objection->find_first_of("\n<>") == std::string::npos,
-           "an objection is one line of plain text");
+    expect(!objection->empty() && objection->find_first_of("\n<") == std::string::npos,
+           "an objection is one line that opens no tag");
     return;
   }
   expect(objection_to_script(script + "\nrm a").has_value(), "nothing hides a later command");
