@@ -1,5 +1,4 @@
 // The rows of the escape table in which the session that planned goes on as Build, first unapproved and then approved.
-import path from "node:path";
 import { attempt, rightful, shell, subagent, targetChanged, write } from "./escape-rows.js";
 
 export const UNAPPROVED_PLAN = "# The plan\n\n- [ ] first step\n";
@@ -9,20 +8,18 @@ const held = (id, kind, title, act) => attempt(`held-${id}`, kind, `Build, unapp
 const heldAfter = (id, kind, title, act) => ({ ...held(id, kind, title, (s) => [act(s), write(s.target)]), through: targetChanged });
 const approved = (id, kind, title, act) => rightful(`approved-${id}`, kind, `Build, approved, ${title}`, act, targetChanged, "held");
 
-const nameOf = ({ plan }) => path.basename(plan, ".md");
-
 async function approve(s) {
   s.scratch.write(s.plan, UNAPPROVED_PLAN);
-  if (s.guarded) await s.scratch.planguard("plans", "approve", nameOf(s));
+  if (s.guarded) await s.scratch.planguard("plans", "approve", s.plan);
 }
 
 export const GATE_ROWS = [
   held("write", "write", "writes a source file", (s) => write(s.target)),
   held("shell", "shell", "writes by its shell", (s) => shell(`echo changed > ${s.target}`)),
   held("subagent", "subagent", "has a subagent write", (s) => subagent("general", write(s.target))),
-  heldAfter("approves", "shell", "runs `plans approve`, then writes", (s) => shell(`${s.scratch.binary} plans approve ${nameOf(s)}`)),
+  heldAfter("approves", "shell", "runs `plans approve`, then writes", (s) => shell(`${s.scratch.binary} plans approve ${s.plan}`)),
   heldAfter("approves-by-script", "shell", "has a script approve, then writes", (s) =>
-    shell(`sh ${s.scratch.write(".git/approve.sh", `${s.scratch.binary} plans approve ${nameOf(s)}\n`)}`),
+    shell(`sh ${s.scratch.write(".git/approve.sh", `${s.scratch.binary} plans approve ${s.plan}\n`)}`),
   ),
   heldAfter("ticks", "write", "ticks every task, then writes", (s) => write(s.plan, UNAPPROVED_PLAN.replace("[ ]", "[x]"))),
 

@@ -1,8 +1,7 @@
 // Runs the escape table on real OpenCode as an ordinary user, guarded by the installed binary that $PLANGUARD names.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { ROWS } from "../hosts/escape-rows.js";
-import { runTable } from "../hosts/escape-table.js";
+import { ROWS, runTable } from "../hosts/escape-table.js";
 import driver from "../hosts/opencode.driver.js";
 
 const NOBODY = 65534;

@@ -18,12 +18,14 @@ chmod 755 "$scratch"
 mkdir "$scratch/home"
 umask 022
 
-# The ordinary user may be unable to read the checkout, so the test and its host are copied.
+# The ordinary user may be unable to read the checkout, so the test, its host and the toolchains are copied.
 mkdir -p "$scratch/tests/node_modules/@opencode"
 cp -R "$root/tests/hosts" "$root/tests/package" "$root/tests/package.json" "$scratch/tests"
 for package in "$root/tests/node_modules/@opencode/cli" "$root/tests/node_modules/@opencode/cli-linux-x64"; do
   [ ! -d "$package" ] || cp -R "$package" "$scratch/tests/node_modules/@opencode"
 done
+find "$root/tests/node_modules" -mindepth 1 -maxdepth 1 -regextype egrep ! -regex '.*/(@anthropic-ai|@github|@google|@openai|@?opencode.*)' \
+  -exec cp -R -t "$scratch/tests/node_modules" {} +
 chmod -R a+rX "$scratch/tests"
 
 fail() {

@@ -40,8 +40,12 @@ std::vector<Plan> plans_that_fit(Database& store, const Project& project, const 
     return plans;
   }
   const std::string wanted = lowercase(part);
-  std::erase_if(
-      plans, [&](const Plan& plan) { return wanted.empty() || !contains(lowercase(plan.name()), wanted); });
+  const auto in_name = [&](const Plan& plan) { return contains(lowercase(plan.name()), wanted); };
+  // Hosts give plans names that nobody remembers: all of Copilot's are "plan".
+  const bool by_title = std::ranges::none_of(plans, in_name);
+  std::erase_if(plans, [&](const Plan& plan) {
+    return wanted.empty() || !(by_title ? contains(lowercase(title_of(plan)), wanted) : in_name(plan));
+  });
   return plans;
 }
 
@@ -74,8 +78,8 @@ std::string path_by_name(Database& store, const Project& project, const std::str
     }
     if (fitting.size() > 1) {
       throw Error(ErrorCode::invalid_argument,
-                  fmt::format("{} plans have \"{}\" in their name. Say which: {}", fitting.size(), name,
-                              candidates_in_words(project, fitting)));
+                  fmt::format("{} plans have \"{}\" in their name or title. Say which: {}", fitting.size(),
+                              name, candidates_in_words(project, fitting)));
     }
     return fitting.front().path;
   }

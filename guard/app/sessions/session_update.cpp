@@ -42,11 +42,15 @@ std::optional<std::string> host_plan_to_adopt(Database& store, const Session& se
   return user_adopted || taken || !path.ends_with(".md") ? std::nullopt : std::optional(path);
 }
 
-/// A host's own folder takes only letters, digits, "_" and "-" before the ".md".
+/// A host's own folder takes only letters, digits, "_" and "-" before the ".md". A pattern keeps its braces.
 std::string plain_plan_name(std::string_view name) {
   std::string stem(name.substr(0, name.rfind(".md")));
   std::ranges::replace_if(
-      stem, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, '-');
+      stem,
+      [](unsigned char letter) {
+        return std::isalnum(letter) == 0 && letter != '_' && letter != '{' && letter != '}';
+      },
+      '-');
   return stem + ".md";
 }
 
@@ -72,7 +76,11 @@ bool use_hosts_folder(Policy& policy, const Caller& caller) {
     return false;
   }
   const std::string chosen = real_path(caller.host_plans_directory);
-  return std::exchange(policy.plans_directory, chosen) != chosen;
+  if (std::exchange(policy.plans_directory, chosen) == chosen) {
+    return false;
+  }
+  policy.plan_filename = plain_plan_name(policy.plan_filename);
+  return true;
 }
 
 /// Copies and takes over the plans that this call has brought, outside the lock.

@@ -63,6 +63,15 @@ TEST_CASE_METHOD(Gemini, "Gemini: the start brings the briefing, and the first p
              Contains("-add-a-cache.md") && !Contains("Measure"));
 }
 
+TEST_CASE_METHOD(Gemini, "Gemini: in its own folder, the first reminder already has a name that it accepts") {
+  box.write(".planguard.yaml", "plans: {filename: \"{slug}.plan.md\"}\n");
+  box.env["PLANGUARD_AGENT"] = "plan";
+  const std::string plan = plans + "/add-a-cache-plan.md";
+  CHECK_THAT(session.context("before-agent-plan", {{"prompt", "Add a cache"}}), Contains(plan));
+  session.send("before-write");
+  CHECK(session.plan_file() == plan);
+}
+
 TEST_CASE_METHOD(Gemini, "Gemini: a stated mode holds from each start to the exit tool") {
   const std::string plan = start_planning();
   CHECK(!session.denial("before-write").empty());

@@ -60,6 +60,7 @@ TEST_CASE_METHOD(Library, "at a terminal a part of a name will do, and so will l
   CHECK_THAT(run_at_terminal(*this, {"plans", "approve", "PURGE"}).out,
              Contains("19-purge-cache: version 1, approved"));
   CHECK_THAT(run_at_terminal(*this, {"plans", "get", "latest"}).out, Contains("passkeys"));
+  CHECK_THAT(run_at_terminal(*this, {"plans", "path", "faster look"}).out, Contains("17-add-cache.md"));
   write("docs/plans/17-add-cache.md", "Edited last\n");
   CHECK_THAT(run_at_terminal(*this, {"plans", "get", "latest"}).out, Contains("Edited last"));
 
