@@ -5,6 +5,7 @@
 #include "watch/plans/session_plan.hpp"
 #include "watch/store/baselines.hpp"
 #include "watch/store/handoff_runs.hpp"
+#include "watch/store/own_edits.hpp"
 #include "watch/store/projects.hpp"
 
 namespace planguard {
@@ -109,19 +110,20 @@ void close_gate(Database& store, const Plan& plan) {
   }
 }
 
-void expect_own_edit(Database& store, const std::string& session) {
-  change_session(store, session, [](Session& latest) {
-    ++latest.edits.own_edits;
-    // A planner is told to read before it writes. Build may only be ticking a box.
-    latest.edits.foreign_version = latest.phase == Phase::handed_off ? latest.edits.foreign_version : 0;
-  });
-}
-
 int64_t foreign_edit(Database& store, const Session& session, const Plan& plan) {
   const EditTally& known = session.edits;
-  const bool is_foreign = known.seen_version > 0 && plan.version - known.seen_version > known.own_edits;
-  const EditTally seen{plan.version, 0, is_foreign ? plan.version : known.foreign_version};
-  if (seen != known && store.writable()) {
+  if (!store.writable()) {
+    return known.foreign_version;
+  }
+  const int64_t own_edits = take_own_edits(session.id);
+  EditTally seen{plan.version, known.foreign_version};
+  if (known.seen_version > 0 && plan.version - known.seen_version > own_edits) {
+    seen.foreign_version = plan.version;
+  } else if (own_edits > 0 && session.phase != Phase::handed_off) {
+    // A planner is told to read before it writes. Build may only be ticking a box.
+    seen.foreign_version = 0;
+  }
+  if (seen != known) {
     change_session(store, session.id, [&](Session& latest) { latest.edits = seen; });
   }
   return seen.foreign_version;

@@ -21,9 +21,6 @@ void settle_handoffs(Database& store, Plan& plan);
 /// A person has rejected the plan, so its sessions wait again. Call it under the write lock.
 void close_gate(Database& store, const Plan& plan);
 
-/// Notes that a session is about to change its plan itself.
-void expect_own_edit(Database& store, const std::string& session);
-
 /// The latest version that someone else wrote while the session had the plan, or 0.
 int64_t foreign_edit(Database& store, const Session& session, const Plan& plan);
 

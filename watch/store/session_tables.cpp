@@ -56,11 +56,12 @@ void copy_format_1_sessions(Database& store) {
                     .named_by_host = !rows.text(6).empty() && notes.text("host-plan") == rows.text(6),
                     .forked_from = notes.text("forked-from"),
                     .chat_version = notes.number("chat-plan"),
-                    .edits = {notes.number("plan-edits", 0), notes.number("plan-edits", 1),
+                    // The version that it saw, and its own writes since.
+                    .edits = {notes.number("plan-edits", 0) + notes.number("plan-edits", 1),
                               notes.number("plan-edits", 2)},
                     .updated = rows.integer(8)};
     session.phase = format_1_phase(rows.text(5));
-    session.built_version = session.phase == Phase::handed_off ? session.edits.seen_version : 0;
+    session.built_version = session.phase == Phase::handed_off ? notes.number("plan-edits", 0) : 0;
     if (const std::string briefing = notes.text("briefing"); !briefing.empty()) {
       session.briefing = keep_briefing(store, briefing);
     }

@@ -28,10 +28,10 @@ Session session_in(const Rows& row) {
                   .named_by_host = row.integer(13) != 0,
                   .forked_from = row.text(14),
                   .chat_version = row.integer(16),
-                  .edits = {row.integer(17), row.integer(18), row.integer(19)},
-                  .briefing = row.integer(20),
-                  .updated = row.integer(21),
-                  .worktree = row.text(22)};
+                  .edits = {row.integer(17), row.integer(18)},
+                  .briefing = row.integer(19),
+                  .updated = row.integer(20),
+                  .worktree = row.text(21)};
   static_cast<SessionState&>(session) = {phase_numbered(row.integer(5)),
                                          static_cast<HandoffGate>(row.integer(6)), row.integer(7) != 0,
                                          row.integer(8), row.integer(9) != 0};
@@ -79,14 +79,14 @@ Session require_session(Database& store, const std::string& id) {
 void save_session(Database& store, const Session& session) {
   store.run(
       "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "?, ?, ?)",
+      "?, ?)",
       session.id, session.host, session.root, session.parent, session.agent,
       static_cast<int64_t>(session.phase), static_cast<int64_t>(session.gate), session.released,
       session.built_version, session.resumed, session.plan_path, file_name_of(session.plan_path),
       session.pinned, session.named_by_host, session.forked_from,
       session.scope ? std::optional(json_text(*session.scope)) : std::nullopt, session.chat_version,
-      session.edits.seen_version, session.edits.own_edits, session.edits.foreign_version, session.briefing,
-      session.updated, session.worktree);
+      session.edits.seen_version, session.edits.foreign_version, session.briefing, session.updated,
+      session.worktree);
 }
 
 Session change_session(Database& store, const std::string& id, const std::function<void(Session&)>& change) {

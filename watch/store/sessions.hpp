@@ -10,11 +10,9 @@
 
 namespace planguard {
 
-/// What a building session knows of its plan's versions.
+/// What a session knows of its plan's versions.
 struct EditTally {
   int64_t seen_version = 0;
-  /// Its own writes since it saw that version.
-  int64_t own_edits = 0;
   /// The latest version that someone else wrote, or 0.
   int64_t foreign_version = 0;
 

@@ -11,8 +11,8 @@
 #include "policy/shell/person_commands.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/links.hpp"
-#include "watch/plans/handoff.hpp"
 #include "watch/plans/record.hpp"
+#include "watch/store/own_edits.hpp"
 #include "watch/store/verdict_log.hpp"
 
 namespace planguard {
@@ -119,7 +119,7 @@ void prepare_for_plan_write(Visit& visit, const std::string& opened) {
     record_plan(*visit.store, path);
   }
   if (is_own) {
-    expect_own_edit(*visit.store, visit.top().id);
+    count_own_edit(visit.top().id);
   }
 }
 
