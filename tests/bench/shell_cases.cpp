@@ -68,12 +68,17 @@ void unpack_enforced(Effort effort) {
   output_of({{find_program("tar"), "cf", archive, "-C", scratch.home, "pack"}, scratch.home});
   // Each run gets a new folder: ext4 is slow to reuse what was just removed, which would flatter the ratio.
   int runs = 0;
-  const Job bare = {.argv = {find_program("tar"), "xf", archive}, .home = scratch.home, .prepare = [&] {
-                      rename_file(scratch.project + "/pack",
-                                  fmt::format("{}/unpacked{}", scratch.home, ++runs));
-                    }};
-  const auto times = race({bare, through_exec(scratch, {"--agent", "build"}, bare)}, effort.rounds(7));
-  report(fmt::format("unpacking {} files: enforced / bare", count), times[1], times[0], Goal::at_most, 2);
+  // Root's tar also sets each file's mode, which is a second held call.
+  for (const auto& [option, as] :
+       {std::pair("--no-same-permissions", "a user"), {"--same-permissions", "root"}}) {
+    const Job bare = {
+        .argv = {find_program("tar"), "xf", archive, option}, .home = scratch.home, .prepare = [&] {
+          rename_file(scratch.project + "/pack", fmt::format("{}/unpacked{}", scratch.home, ++runs));
+        }};
+    const auto times = race({bare, through_exec(scratch, {"--agent", "build"}, bare)}, effort.rounds(7));
+    report(fmt::format("unpacking {} files as {} does: enforced / bare", count, as), times[1], times[0],
+           Goal::at_most, 2);
+  }
 }
 
 const Benchmark k_scratch_layer("scratch", scratch_against_bubblewrap);
