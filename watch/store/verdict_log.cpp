@@ -134,6 +134,9 @@ void log_verdict(const LoggedVerdict& verdict) noexcept {
   try {
     const std::string line = json_text(record_of(verdict)) + '\n';
     const std::string path = newer_file();
+    if (!path_exists(path)) {
+      make_directories(data_directory(), 0700);  // An enforced shell needs no store.
+    }
     Fd file = open_to_append(path);
     const FileInfo info = file_info(file);
     if (info.kind != FileKind::regular) {

@@ -144,6 +144,13 @@ TEST_CASE("ordinary work in an enforced shell goes unnoticed", "[shell]") {
   }
 }
 
+TEST_CASE("an enforced shell logs a refusal before there is a store", "[shell]") {
+  Sandbox box;
+  box.project_policy(k_enforcing_policy);
+  CHECK(box.run({"exec", "--agent", "build", "--", "/bin/sh", "-c", "echo K=1 > .env"}).status != 0);
+  CHECK_THAT(box.run({"log", "--denied"}).out, Catch::Contains("deny-list"));
+}
+
 TEST_CASE("an enforced shell gives the hook's reason, and logs refusals and writes", "[shell]") {
   const Builder box;
   const std::string reason = box.try_write("s1", "build", ".env").json()["reason"].text();
