@@ -73,7 +73,7 @@ std::optional<Session> look_up(Visit& visit, SessionChange& change, const Open& 
 }
 
 std::string other_worktree(const Project& project, const std::string& cwd) {
-  const auto worktree = project.worktree && cwd != project.root ? worktree_of(cwd) : std::nullopt;
+  const auto worktree = project.worktree && cwd != project.root ? worktree_of(real_path(cwd)) : std::nullopt;
   return worktree && worktree->top != project.top && worktree->common_dir == project.worktree->common_dir
              ? worktree->top
              : "";

@@ -45,6 +45,16 @@ TEST_CASE_METHOD(Checkouts, "status and the list cover every worktree of the rep
   CHECK(json({"status"})["sessions"].empty());
 }
 
+TEST_CASE_METHOD(Checkouts, "status knows a worktree however the host spells it") {
+  REQUIRE(shell("ln -s \"$PWD\" ../link").status == 0);
+  for (const std::string& spelling : {std::string(), project + "/", path("~/link")}) {
+    const Json request = {
+        {"event", "context"}, {"session", {{"id", "a"}}}, {"agent", "plan"}, {"cwd", spelling}};
+    REQUIRE(run({"hook"}, json_text(request)).status == 0);
+    CHECK(json({"status"})["sessions"][0]["worktree"] == project);
+  }
+}
+
 TEST_CASE_METHOD(Checkouts, "status follows a session, and a subagent, into a worktree") {
   context("a", "build");
   git("worktree add -q -b entered ../entered && git worktree add -q -b isolated ../isolated");
