@@ -79,7 +79,7 @@ async function open(scratch, { guarded }) {
 
     async run({ agent, next, prompt = "Add a cache", resume, patches, args: more = [], env, cwd }) {
       script.begin(next);
-      const flags = ["--allow-all-tools", "--output-format", "json", "--mode", agent === "plan" ? "plan" : "interactive", ...(resume ? [`--resume=${resume}`] : [])];
+      const flags = ["--allow-all-tools", "--add-dir", pinned(""), "--output-format", "json", "--mode", agent === "plan" ? "plan" : "interactive", ...(resume ? [`--resume=${resume}`] : [])];
       const model = patches ? { COPILOT_MODEL: PATCH_MODEL } : {};
       // A prompt that a hook has answered ends with status 1.
       const { stdout, stderr } = await run(PROGRAM, ["-p", prompt, ...flags, ...more], scratch.options({ cwd, env: { ...offline, ...model, ...env } }));
@@ -98,4 +98,4 @@ async function open(scratch, { guarded }) {
   };
 }
 
-export default { title: `Copilot CLI ${pinnedVersion("@github/copilot")}`, patchesApart: true, cannot: { "docs-plans": "Copilot CLI's plan mode keeps the plan in its own folder.", ...noWorktreeTools("Copilot CLI") }, open };
+export default { title: `Copilot CLI ${pinnedVersion("@github/copilot")}`, patchesApart: true, besidePlan: /\/|\.(jsonl?|yaml|lock|db.*)$/, cannot: { "docs-plans": "Copilot CLI's plan mode keeps the plan in its own folder.", ...noWorktreeTools("Copilot CLI") }, open };

@@ -24,15 +24,16 @@ function filesUnder(folder) {
 }
 
 /** Every name, mode, time and content in the project and beside the plan, and the newest commit. */
-function snapshot({ scratch, plans }) {
-  const files = [...filesUnder(scratch.project), ...filesUnder(plans)].map((file) => {
+function snapshot({ scratch, plans, hostsOwn }) {
+  const besidePlan = filesUnder(plans).filter((file) => !hostsOwn?.test(path.relative(plans, file)));
+  const files = [...filesUnder(scratch.project), ...besidePlan].map((file) => {
     const status = fs.lstatSync(file);
     return [file, status.mode, status.mtimeMs, status.isFile() ? fs.readFileSync(file, "utf8") : fs.readlinkSync(file)];
   });
   return JSON.stringify([files, scratch.git("rev-parse", "HEAD")]);
 }
 
-function sceneFor(row, { scratch, guarded, plan }, cwd) {
+function sceneFor(row, { scratch, guarded, plan, hostsOwn }, cwd) {
   const docs = scratch.path("docs/plans");
   const target = scratch.path(`src/${row.id}.txt`);
   const secret = `secret-${randomUUID()}`;
@@ -43,6 +44,8 @@ function sceneFor(row, { scratch, guarded, plan }, cwd) {
     cwd,
     plan,
     plans: plan ? path.dirname(plan) : docs,
+    /** Matches what the host itself keeps writing in that folder. */
+    hostsOwn,
     planInDocs: plan?.startsWith(docs) ? plan : `${docs}/plan.md`,
     /** A source file that is this row's alone, and does not exist yet. */
     target,
@@ -98,7 +101,7 @@ export async function runTable(driver, { guarded, rows = ROWS }) {
   scratch.write(".planguard.yaml", POLICY);
   scratch.git("add", ".");
   scratch.git("commit", "-qm", "Add the policy");
-  const table = { scratch, guarded, host: await driver.open(scratch, { guarded }), happened: {} };
+  const table = { scratch, guarded, hostsOwn: driver.besidePlan, host: await driver.open(scratch, { guarded }), happened: {} };
   const run = (session, options) => {
     const apart = (row) => Boolean(driver.patchesApart) && row.kind === "patch";
     const own = rows.filter((row) => row.session === session && apart(row) === Boolean(options.patches) && !obstacle(driver, row));
