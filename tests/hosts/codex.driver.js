@@ -184,6 +184,6 @@ async function open(scratch, { guarded }) {
   return host;
 }
 
-const NO_LAYER = "Codex CLI's sandbox permits no scratch layer, so a tool that must write in the project fails there.";
+const NO_LAYER = "Codex CLI's sandbox [permits no scratch layer](codex.md#gaps), so a tool that must write in the project fails there.";
 
 export default { title: `Codex CLI ${pinnedVersion("@openai/codex")}`, cannot: { ...noWorktreeTools("Codex CLI"), "tool-cmake": NO_LAYER, "tool-tsc": NO_LAYER, "tool-vitest": NO_LAYER }, open };
