@@ -16,6 +16,10 @@ rm -rf "$headers"
 mkdir "$headers"
 dpkg-query --listfiles "$@" | sed -n 's#^\(/usr/include/\([^/]*-linux-gnu/\)\{0,1\}[^/]*\)$#\1#p' | grep -v -- '-linux-gnu$' |
   sort -u | xargs ln -sft "$headers"
+# Debian's dtl has a setter that is declared const, which Clang 19 refuses even where nothing calls it.
+rm "$headers/dtl"
+cp -R /usr/include/dtl "$headers"
+sed -i 's/enableTrivial () const/enableTrivial ()/' "$headers/dtl/Diff.hpp"
 
 python3 -c '
 import json, shlex, sys

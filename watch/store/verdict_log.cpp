@@ -185,8 +185,9 @@ VerdictPosition visit_verdicts_since(const VerdictPosition& start, const Verdict
       continue;
     }
     const std::string name = log_file_name(file);
-    const uint64_t offset = std::clamp(offset_in(start, name),
-                                       info.size - std::min(info.size, 4 * k_verdict_file_size), info.size);
+    const uint64_t offset =
+        std::clamp(offset_in(start, name), info.size - std::min<uint64_t>(info.size, 4 * k_verdict_file_size),
+                   info.size);
     const std::string text = read_at(file, offset, info.size - offset);
     // A record that is still being written is left for the next call.
     end += fmt::format("{}:{} ", name, offset + (text.rfind('\n') + 1));
