@@ -16,14 +16,15 @@ tar -xzOf "$root"/dist/planguard-*-linux-aarch64.tar.gz --wildcards '*/bin/plang
 tar -xzOf "$root"/dist/planguard-linux-arm64-*.tgz package/bin/planguard | cmp - "$PLANGUARD"
 
 # planguard starts itself, so the kernel must know to run it under qemu. From Linux 6.7 that can be set for one
-# namespace alone. The pattern is an ELF header whose machine is AArch64.
+# namespace alone. The pattern is an ELF header whose machine is AArch64. One test is left out: under qemu, posix_spawn
+# cannot report a missing program.
 mkdir "$scratch/binfmt"
 # shellcheck disable=SC2016
 unshare --user --map-root-user --mount sh -euc '
   mount -t binfmt_misc binfmt_misc "$0"
   printf %s ":arm64:M:18:\\xb7\\x00::$(command -v qemu-aarch64):" >"$0/register"
   exec "$@"' "$scratch/binfmt" "$build/tests/cli_tests" -# \
-  '[#handoff_test],[#plans_test],[#tools_test],[#checkpoint_test],[#worklog_test],[#dry_run_test],[#handoff_run_test],[#watch_coverage_test]'
+  '[#handoff_test],[#plans_test],[#tools_test],[#checkpoint_test],[#worklog_test],[#dry_run_test],[#handoff_run_test]~a failing command*,[#watch_coverage_test]'
 
 # Without Landlock, a planner's shell is held to the read-only list.
 mkdir "$scratch/project"
