@@ -21,6 +21,8 @@ rm "$headers/dtl"
 cp -R /usr/include/dtl "$headers"
 sed -i 's/enableTrivial () const/enableTrivial ()/' "$headers/dtl/Diff.hpp"
 
+# zig leaves its objects in the working directory.
+cd "$headers"
 python3 -c '
 import json, shlex, sys
 for unit in json.load(open(sys.argv[1])):
