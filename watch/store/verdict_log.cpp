@@ -130,13 +130,18 @@ uint64_t offset_in(const VerdictPosition& position, const std::string& name) {
 
 }  // namespace
 
+void prepare_verdict_log() noexcept {
+  try {
+    make_directories(data_directory(), 0700);
+  } catch (const std::exception&) {
+    return;  // Nothing will be logged.
+  }
+}
+
 void log_verdict(const LoggedVerdict& verdict) noexcept {
   try {
     const std::string line = json_text(record_of(verdict)) + '\n';
     const std::string path = newer_file();
-    if (!path_exists(path)) {
-      make_directories(data_directory(), 0700);  // An enforced shell needs no store.
-    }
     Fd file = open_to_append(path);
     const FileInfo info = file_info(file);
     if (info.kind != FileKind::regular) {

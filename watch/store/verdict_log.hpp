@@ -33,6 +33,9 @@ struct LoggedVerdict {
   bool under_planner = false;
 };
 
+/// For a caller that may come before any store. Never fails.
+void prepare_verdict_log() noexcept;
+
 /// Never fails: a verdict stands whether or not it could be recorded.
 void log_verdict(const LoggedVerdict& verdict) noexcept;
 

@@ -205,6 +205,7 @@ void Enforcer::log_written() {
 }
 
 void Enforcer::log(const Verdict& verdict, std::vector<std::string> paths) const {
+  prepare_verdict_log();
   log_verdict({.time = now_ms(),
                .root = m_project.root,
                .session = m_session,
