@@ -33,20 +33,9 @@ ProtectedFiles::ProtectedFiles(const Project& project, std::string_view host)
   if (!project.policy.self_protect) {
     return;
   }
-  // Most hosts' folders are absent, and one look settles all the files of each.
-  std::map<std::string, bool> is_absent;
   const auto real = [&](const std::string& path) {
-    const std::string& base = is_within(path, project.root) ? project.root : project.home;
     try {
-      if (const size_t slash = path.find('/', base.size() + 1);
-          slash != std::string::npos && is_within(path, base) && !contains(path, "/..")) {
-        const auto [folder, is_new] = is_absent.try_emplace(path.substr(0, slash));
-        folder->second = is_new ? !entry_info(folder->first) : folder->second;
-        if (folder->second) {
-          return normal_path(path);
-        }
-      }
-      return follow_links(path, base).real;
+      return follow_links(path, is_within(path, project.root) ? project.root : project.home).real;
     } catch (const Error&) {
       return path;
     }
