@@ -112,7 +112,7 @@ test("opencode: in the terminal, Build waits until the person types /planguard a
   await terminal.press("BTab");
   await terminal.see("Plan · m scripted");
   await prompt("Add a cache.", [host.writePlan(PLAN), { tool: "planguard_plan_ready", input: {} }]);
-  await terminal.see("Done.", "is ready. To approve it");
+  await terminal.see("Done.", "is ready. To approve it", "planguard approve`");
 
   await terminal.press("BTab");
   await terminal.see("Build · m scripted");
