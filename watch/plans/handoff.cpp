@@ -112,10 +112,7 @@ void close_gate(Database& store, const Plan& plan) {
 
 int64_t foreign_edit(Database& store, const Session& session, const Plan& plan) {
   const EditTally& known = session.edits;
-  if (!store.writable()) {
-    return known.foreign_version;
-  }
-  const int64_t own_edits = take_own_edits(session.id);
+  const int64_t own_edits = own_edits_of(session.id);
   EditTally seen{plan.version, known.foreign_version};
   if (known.seen_version > 0 && plan.version - known.seen_version > own_edits) {
     seen.foreign_version = plan.version;
@@ -123,8 +120,12 @@ int64_t foreign_edit(Database& store, const Session& session, const Plan& plan) 
     // A planner is told to read before it writes. Build may only be ticking a box.
     seen.foreign_version = 0;
   }
-  if (seen != known) {
+  if (seen != known && store.writable()) {
     change_session(store, session.id, [&](Session& latest) { latest.edits = seen; });
+  }
+  // Only now: if the store refused the change, the next context needs the count.
+  if (own_edits > 0 && store.writable()) {
+    clear_own_edits(session.id);
   }
   return seen.foreign_version;
 }

@@ -22,14 +22,13 @@ void count_own_edit(const std::string& session) {
   }
 }
 
-int64_t take_own_edits(const std::string& session) {
-  const std::string path = own_edits_path(session);
-  const auto tally = entry_info(path);
-  if (!tally) {
-    return 0;
-  }
-  remove_file(path);
-  return static_cast<int64_t>(tally->size);
+int64_t own_edits_of(const std::string& session) {
+  const auto tally = entry_info(own_edits_path(session));
+  return tally ? static_cast<int64_t>(tally->size) : 0;
+}
+
+void clear_own_edits(const std::string& session) {
+  remove_file(own_edits_path(session));
 }
 
 }  // namespace planguard

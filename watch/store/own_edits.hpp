@@ -8,8 +8,7 @@
 namespace planguard {
 
 void count_own_edit(const std::string& session);
-
-/// Starts the count afresh.
-int64_t take_own_edits(const std::string& session);
+int64_t own_edits_of(const std::string& session);
+void clear_own_edits(const std::string& session);
 
 }  // namespace planguard

@@ -57,6 +57,22 @@ TEST_CASE("a locked store does not keep an approved plan from Build") {
   CHECK(box.try_write("a", "build", "src/a.c").status == 0);
 }
 
+TEST_CASE("a locked store does not make an agent's own edit someone else's") {
+  const Watched box;
+  const std::string plan = box.plan_file("a");
+  box.write(plan, "# Plan\n");
+  box.context("a", "plan");
+  REQUIRE(box.try_write("a", "plan", plan).status == 0);
+  box.write(plan, "# A better plan\n");
+  REQUIRE(box.json({"plans", "status", "--session", "a"})["plan"]["version"] == 2);
+  Database store = box.connect();
+  {
+    const Transaction lock(store);
+    box.context("a", "plan");
+  }
+  CHECK_THAT(box.context("a", "plan")["context"].text(), !Catch::Contains("Someone else"));
+}
+
 TEST_CASE("the hook and Claude Code's shell agree on a switch that the store could not take") {
   Watched box;
   const bool plans_first = GENERATE(true, false);
