@@ -8,8 +8,8 @@
 #include "policy/base/unicode.hpp"
 #include "policy/plans/markdown.hpp"
 #include "watch/memory/worklog.hpp"
-#include "watch/os/command.hpp"
 #include "watch/plans/record.hpp"
+#include "watch/project/git.hpp"
 #include "watch/project/worktree.hpp"
 #include "watch/store/repositories.hpp"
 
@@ -87,17 +87,14 @@ Lines commits_of(const std::string& root, const std::string& date) {
     return {};
   }
   try {
-    const std::string email(trim(run_and_capture({{"git", "config", "user.email"}, root}).out));
-    const Captured log =
-        run_and_capture({{"git", "log", "--branches", "--ignore-missing", "HEAD", "--no-merges",
-                          "--no-show-signature", "--reverse", "--since=" + date + " 00:00:00",
-                          "--fixed-strings", email.empty() ? "--author=" : "--author=<" + email + ">",
-                          "--encoding=UTF-8", "--format=%h %s", "--"},
-                         root});
-    if (log.status != 0) {
-      return {"Not known, since git failed: " + log.err};
-    }
-    const std::vector<std::string_view> lines = split_lines(log.out);
+    const Git git(root);
+    const std::string email(trim(git.answer({"config", "user.email"}).value_or("")));
+    const std::string log =
+        git.output({"log", "--branches", "--ignore-missing", "HEAD", "--no-merges", "--no-show-signature",
+                    "--reverse", "--since=" + date + " 00:00:00", "--fixed-strings",
+                    email.empty() ? "--author=" : "--author=<" + email + ">", "--encoding=UTF-8",
+                    "--format=%h %s", "--"});
+    const std::vector<std::string_view> lines = split_lines(log);
     return {lines.begin(), lines.end()};
   } catch (const Error& error) {
     return {fmt::format("Not known: {}", error.what())};

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "policy/plans/mentions.hpp"
-#include "watch/verify/git.hpp"
+#include "watch/project/git.hpp"
 
 namespace planguard {
 

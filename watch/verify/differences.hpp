@@ -3,7 +3,7 @@
 #include <optional>
 #include <set>
 
-#include "watch/verify/git.hpp"
+#include "watch/project/git.hpp"
 
 namespace planguard {
 

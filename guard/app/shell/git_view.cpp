@@ -3,8 +3,8 @@
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/os/command.hpp"
 #include "watch/os/links.hpp"
+#include "watch/project/git.hpp"
 #include "watch/project/worktree.hpp"
 
 namespace planguard {
@@ -17,15 +17,6 @@ constexpr std::string_view k_any_file = "/planguard-any-file";
 /// With more, all of the index is listed, rather than overfill a command line.
 constexpr size_t k_most_pathspecs = 200;
 
-Captured ask_git(const std::string& top, const Names& arguments, std::string input) {
-  Launch launch{.argv = {"git", "-c", "core.fsmonitor=false"}, .directory = top};
-  launch.argv.insert(launch.argv.end(), arguments.begin(), arguments.end());
-  for (const char* variable : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_LITERAL_PATHSPECS"}) {
-    launch.environment[variable] = std::nullopt;
-  }
-  return run_and_capture(launch, {.input = std::move(input)});
-}
-
 std::set<std::string> ignored_folders(const std::string& top, const Names& folders) {
   std::string input;
   for (const std::string& folder : folders) {
@@ -36,7 +27,7 @@ std::set<std::string> ignored_folders(const std::string& top, const Names& folde
   }
   std::set<std::string> ignored;
   try {
-    const Captured answer = ask_git(top, {"check-ignore", "--no-index", "-z", "--stdin"}, std::move(input));
+    const Captured answer = Git(top).run({"check-ignore", "--no-index", "-z", "--stdin"}, std::move(input));
     for (const std::string_view path : split(answer.out, '\0')) {
       if (path.starts_with("./") && path.ends_with(k_any_file)) {
         ignored.emplace(path.substr(2, path.size() - 2 - k_any_file.size()));
@@ -53,13 +44,9 @@ std::set<std::string> tracked_files(const std::string& top, const Names& folders
   if (folders.size() <= k_most_pathspecs) {
     arguments.insert(arguments.end(), folders.begin(), folders.end());
   }
-  const Captured answer = ask_git(top, arguments, "");
-  if (answer.status != 0) {
-    throw Error(ErrorCode::storage,
-                fmt::format("git cannot list its files in {}: {}", top, trim(answer.err)));
-  }
+  const std::string listing = Git(top).output(arguments);
   std::set<std::string> tracked;
-  for (const std::string_view path : split(answer.out, '\0')) {
+  for (const std::string_view path : split(listing, '\0')) {
     tracked.emplace(path);
   }
   tracked.erase("");

@@ -8,6 +8,7 @@
 #include "watch/os/file.hpp"
 #include "watch/os/file_info.hpp"
 #include "watch/os/links.hpp"
+#include "watch/project/git.hpp"
 
 namespace planguard {
 namespace {
@@ -54,14 +55,7 @@ std::optional<std::string> ask_git(const Worktree& worktree, const std::vector<s
   if (!find_on_path("git")) {
     return std::nullopt;
   }
-  // A git that runs planguard as its hook has put its own repository into the environment.
-  Launch launch{
-      .argv = {"git", "-c", "core.fsmonitor="},
-      .directory = worktree.top,
-      .environment = {
-          {"GIT_DIR", std::nullopt}, {"GIT_WORK_TREE", std::nullopt}, {"GIT_INDEX_FILE", std::nullopt}}};
-  launch.argv.insert(launch.argv.end(), question.begin(), question.end());
-  const Captured result = run_and_capture(launch);
+  const Captured result = Git(worktree.top).run(question);
   if (result.status == 1) {
     return std::nullopt;
   }

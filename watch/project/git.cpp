@@ -1,4 +1,6 @@
-#include "watch/verify/git.hpp"
+#include "watch/project/git.hpp"
+
+#include <algorithm>
 
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
@@ -6,6 +8,17 @@
 #include "policy/base/unicode.hpp"
 
 namespace planguard {
+namespace {
+
+/// "status" of `-c x=y status -z`.
+std::string subcommand_of(const Git::Words& arguments) {
+  const auto word = std::ranges::find_if(arguments, [](const std::string& argument) {
+    return !argument.starts_with('-') && !contains(argument, "=");
+  });
+  return word == arguments.end() ? "" : *word;
+}
+
+}  // namespace
 
 Git::Git(std::string top, std::chrono::milliseconds patience)
     : m_top(std::move(top)), m_deadline(std::chrono::steady_clock::now() + patience) {}
@@ -16,12 +29,14 @@ Git Git::below(std::string_view folder) const {
   return inner;
 }
 
-Captured Git::run(const std::vector<std::string>& arguments, std::string input) const {
+Captured Git::run(const Words& arguments, std::string input) const {
   // A file system monitor is a program that the repository chooses, and it keeps files in .git.
   Launch launch{{"git", "--no-optional-locks", "-c", "core.fsmonitor="}, m_top};
   launch.argv.insert(launch.argv.end(), arguments.begin(), arguments.end());
-  // Inside one of git's own hooks, these would name another index or worktree.
-  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"}) {
+  // Inside one of git's own hooks or aliases, these would name another worktree, or change what a path means.
+  for (const char* name :
+       {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_LITERAL_PATHSPECS",
+        "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"}) {
     launch.environment[name] = std::nullopt;
   }
   const auto left =
@@ -31,26 +46,30 @@ Captured Git::run(const std::vector<std::string>& arguments, std::string input) 
   if (result.timed_out) {
     throw Error(ErrorCode::limit,
                 fmt::format("git {} took too long in {}. Run `git status` there, then try again",
-                            arguments.front(), m_top));
+                            subcommand_of(arguments), m_top));
   }
   return result;
 }
 
-std::string Git::output(const std::vector<std::string>& arguments, std::string input) const {
-  Captured result = run(arguments, std::move(input));
+std::string Git::output_of(const Words& arguments, Captured result) const {
   if (result.status != 0) {
-    throw Error(ErrorCode::storage, fmt::format("git {} failed in {}: {}", arguments.front(), m_top,
+    throw Error(ErrorCode::storage, fmt::format("git {} failed in {}: {}", subcommand_of(arguments), m_top,
                                                 shorten(trim(result.err), 1000)));
   }
   return std::move(result.out);
 }
 
+std::string Git::output(const Words& arguments, std::string input) const {
+  return output_of(arguments, run(arguments, std::move(input)));
+}
+
+std::optional<std::string> Git::answer(const Words& arguments, std::string input) const {
+  Captured result = run(arguments, std::move(input));
+  return result.status == 1 ? std::nullopt : std::optional(output_of(arguments, std::move(result)));
+}
+
 bool Git::has_commit(const std::string& revision) const {
-  const std::vector<std::string> question{"rev-parse", "--quiet", "--verify", "--end-of-options",
-                                          revision + "^{commit}"};
-  const int status = run(question).status;
-  // Any status but these two is no answer, and asking again reports it.
-  return status == 0 || (status != 1 && !output(question).empty());
+  return answer({"rev-parse", "--quiet", "--verify", "--end-of-options", revision + "^{commit}"}).has_value();
 }
 
 std::string Git::merge_base(const std::string& revision) const {
