@@ -1,11 +1,7 @@
-#include "watch/store/format_1.hpp"
-
 #include <vector>
 
-#include "watch/store/memory_tables.hpp"
-#include "watch/store/plan_tables.hpp"
+#include "watch/store/earlier_formats.hpp"
 #include "watch/store/repositories.hpp"
-#include "watch/store/session_tables.hpp"
 
 namespace planguard {
 namespace {
@@ -33,7 +29,7 @@ PRAGMA user_version = 1;
 /// Gives each root its repository, which joins the worktrees of one.
 void upgrade_projects(Database& store) {
   store.run_script("ALTER TABLE projects RENAME TO projects_1");
-  store.run_script(std::string(k_project_tables));
+  store.run_script(std::string(k_format_2_projects));
   std::vector<std::string> roots;
   for (Rows rows = store.query("SELECT root FROM projects_1 UNION SELECT root FROM sessions WHERE root != '' "
                                "UNION SELECT root FROM plans WHERE root != ''");
@@ -52,7 +48,7 @@ void upgrade_projects(Database& store) {
 /// Revisions stay uncompressed. With no stamp, each plan is read at its next look, which fills in the rest.
 void upgrade_plans(Database& store) {
   store.run_script("ALTER TABLE plans RENAME TO plans_1");
-  store.run_script(std::string(k_plan_tables));
+  store.run_script(std::string(k_format_2_plans));
   store.run_script(R"(
     ALTER TABLE revisions ADD size;
     ALTER TABLE revisions ADD base;
@@ -76,8 +72,8 @@ void create_format_1(Database& store) {
 void upgrade_format_1(Database& store) {
   upgrade_plans(store);
   upgrade_projects(store);
-  migrate_memory_from_format_1(store);
-  migrate_sessions_from_format_1(store);
+  upgrade_memory_of_format_1(store);
+  upgrade_sessions_of_format_1(store);
 }
 
 }  // namespace planguard

@@ -6,8 +6,8 @@
 #include "policy/base/text.hpp"
 #include "watch/os/disk.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/store/earlier_formats.hpp"
 #include "watch/store/events.hpp"
-#include "watch/store/format_1.hpp"
 #include "watch/store/json_column.hpp"
 #include "watch/store/revisions.hpp"
 #include "watch/store/store.hpp"
@@ -16,7 +16,7 @@ namespace planguard {
 namespace {
 
 void create_tables(Database& store, int64_t format) {
-  format == 1 ? create_format_1(store) : migrate(store);
+  format == 1 ? create_format_1(store) : format == 2 ? create_format_2(store) : migrate(store);
 }
 
 /// False if it stopped at a damaged page.

@@ -3,12 +3,39 @@
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
-#include "watch/store/format_1.hpp"
-#include "watch/store/memory_tables.hpp"
-#include "watch/store/plan_tables.hpp"
-#include "watch/store/session_tables.hpp"
+#include "watch/store/earlier_formats.hpp"
 
 namespace planguard {
+namespace {
+
+// Every hook call parses all of this, at about 3,000 instructions a column. So whatever no query asks for
+// lies in a JSON column.
+constexpr const char* k_tables = R"(
+CREATE TABLE sessions(id TEXT PRIMARY KEY, host, root, parent, agent, phase, gate, released, built_version,
+  resumed, plan_path, plan_name, pinned, named_by_host, forked_from, scope, chat_version, seen_version,
+  foreign_version, briefing, updated, worktree) WITHOUT ROWID;
+CREATE INDEX sessions_by_plan ON sessions(plan_name);
+CREATE TABLE hook_memory(session TEXT PRIMARY KEY, reminder, briefing, notice, start, transcript, named_plan,
+  agent, process, summary, doomed_plan, dialog, searched, turn, forked, waited, cleared) WITHOUT ROWID;
+CREATE TABLE briefings(id INTEGER PRIMARY KEY, time, text);
+CREATE TABLE calls(call, call_id, process, session, cwd, time);
+CREATE TABLE repositories(id INTEGER PRIMARY KEY, place, identity, hallmark);
+CREATE TABLE projects(root, until, repository, top, identity, plans_directory, user_policy,
+  PRIMARY KEY(root, until)) WITHOUT ROWID;
+CREATE TABLE plans(id, path, root, session, version, present, stamp, announced, title, author, state,
+  UNIQUE(id, path), UNIQUE(path));
+CREATE TABLE traits(trait, plan, PRIMARY KEY(trait, plan)) WITHOUT ROWID;
+CREATE TABLE comments(plan, id, open, body, PRIMARY KEY(plan, id)) WITHOUT ROWID;
+CREATE TABLE baselines(session PRIMARY KEY, plan, version, time, state) WITHOUT ROWID;
+CREATE TABLE checkpoints(session, number, kind, name, time, state, position, PRIMARY KEY(session, number)) WITHOUT ROWID;
+CREATE TABLE worklog(repository, kind, number, open, entry, PRIMARY KEY(repository, kind, number)) WITHOUT ROWID;
+CREATE TABLE worklog_files(repository, path, exported, fingerprint);
+CREATE TABLE revisions(plan, version, time, content, size, base, PRIMARY KEY(plan, version));
+CREATE TABLE events(seq INTEGER PRIMARY KEY, time, type, path, root, session, version, status);
+CREATE TABLE handoff_runs(seq INTEGER PRIMARY KEY, state, attempts, due, outcome);
+)";
+
+}  // namespace
 
 int64_t checked_store_version(Database& store) {
   const int64_t version = store.number("PRAGMA user_version");
@@ -24,10 +51,13 @@ void migrate(Database& store) {
   Transaction transaction(store);
   const int64_t version = checked_store_version(store);
   if (version == 0) {
-    store.run_script(fmt::format("{}{}{}{}{}", k_session_tables, k_project_tables, k_plan_tables,
-                                 k_history_tables, k_memory_tables));
-  } else if (version == 1) {
+    store.run_script(k_tables);
+  }
+  if (version == 1) {
     upgrade_format_1(store);
+  }
+  if (version == 1 || version == 2) {
+    upgrade_format_2(store);
   }
   store.run_script(fmt::format("PRAGMA user_version = {}", k_store_version));
   transaction.commit();

@@ -4,7 +4,7 @@
 
 namespace planguard {
 
-constexpr int k_store_version = 2;
+constexpr int k_store_version = 3;
 
 /// The store's `user_version`. Throws if a newer planguard wrote it.
 int64_t checked_store_version(Database& store);

@@ -2,7 +2,7 @@
 
 #include "watch/os/file.hpp"
 #include "watch/store/checkpoint_rows.hpp"
-#include "watch/store/memory_tables.hpp"
+#include "watch/store/earlier_formats.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/worklog_rows.hpp"
 #include "watch/worklog/history.hpp"
@@ -63,10 +63,10 @@ void join_worklogs_of_format_1(Database& store) {
 
 }  // namespace
 
-void migrate_memory_from_format_1(Database& store) {
+void upgrade_memory_of_format_1(Database& store) {
   store.run_script(
       "ALTER TABLE checkpoints RENAME TO checkpoints_1; ALTER TABLE worklog RENAME TO worklog_1");
-  store.run_script(std::string(k_memory_tables));
+  store.run_script(std::string(k_format_2_memory));
   store.run(
       "INSERT INTO checkpoints SELECT session, ?, 'source', value, 0, '', '' FROM notes"
       " WHERE key = 'imported-checkpoint'",
@@ -75,7 +75,7 @@ void migrate_memory_from_format_1(Database& store) {
     INSERT INTO checkpoints SELECT *, '' FROM checkpoints_1;
     INSERT INTO worklog_files SELECT 0, path, 1, fingerprint FROM exports)");
   join_worklogs_of_format_1(store);
-  store.run_script("DROP TABLE checkpoints_1; DROP TABLE worklog_1;   DROP TABLE exports");
+  store.run_script("DROP TABLE checkpoints_1; DROP TABLE worklog_1; DROP TABLE exports");
 }
 
 }  // namespace planguard
