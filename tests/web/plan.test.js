@@ -147,7 +147,8 @@ test("the keyboard alone comments and approves", async (t) => {
   await page.keyboard.type("jjjcNeeds a source.");
   await page.keyboard.press("Control+Enter");
   await sees(page.locator(".note"), "Needs a source.");
-  await page.keyboard.type("aGo.");
+  await page.getByRole("button", { name: "Approve version 1" }).press("Enter");
+  await page.keyboard.type("Go.");
   await page.keyboard.press("Control+Enter");
   await sees(page, "Approved.");
   assert.equal((await stateOf(scratch)).status, "approved");

@@ -39,7 +39,7 @@ export class CommentPanel {
   /** @param {Note[]} notes */
   display(notes) {
     this.#notes = notes;
-    const open = notes.filter((note) => !note.resolved);
+    const open = notes.filter((note) => !note.resolved || this.#replying.has(note.id));
     const resolved = notes.filter((note) => note.resolved);
     const toggle = () => {
       this.#showsResolved = !this.#showsResolved;
@@ -65,7 +65,7 @@ export class CommentPanel {
           "data-key": "resolved",
           "aria-expanded": String(this.#showsResolved),
         }),
-      ...(this.#showsResolved ? resolved.map((note) => this.#card(note)) : []),
+      ...(this.#showsResolved ? resolved.filter((note) => !open.includes(note)).map((note) => this.#card(note)) : []),
     ]);
   }
 
@@ -75,6 +75,10 @@ export class CommentPanel {
     if (!passage || (typed && this.#draft("passage"))) return;
     keepDraft(this.#key("passage"), passage);
     this.#drawComposer();
+  }
+
+  isAimed() {
+    return Boolean(this.#draft("passage"));
   }
 
   focus() {

@@ -73,7 +73,7 @@ export class PlanView {
   /** @param {KeyboardEvent} event */
   onKey(event) {
     const selected = this.#document.selectedPassage();
-    if (selected && (event.key.length === 1 || event.key === "Enter")) {
+    if ((selected || this.#comments.isAimed()) && (event.key.length === 1 || event.key === "Enter")) {
       // With text selected, typing begins the comment.
       this.#comments.aimAt(selected);
       this.#comments.focus();
@@ -85,8 +85,6 @@ export class PlanView {
       this.#document.move(event.key === "j" ? 1 : -1);
     } else if (/^[1-4]$/.test(event.key)) {
       this.#tabs.querySelectorAll("a")[Number(event.key) - 1]?.click();
-    } else if (event.key === "a" || event.key === "r") {
-      /** @type {HTMLElement | null} */ (this.#bar.querySelector(`[aria-keyshortcuts=${event.key}]`))?.click();
     } else {
       return;
     }
@@ -154,12 +152,11 @@ export class PlanView {
       h(
         "div",
         { class: "actions" },
-        button("Request changes", () => askVerdict("reject", subject), { disabled: closed, "aria-keyshortcuts": "r" }),
+        button("Request changes", () => askVerdict("reject", subject), { disabled: closed }),
         button(`Approve version ${version}`, () => askVerdict("approve", subject), {
           class: "good",
           disabled: closed || plan.status === "approved",
           "data-key": "approve",
-          "aria-keyshortcuts": "a",
         }),
       ),
     ]);

@@ -1,0 +1,33 @@
+// A yes is for the text that the person has read, and is never given by accident.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PLAN, commentOn, json, openPlan, press, revise, sees, select, stateOf } from "./support.js";
+
+const SLIPS = {
+  async "the file changes under the selection"({ scratch, page }) {
+    await select(page, "search cluster");
+    await revise(scratch, `${PLAN}\nOne more line.\n`);
+    await sees(page.locator("article"), "One more line");
+  },
+  async "the agent resolves the comment that is being answered"({ scratch, page }) {
+    await commentOn(page, "search cluster", "Which one?");
+    await press(page.locator(".note"), "Reply");
+    await scratch.planguard("plans", "resolve", "limits", "1");
+    await sees(page, /resolved/);
+  },
+  async "the quote is clicked"({ page }) {
+    await select(page, "search cluster");
+    await page.locator(".composer blockquote").click();
+  },
+};
+
+for (const [name, slip] of Object.entries(SLIPS)) {
+  test(`typing makes a comment, and no verdict, after ${name}`, async (t) => {
+    const { scratch, page } = await openPlan(t);
+    await slip({ scratch, page });
+    await page.keyboard.type("Bad idea");
+    await Promise.all([page.waitForResponse(/api\/(comment|reply|approve|reject)/), page.keyboard.press("Control+Enter")]);
+    assert.equal((await stateOf(scratch)).status, "draft");
+    assert.match(JSON.stringify(await json(scratch, "plans", "comments", "limits")), /"Bad idea"/);
+  });
+}
