@@ -148,6 +148,7 @@ test("the keyboard alone comments and approves", async (t) => {
   await page.keyboard.press("Control+Enter");
   await sees(page.locator(".note"), "Needs a source.");
   await page.getByRole("button", { name: "Approve version 1" }).press("Enter");
+  await page.getByRole("dialog").waitFor();
   await page.keyboard.type("Go.");
   await page.keyboard.press("Control+Enter");
   await sees(page, "Approved.");

@@ -1,7 +1,7 @@
 // A yes is for the text that the person has read, and is never given by accident.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PLAN, commentOn, json, openPlan, press, revise, sees, select, stateOf } from "./support.js";
+import { PLAN, commentOn, follow, json, openPlan, press, revise, sees, select, stateOf } from "./support.js";
 
 const SLIPS = {
   async "the file changes under the selection"({ scratch, page }) {
@@ -31,3 +31,34 @@ for (const [name, slip] of Object.entries(SLIPS)) {
     assert.match(JSON.stringify(await json(scratch, "plans", "comments", "limits")), /"Bad idea"/);
   });
 }
+
+const LOOKING_AWAY = {
+  "on another tab": (page) => follow(page, "Build"),
+  "scrolled down": (page) => page.mouse.wheel(0, 5000),
+};
+
+for (const [name, lookAway] of Object.entries(LOOKING_AWAY)) {
+  test(`Approve shows what changed while the person was ${name}, also after a reload`, async (t) => {
+    const { scratch, page } = await openPlan(t);
+    await lookAway(page);
+    await revise(scratch, PLAN.replace("One client", "Drop the users table. One client"));
+    for (const next of [() => page.reload(), () => {}]) {
+      await press(page, "Approve version 2");
+      await sees(page.getByRole("dialog").locator("ins"), "Drop the users table");
+      await press(page.getByRole("dialog"), "Cancel");
+      await next();
+    }
+  });
+}
+
+test("Changes stays on the versions that are being read", async (t) => {
+  const { scratch, page } = await openPlan(t);
+  await revise(scratch, PLAN.replace("a week", "a month"));
+  await page.getByRole("button", { name: "Approve version 2" }).waitFor();
+  await follow(page, "Changes");
+  await sees(page.locator(".diff ins"), "month");
+  await revise(scratch, PLAN.replace("a week", "a year"));
+  await revise(scratch, PLAN.replace("a week", "a decade"));
+  await sees(page, /version 2 of 4/);
+  assert.deepEqual(await page.locator(".diff :is(del, ins)").allTextContents(), ["week", "month"]);
+});

@@ -1,6 +1,6 @@
 import { call } from "./api.js";
 import { button, h, linkTo, sentence, submitsWith, toast } from "./dom.js";
-import { draftArea, keepDraft } from "./drafts.js";
+import { draftArea, draftOf, keepDraft } from "./drafts.js";
 
 /** @typedef {import("./types.js").Plan} Plan */
 
@@ -61,18 +61,23 @@ const WORDS = {
  * @param {"approve" | "reject"} route
  * @param {{path: string, version: number, openComments: number, refresh: () => Promise<void>}} subject
  */
-export function askVerdict(route, { path, version, openComments, refresh }) {
+export async function askVerdict(route, { path, version, openComments, refresh }) {
   const words = WORDS[route];
   const key = `${route}:${path}`;
   const note = draftArea(key, { rows: 4 });
+  /** @type {{runs: {kind: string, text: string}[]}} */
+  const { runs } = await call("compare", { path, from: draftOf(`read:${path}`), to: version });
+  const unread = runs.filter((run) => run.kind !== "same").map((run) => h(run.kind === "added" ? "ins" : "del", {}, run.text));
   async function action() {
     await call(route, { path, version, note: note.value });
     keepDraft(key);
+    keepDraft(`read:${path}`, version);
     toast(words.done);
     await refresh();
   }
   ask(
     { ...words, title: `${words.title} ${version}`, action },
+    unread.length > 0 && h("div", { class: "diff" }, "Changed since you read it:\n", ...unread),
     openComments > 0 &&
       h("p", { class: "muted" }, `${openComments} ${openComments === 1 ? "comment is" : "comments are"} open.`),
     h("label", {}, words.label, note),

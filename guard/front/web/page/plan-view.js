@@ -4,6 +4,7 @@ import { ChangesTab, defaultBase } from "./changes-tab.js";
 import { CommentPanel } from "./comments.js";
 import { askVerdict } from "./dialogs.js";
 import { badges, brand, button, h, linkTo, progressBar, show, toast } from "./dom.js";
+import { draftOf, keepDraft } from "./drafts.js";
 import { EditTab } from "./edit-tab.js";
 import { PlanDocument } from "./plan-document.js";
 import { SidePanel } from "./side-panel.js";
@@ -102,8 +103,17 @@ export class PlanView {
       this.#document.display(this.#text);
     }
     const text = this.#text;
-    if (tab === "changes")
-      await this.#changes.display(state, Number(this.place.get("from") ?? defaultBase(plan, version)), version);
+    const readKey = `read:${this.path}`;
+    if (!draftOf(readKey)) keepDraft(readKey, plan.reviewed_version || version);
+    if (tab === "changes") {
+      const from = Number(this.place.get("from") ?? defaultBase(plan, version));
+      // Pinned, so that a newer version does not replace what is being read.
+      this.place.set("from", String(from));
+      this.place.set("version", String(version));
+      if (this.element.isConnected) history.replaceState(null, "", `#${this.place}`);
+      await this.#changes.display(state, from, version);
+      if (from <= draftOf(readKey) && draftOf(readKey) < version) keepDraft(readKey, version);
+    }
     if (tab === "build") await this.#build.display(plan);
     if (tab === "edit") this.#editor.display(text);
     if (this.#seen === 0 || tab !== "plan" || plan.reviewed_version === plan.version) this.#seen = plan.version;
