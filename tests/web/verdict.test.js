@@ -1,7 +1,7 @@
 // A yes is for the text that the person has read, and is never given by accident.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PLAN, commentOn, follow, json, openPlan, press, revise, sees, select, stateOf } from "./support.js";
+import { PLAN, commentOn, follow, json, openPlan, press, project, revise, sees, select, serve, stateOf, visit } from "./support.js";
 
 const SLIPS = {
   async "the file changes under the selection"({ scratch, page }) {
@@ -61,4 +61,17 @@ test("Changes stays on the versions that are being read", async (t) => {
   await revise(scratch, PLAN.replace("a week", "a decade"));
   await sees(page, /version 2 of 4/);
   assert.deepEqual(await page.locator(".diff :is(del, ins)").allTextContents(), ["week", "month"]);
+});
+
+test("Back closes the dialog of the plan that is left", async (t) => {
+  const scratch = await project({ first: "# First\n", second: "# Second\n" });
+  const page = await visit(t, (await serve(t, scratch, ["first", "--no-open"])).url);
+  await sees(page.locator("article"), "First");
+  await page.evaluate((plan) => (globalThis.location.hash = new URLSearchParams({ plan })), scratch.path("docs/plans/second.md"));
+  await sees(page.locator("article"), "Second");
+  await press(page, "Approve version 1");
+  await page.getByRole("dialog").waitFor();
+  await page.goBack();
+  await sees(page.locator("article"), "First");
+  assert.equal(await page.getByRole("dialog").count(), 0);
 });

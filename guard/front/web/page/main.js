@@ -21,6 +21,7 @@ async function attempt(work) {
 }
 
 async function navigate() {
+  document.querySelector("dialog")?.close();
   const place = new URLSearchParams(location.hash.slice(1));
   const key = place.get("key");
   if (key) {
