@@ -117,6 +117,29 @@ std::string_view status_word(const YamlNode& status, std::string_view line) {
   return known && at != std::string_view::npos ? line.substr(at, status.text.size()) : line.substr(0, 0);
 }
 
+/// The list under a key that must not be overlooked. `kind` says what it holds.
+std::optional<std::vector<std::string>> texts_under(std::string_view markdown, std::string_view key,
+                                                    std::string_view kind) {
+  const std::string_view yaml = front_matter_of(markdown).yaml;
+  const std::string_view section = yaml_section(yaml, key);
+  if (section.empty()) {
+    return std::nullopt;
+  }
+  const int line = line_number_at(markdown, section.data() - markdown.data());
+  if (!yaml_section(yaml.substr(section.data() - yaml.data() + section.size()), key).empty()) {
+    throw policy_error("plan", line, 1, fmt::format("{} is given twice. Keep one list", key));
+  }
+  const YamlNode value = section_value(section, line);
+  std::vector<std::string> texts;
+  for (const YamlNode& item : value.kind == YamlNode::Kind::list ? value.children : std::vector{value}) {
+    if (item.kind != YamlNode::Kind::text) {
+      throw policy_error("plan", line, 1, fmt::format("{} takes a list of {}", key, kind));
+    }
+    texts.push_back(item.text);
+  }
+  return texts;
+}
+
 }  // namespace
 
 FrontMatter front_matter_of(std::string_view markdown) {
@@ -180,24 +203,24 @@ std::vector<PlanTodo> todos_in(const FrontMatter& matter) {
 }
 
 std::optional<std::vector<std::string>> write_scope_of(std::string_view markdown) {
-  const std::string_view yaml = front_matter_of(markdown).yaml;
-  const std::string_view section = yaml_section(yaml, "write_scope");
-  if (section.empty()) {
-    return std::nullopt;
+  return texts_under(markdown, "write_scope", "patterns, such as [src/, \"*.md\"]");
+}
+
+std::vector<std::string> checks_of(std::string_view markdown) {
+  constexpr size_t k_most_checks = 50;
+  auto commands = texts_under(markdown, "checks",
+                              "commands, such as [\"make test\"]. Put one that holds \": \" in quotes")
+                      .value_or(std::vector<std::string>());
+  if (commands.size() > k_most_checks) {
+    throw Error(
+        ErrorCode::limit,
+        fmt::format("the plan has more than the limit of {} checks. Put them into a script", k_most_checks));
   }
-  const int line = line_number_at(markdown, section.data() - markdown.data());
-  if (!yaml_section(yaml.substr(section.data() - yaml.data() + section.size()), "write_scope").empty()) {
-    throw policy_error("plan", line, 1, "write_scope is given twice. Keep one list");
+  for (std::string& command : commands) {
+    command = std::string(trim(command));
   }
-  const YamlNode value = section_value(section, line);
-  std::vector<std::string> patterns;
-  for (const YamlNode& item : value.kind == YamlNode::Kind::list ? value.children : std::vector{value}) {
-    if (item.kind != YamlNode::Kind::text) {
-      throw policy_error("plan", line, 1, "write_scope takes a list of patterns, such as [src/, \"*.md\"]");
-    }
-    patterns.push_back(item.text);
-  }
-  return patterns;
+  std::erase(commands, "");
+  return commands;
 }
 
 }  // namespace planguard

@@ -39,4 +39,7 @@ std::vector<PlanTodo> todos_in(const FrontMatter& matter);
 /// that must not pass for "no limit".
 std::optional<std::vector<std::string>> write_scope_of(std::string_view markdown);
 
+/// The commands under `checks`. Throws `Error` if they cannot be read, since that must not pass for proof.
+std::vector<std::string> checks_of(std::string_view markdown);
+
 }  // namespace planguard

@@ -12,6 +12,7 @@
 #include "policy/plans/block_markers.hpp"
 #include "policy/plans/blocks.hpp"
 #include "policy/plans/front_matter.hpp"
+#include "policy/plans/intent.hpp"
 
 namespace planguard {
 namespace {
@@ -82,6 +83,44 @@ class FirstHeading {
   int m_tried = 0;
 };
 
+class TaskReader {
+ public:
+  explicit TaskReader(std::vector<Task>& tasks) : m_tasks(tasks) {}
+
+  void read(const MarkdownLine& line) {
+    if (line.kind == MarkdownLine::Kind::blank) {
+      return;
+    }
+    const bool goes_on = line.kind == MarkdownLine::Kind::text && !line.opens_block;
+    while (!goes_on && !m_open.empty() && line.depth < m_open.back().nesting + (line.opens_item ? 1 : 0)) {
+      m_open.pop_back();
+    }
+    m_in_paragraph =
+        m_in_paragraph && goes_on && !is_files_title(line.content.substr(0, line.content.find(':')));
+    if (const auto box = task_box_on(line)) {
+      m_tasks.push_back({box->done, line.number, std::string(box->text), line.number,
+                         static_cast<int>(m_open.size()), box->optional});
+      m_open.push_back({m_tasks.size() - 1, line.depth});
+      m_in_paragraph = true;
+    } else if (m_in_paragraph) {
+      m_tasks.back().text.append(" ").append(trim(line.content));
+    }
+    for (const Open& open : m_open) {
+      m_tasks[open.index].last_line = line.number;
+    }
+  }
+
+ private:
+  struct Open {
+    size_t index;
+    size_t nesting;
+  };
+
+  std::vector<Task>& m_tasks;
+  std::vector<Open> m_open;
+  bool m_in_paragraph = false;
+};
+
 std::string with_plain_line_ends(std::string_view text) {
   std::string plain;
   plain.reserve(text.size() + 1);
@@ -108,7 +147,8 @@ std::optional<TaskBox> task_box_in(std::string_view item) {
   for (const std::string_view end : {"] ", "]\t", "]* ", "]\\* "}) {
     if (rest.starts_with(end) && is_task_mark(mark)) {
       return TaskBox{between, trim(rest.substr(end.size())),
-                     std::u32string_view(U"xX✓✔✅☑").find(mark) != std::u32string_view::npos};
+                     std::u32string_view(U"xX✓✔✅☑").find(mark) != std::u32string_view::npos,
+                     contains(end, "*")};
     }
   }
   return std::nullopt;
@@ -116,7 +156,9 @@ std::optional<TaskBox> task_box_in(std::string_view item) {
 
 Progress Outline::progress() const {
   const auto done = std::count_if(tasks.begin(), tasks.end(), [](const Task& task) { return task.done; });
-  return {static_cast<int>(done), static_cast<int>(tasks.size())};
+  const auto open =
+      std::ranges::count_if(tasks, [](const Task& task) { return !task.done && !task.optional; });
+  return {static_cast<int>(done), static_cast<int>(done + open)};
 }
 
 Outline outline_of(std::string_view markdown) {
@@ -129,14 +171,13 @@ Outline outline_of(std::string_view markdown) {
       todo_line += line_number_at({counted, todo.status.data()}, markdown.size()) - 1;
       counted = todo.status.data();
     }
-    outline.tasks.push_back({todo.done(), todo_line, std::move(todo.content)});
+    outline.tasks.push_back({todo.done(), todo_line, std::move(todo.content), todo_line});
   }
   FirstHeading heading;
+  TaskReader tasks(outline.tasks);
   scan_markdown(markdown, matter.body, [&](const MarkdownLine& line) {
     heading.read(line);
-    if (const auto box = task_box_on(line)) {
-      outline.tasks.push_back({box->done, line.number, std::string(box->text)});
-    }
+    tasks.read(line);
   });
   // Under front matter with a name, a lesser heading is only the first section.
   const std::string named = heading.is_top_level ? "" : shorten(title_in(matter), k_longest_heading);

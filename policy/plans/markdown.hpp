@@ -14,8 +14,14 @@ struct Task {
   bool done = false;
   /// From 1.
   int line = 0;
-  /// The rest of the box's line, or a todo's content.
+  /// The rest of the box's paragraph, on one line, or a todo's content.
   std::string text;
+  /// Of all that lies in its list item.
+  int last_line = 0;
+  /// How many tasks it lies in.
+  int depth = 0;
+  /// The plan is done without it.
+  bool optional = false;
 };
 
 struct Outline {
@@ -23,6 +29,7 @@ struct Outline {
   std::string heading;
   std::vector<Task> tasks;
 
+  /// An optional task counts once it is done.
   Progress progress() const;
 };
 
@@ -39,6 +46,7 @@ struct TaskBox {
   /// What follows the box.
   std::string_view text;
   bool done = false;
+  bool optional = false;
 };
 
 /// The box that starts a list item's text.

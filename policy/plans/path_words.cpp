@@ -31,7 +31,9 @@ bool is_listed(std::string_view list, std::string_view word) {
 
 bool is_known_file_name(std::string_view name) {
   const size_t dot = name.rfind('.');
-  return (dot != std::string_view::npos && dot > 0 && is_listed(k_file_endings, name.substr(dot + 1))) ||
+  // ".agent.md" may be no more than an ending.
+  return (dot != std::string_view::npos && !name.starts_with('.') &&
+          is_listed(k_file_endings, name.substr(dot + 1))) ||
          name.starts_with(".env") ||
          is_one_of(name, {"Makefile", "Dockerfile", "Gemfile", "Rakefile", "Procfile", "Justfile", "justfile",
                           "Jenkinsfile", "LICENSE", "CODEOWNERS", ".gitignore", ".gitattributes",
@@ -99,8 +101,9 @@ void add_path(std::vector<Mention>& found, std::string_view word, std::string_vi
   const std::string_view name = word.substr(word.rfind('/') + 1);
   const bool has_folder = name.size() < word.size();
   Mention mention{.path = std::string(word)};
-  mention.certain = name.empty() || (is_known_file_name(name) &&
-                                     (is_code || has_folder || !is_listed(k_products, lowercase(name))));
+  mention.certain =
+      name.empty() || (has_folder && name.starts_with('.') && is_known_file_name(name.substr(1))) ||
+      (is_known_file_name(name) && (is_code || has_folder || !is_listed(k_products, lowercase(name))));
   if (!could_be_path(word) || !(mention.certain || has_folder || contains(name, ".")) ||
       !place_in_project(mention, root)) {
     return;
@@ -134,6 +137,16 @@ std::string_view bare_word(std::string_view word, bool is_code) {
   }
   // A line, a range, a symbol or an anchor.
   return word.substr(0, word.find_first_of(":#"));
+}
+
+bool could_be_stem(std::string_view word, bool is_code) {
+  const auto is_capital = [](unsigned char letter) { return std::isupper(letter) != 0; };
+  return word.size() > 2 && word.size() <= k_longest_mention &&
+         std::ranges::all_of(word,
+                             [](unsigned char letter) {
+                               return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+                             }) &&
+         (is_code || std::ranges::any_of(word, is_capital));
 }
 
 std::vector<Mention> paths_in_word(std::string_view word, std::string_view root, bool is_code) {

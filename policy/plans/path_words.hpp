@@ -16,4 +16,7 @@ std::string_view bare_word(std::string_view word, bool is_code);
 /// What a bare word names in the project at `root`: nothing, one path, or several for "src/{a,b}.c".
 std::vector<Mention> paths_in_word(std::string_view word, std::string_view root, bool is_code);
 
+/// Whether a bare word may be a file's name without its ending: "README", "NavBar", or any name in code.
+bool could_be_stem(std::string_view word, bool is_code);
+
 }  // namespace planguard

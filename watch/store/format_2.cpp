@@ -1,3 +1,4 @@
+#include "watch/store/baselines.hpp"
 #include "watch/store/earlier_formats.hpp"
 
 namespace planguard {
@@ -12,6 +13,8 @@ PRAGMA user_version = 2;)",
                                k_format_2_memory));
 }
 
-void upgrade_format_2(Database& /*store*/) {}
+void upgrade_format_2(Database& store) {
+  upgrade_baselines_of_format_2(store);
+}
 
 }  // namespace planguard

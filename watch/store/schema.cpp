@@ -26,7 +26,7 @@ CREATE TABLE plans(id, path, root, session, version, present, stamp, announced, 
   UNIQUE(id, path), UNIQUE(path));
 CREATE TABLE traits(trait, plan, PRIMARY KEY(trait, plan)) WITHOUT ROWID;
 CREATE TABLE comments(plan, id, open, body, PRIMARY KEY(plan, id)) WITHOUT ROWID;
-CREATE TABLE baselines(session PRIMARY KEY, plan, version, time, state) WITHOUT ROWID;
+CREATE TABLE work(plan, checkout, state, snapshot, PRIMARY KEY(plan, checkout)) WITHOUT ROWID;
 CREATE TABLE checkpoints(session, number, kind, name, time, state, position, PRIMARY KEY(session, number)) WITHOUT ROWID;
 CREATE TABLE worklog(repository, kind, number, open, entry, PRIMARY KEY(repository, kind, number)) WITHOUT ROWID;
 CREATE TABLE worklog_files(repository, path, exported, fingerprint);

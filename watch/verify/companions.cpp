@@ -71,11 +71,23 @@ bool lies_among_tests(std::string_view path) {
   });
 }
 
+std::string_view without_endings(std::string_view path) {
+  return path.substr(0, path.find('.', path.size() - file_name_of(path).size() + 1));
+}
+
+bool is_c_family(std::string_view path) {
+  return is_one_of(path.substr(path.rfind('.') + 1), {"c", "cc", "cpp", "cxx", "m", "mm", "h", "hh", "hpp"});
+}
+
 }  // namespace
 
 void Companions::add_planned(std::string_view path) {
   if (std::ranges::count(k_lock_files, file_name_of(path), &LockFile::manifest) > 0) {
     m_manifests.emplace(path);
+  }
+  m_stems.emplace(without_endings(path));
+  if (is_c_family(path)) {
+    m_c_stems.emplace(without_endings(path));
   }
   const std::string subject = join(words_of_file(path), "_");
   m_subjects.insert(subject);
@@ -85,7 +97,15 @@ void Companions::add_planned(std::string_view path) {
 }
 
 bool Companions::include(std::string_view path) const {
-  return is_lock_file(path) || is_test(path);
+  return is_lock_file(path) || is_test(path) || is_twin(path);
+}
+
+/// Nav.module.css and Nav.stories.tsx go with Nav.tsx, and a.h with a.c.
+bool Companions::is_twin(std::string_view path) const {
+  const bool dresses = is_one_of(path.substr(path.rfind('.') + 1), {"css", "scss", "sass", "less"}) ||
+                       contains(file_name_of(path), ".stories.");
+  return (dresses && m_stems.contains(without_endings(path))) ||
+         (is_c_family(path) && m_c_stems.contains(without_endings(path)));
 }
 
 /// A workspace has one lock file for all the manifests below it.

@@ -2,25 +2,47 @@
 
 #include <set>
 
+#include "policy/plans/markdown.hpp"
 #include "policy/plans/mentions.hpp"
 #include "watch/project/git.hpp"
 
 namespace planguard {
 
+struct TaskWork {
+  /// A box's text, or a heading such as "Task 2: The cache".
+  std::string text;
+  /// Of a box, from 1; else 0.
+  int line = 0;
+  /// The changed files that it is the first to name.
+  std::vector<std::string> files;
+  /// It asks for a change to files, and none of them has changed.
+  bool lacks_change = false;
+};
+
 /// Changed files, sorted by what a plan says of them. Paths start at the worktree's top.
 struct PlanCoverage {
   std::vector<std::string> planned;
-  /// Tests and lock files of planned files.
+  /// Tests, stylesheets, headers and lock files of planned files.
   std::vector<std::string> related;
   /// If the plan names no files, only those that it says to leave alone.
   std::vector<std::string> unplanned;
-  /// Named and not changed. A name that fits no file, or several, stands as the plan has it.
+  /// To be changed, and not changed. A name that fits no file, or several, stands as the plan has it.
   std::vector<std::string> untouched;
   bool names_files = false;
+  /// Each box of the plan in its order, then the headings that name a changed file outside any box.
+  std::vector<TaskWork> tasks;
 };
 
-/// `package` is the project's folder from the top, or empty: a plan's paths may start at either.
-PlanCoverage compare_with_plan(const std::vector<Mention>& mentions, const std::set<std::string>& changed,
-                               const std::string& package, const Git& git);
+struct PlanPlace {
+  /// Where the plan's absolute paths start.
+  std::string written_in;
+  /// The project's folder from the top, or empty: a plan's paths may start at either.
+  std::string package;
+  /// Some plans put it in front of their paths.
+  std::string repository;
+};
+
+PlanCoverage compare_with_plan(std::string_view plan, const std::set<std::string>& changed,
+                               const PlanPlace& place, const Git& git);
 
 }  // namespace planguard

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <set>
-
-#include "watch/project/git.hpp"
+#include "watch/verify/committed_work.hpp"
 
 namespace planguard {
 
@@ -11,13 +8,29 @@ namespace planguard {
 struct Differences {
   /// Empty for the state before the first commit.
   std::string commit;
-  /// Added, changed or removed, whether committed, staged or neither. A rename is both of its ends.
-  std::set<std::string> paths;
-  /// Files that git ignores, other than those in an ignored folder.
-  std::set<std::string> ignored;
+  std::string head;
+  std::string branch;
+  /// Added, changed or removed, whether committed, staged or neither, each with what it was. A rename is both
+  /// of its ends.
+  std::map<std::string, FileVersion> paths;
+  /// Those of them that no commit has yet.
+  std::set<std::string> uncommitted;
+  /// What git ignores. A folder ends in a slash, and stands for all that it holds.
+  std::set<std::string, std::less<>> ignored;
+  /// The HEADs of the submodules and repositories that were looked into.
+  std::map<std::string, std::string> nested;
+  /// As in `CommittedWork`.
+  std::string arrivals;
 };
 
-/// Nothing stands for HEAD.
-Differences differences_from(const Git& git, const std::optional<std::string>& commit);
+/// With a `time` and no `commit`, it is the baseline that is being taken, and each repository within is
+/// compared with its own HEAD.
+Differences differences_from(const Git& git, const WorkStart& start);
+
+/// Whether such a set holds `path`, or a folder above it.
+bool covers(const std::set<std::string, std::less<>>& entries, std::string_view path);
+
+/// False where `core.filemode` says that the disk's mode bits mean nothing.
+bool trusts_file_modes(const Git& git);
 
 }  // namespace planguard

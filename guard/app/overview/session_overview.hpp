@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "guard/app/verify/verification.hpp"
+#include "guard/app/verify/report.hpp"
 #include "watch/plans/plans.hpp"
 #include "watch/store/sessions.hpp"
 

@@ -1,32 +1,38 @@
 #include "guard/app/verify/verification.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "guard/app/judge/write_judge.hpp"
 #include "guard/app/plans/reading.hpp"
+#include "guard/app/verify/tasks.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "policy/plans/front_matter.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
+#include "watch/verify/kept_contents.hpp"
 #include "watch/verify/snapshot.hpp"
 
 namespace planguard {
 namespace {
 
-constexpr std::chrono::minutes k_verify_patience{10};
-
 /// What is to be verified.
 struct Assignment {
+  /// Where the plan was made, which need not be where the work is.
   Project project;
   std::string plan_file;
   std::string text;
-  /// Where the plan's absolute paths start.
-  std::string written_in;
+  /// With the ticks, and whatever else Build did to it.
+  std::string present_text;
   std::string agent = "build";
-  std::optional<Baseline> baseline;
+  Database* store = nullptr;
+  int64_t plan = 0;
+  std::vector<WorkRecord> records;
+  Instant deadline;
 };
 
 const Worktree& worktree_to_verify(const Project& project) {
@@ -39,47 +45,64 @@ const Worktree& worktree_to_verify(const Project& project) {
   return *project.worktree;
 }
 
-/// Build may have gone on in a worktree of its own, which only the person can point to.
-Project project_of_work(const Project& planned_in, const std::string& cwd) {
-  const auto here = worktree_of(real_path(cwd));
-  if (!here || !planned_in.worktree || !here->is_linked() ||
-      here->common_dir != planned_in.worktree->common_dir || here->top == planned_in.top) {
-    return planned_in;
-  }
-  return load_project(normal_path(join_path(here->top, path_below(planned_in.root, planned_in.top))));
+Git git_for(const Assignment& assignment, const std::string& top) {
+  return Git(top, std::chrono::ceil<Milliseconds>(assignment.deadline - instant_now()));
 }
 
-Differences find_work(const Assignment& assignment, const VerifyRequest& request, const Git& git,
-                      Verification& result) {
-  if (request.base || !assignment.baseline) {
+/// Returns the ignored files that changed.
+std::map<std::string, FileVersion> find_work(const Assignment& assignment, const VerifyRequest& request,
+                                             const Worktree& worktree, const Git& git, Verification& result) {
+  using Basis = WorkSinceHandoff::Basis;
+  const auto own = std::ranges::find(assignment.records, checkout_name(worktree), &WorkRecord::checkout);
+  result.record =
+      own != assignment.records.end() ? *own : WorkRecord{assignment.plan, checkout_name(worktree)};
+  const WorkRecord& baseline =
+      result.record.time > 0 || assignment.records.empty() ? result.record : assignment.records.front();
+  if (request.base || baseline.time == 0) {
     result.since = request.base ? Verification::Since::merge_base : Verification::Since::head;
-    Differences found =
-        differences_from(git, request.base ? std::optional(git.merge_base(*request.base)) : std::nullopt);
-    found.ignored.clear();  // Nothing says what they held before.
-    return found;
+    result.work =
+        differences_from(git, {request.base ? std::optional(git.merge_base(*request.base)) : std::nullopt});
+    result.why_no_revert = "no handoff of this plan is on record, so it has no baseline";
+    return {};  // Nothing says what they held before.
   }
   result.since = Verification::Since::handoff;
-  WorkSinceHandoff work = work_since(*assignment.baseline, *assignment.project.worktree, git);
-  if (work.basis == WorkSinceHandoff::Basis::times) {
+  WorkSinceHandoff work = work_since(*assignment.store, baseline, worktree, git);
+  if (work.basis == Basis::times) {
     result.notes.emplace_back(
         "No snapshot was taken at the handoff, so the times of files and commits decide what counts.");
-  } else if (work.basis == WorkSinceHandoff::Basis::commit) {
+    result.why_no_revert = "no snapshot was taken at the handoff, so what the files held then is not known";
+  } else if (work.basis == Basis::lost_commit) {
+    result.notes.emplace_back(
+        "The handoff's commit has been rewritten and pruned, so the times of files and commits decide what "
+        "counts. --base REV compares with another.");
+    result.why_no_revert =
+        "the handoff's commit has been rewritten and pruned, so what the files held then is not known";
+  } else if (work.basis == Basis::commit) {
     result.notes.emplace_back("The handoff was in another worktree, so everything since its commit counts.");
   }
-  return std::move(work.differences);
+  result.work = std::move(work.differences);
+  return std::move(work.ignored);
 }
 
-/// Ticking its boxes is no work on the project, nor is writing another plan.
-bool is_a_plan(const Assignment& assignment, const std::string& path) {
-  const Project& project = assignment.project;
+/// The plan's own file in this worktree, the others that make up a plan with it, and other plans.
+bool is_a_plan(const Assignment& assignment, const Project& project, const std::string& path) {
   const std::string absolute = join_path(project.top, path);
-  const std::string& plans = project.policy.plans_directory;
-  return absolute == assignment.plan_file || join_path(assignment.written_in, path) == assignment.plan_file ||
-         (path.ends_with(".md") && parent_of(absolute) == plans && !is_within(project.root, plans));
+  const std::string& top = assignment.project.top;
+  const std::string_view folder = parent_of(assignment.plan_file);
+  const bool is_one_of_a_set =
+      is_one_of(file_name_of(assignment.plan_file),
+                {"tasks.md", "plan.md", "spec.md", "design.md", "proposal.md", "requirements.md"}) &&
+      is_within(parent_of(folder), top) && parent_of(folder) != top;
+  const auto is_its_own = [&](const std::string& file) {
+    return file == assignment.plan_file ||
+           (is_one_of_a_set && is_within(file, folder) &&
+            (file.ends_with(".md") || file_name_of(file).starts_with(".openspec")));
+  };
+  return is_its_own(absolute) || is_its_own(join_path(top, path)) || is_in_plans_directory(project, absolute);
 }
 
-void judge_work(const Assignment& assignment, Differences& work, Verification& result) {
-  const Project& project = assignment.project;
+void judge_work(const Assignment& assignment, const Project& project,
+                const std::map<std::string, FileVersion>& ignored, Verification& result) {
   Writer writer{assignment.agent};
   if (const auto patterns = write_scope_of(assignment.text)) {
     writer.scope = std::make_shared<WriteScope>(*patterns, assignment.plan_file, project.root, project.home);
@@ -89,70 +112,167 @@ void judge_work(const Assignment& assignment, Differences& work, Verification& r
     return judge.judge_entry(join_path(project.top, path)).verdict;
   };
   // Builds write ignored files all the time, so only a rule that names one counts.
-  for (const std::string& path : work.ignored) {
+  for (const auto& [path, before] : ignored) {
     if (verdict_on(path).rule == Rule::deny_list) {
-      work.paths.insert(path);
+      result.work.paths.emplace(path, before);
     }
   }
-  for (const std::string& path : work.paths) {
+  for (const auto& [path, before] : result.work.paths) {
+    result.changed.push_back(path);
     if (Verdict verdict = verdict_on(path); !verdict.allowed) {
       result.denied.push_back({path, std::move(verdict)});
     }
   }
 }
 
-Verification verify(const Assignment& assignment, const VerifyRequest& request) {
-  const Project& project = assignment.project;
-  const Git git(worktree_to_verify(project).top, k_verify_patience);
-  Verification result{.plan_file = assignment.plan_file, .top = project.top};
-  Differences work = find_work(assignment, request, git, result);
-  std::erase_if(work.paths, [&](const std::string& path) { return is_a_plan(assignment, path); });
-  judge_work(assignment, work, result);
-  result.commit = work.commit;
-  result.changed.assign(work.paths.begin(), work.paths.end());
-  result.coverage = compare_with_plan(mentioned_files(assignment.text, assignment.written_in), work.paths,
-                                      std::string(path_below(project.root, project.top)), git);
+/// Build ticks the copy in its own worktree.
+std::string present_text_in(const Assignment& assignment, const Project& project) {
+  const std::string& top = assignment.project.top;
+  const bool may_have_copy = project.top != top && is_within(assignment.plan_file, top);
+  const std::string copy = may_have_copy ? join_path(project.top, path_below(assignment.plan_file, top)) : "";
+  const auto bytes = may_have_copy && is_regular_file(copy) ? read_file(copy, k_max_plan_size) : std::nullopt;
+  const bool is_further = bytes && outline_of(decode_text(*bytes)).progress().done >
+                                       outline_of(assignment.present_text).progress().done;
+  return is_further ? decode_text(*bytes) : assignment.present_text;
+}
+
+Verification verify_in(const Worktree& worktree, const Assignment& assignment, const VerifyRequest& request) {
+  const Project& home = assignment.project;
+  const std::string package(path_below(home.root, home.top));
+  const Project project =
+      worktree.top == home.top ? home : load_project(normal_path(join_path(worktree.top, package)));
+  const Git git = git_for(assignment, worktree.top);
+  Verification result{.plan_file = assignment.plan_file, .top = project.top, .root = project.root};
+  const auto ignored = find_work(assignment, request, worktree, git, result);
+  std::erase_if(result.work.paths,
+                [&](const auto& file) { return is_a_plan(assignment, project, file.first); });
+  judge_work(assignment, project, ignored, result);
+  result.coverage = compare_with_plan(assignment.text, {result.changed.begin(), result.changed.end()},
+                                      {home.top, package, repository_name(worktree)}, git);
   for (auto* list : {&result.coverage.planned, &result.coverage.related, &result.coverage.unplanned}) {
     std::erase_if(*list, [&](const std::string& path) {
       return std::ranges::binary_search(result.denied, path, {}, &DeniedChange::path);
     });
   }
+  result.tasks = report_on_tasks(result.coverage, present_text_in(assignment, project));
   if (!result.coverage.names_files) {
     result.notes.emplace_back("The plan names no files to change, so no change counts as unplanned.");
   }
   return result;
 }
 
+/// Whether `other` has work that `here` lacks.
+bool has_unmerged_work(const Verification& other, const Worktree& here, const Assignment& assignment) {
+  return std::ranges::any_of(
+             other.changed, [&](const std::string& path) { return other.work.uncommitted.contains(path); }) ||
+         (!other.changed.empty() && git_for(assignment, here.top)
+                                            .run({"merge-base", "--is-ancestor", other.work.head, "HEAD"})
+                                            .status != 0);
+}
+
+/// Build may have gone on in a worktree of its own, and that may have been merged since.
+Verification verify_where_work_is(const Assignment& assignment, const VerifyRequest& request,
+                                  const std::string& builders_top) {
+  constexpr int k_most_tried = 4;
+  const Worktree& home = worktree_to_verify(assignment.project);
+  auto here = worktree_of(real_path(request.cwd));
+  here = here && here->common_dir == home.common_dir ? here : home;
+  if (request.base || assignment.records.empty() || here->is_linked()) {
+    return verify_in(*here, assignment, request);
+  }
+  if (const auto builders = worktree_at(builders_top);
+      builders && builders->common_dir == home.common_dir && builders->top != here->top) {
+    Verification result = verify_in(*builders, assignment, request);
+    if (has_unmerged_work(result, *here, assignment) || (result.changed.empty() && result.record.time > 0)) {
+      return result;
+    }
+  }
+  Verification result = verify_in(*here, assignment, request);
+  int tried = 0;
+  for (const Worktree& other : result.changed.empty() ? worktrees_of(home) : std::vector<Worktree>()) {
+    const bool is_known =
+        std::ranges::count(assignment.records, checkout_name(other), &WorkRecord::checkout) > 0;
+    const bool is_new = time_added(other) + 1000 > assignment.records.front().time;
+    if (other.top != here->top && other.top != builders_top && (is_known || is_new) &&
+        ++tried <= k_most_tried) {
+      Verification found = verify_in(other, assignment, request);
+      if ((is_known || !found.coverage.planned.empty()) && has_unmerged_work(found, *here, assignment)) {
+        return found;
+      }
+    }
+  }
+  return result;
+}
+
+void add_checks(Verification& result, std::string_view text) {
+  try {
+    for (std::string& command : checks_of(text)) {
+      const auto run = std::ranges::find(result.record.checks, command, &CheckRun::command);
+      result.checks.push_back(
+          {.run = run != result.record.checks.end() ? *run : CheckRun{std::move(command)}});
+    }
+    result.why_no_checks = result.checks.empty()
+                               ? "the plan has no checks. List commands under `checks` in its front matter"
+                               : "";
+  } catch (const Error& error) {
+    result.why_no_checks = fmt::format("the plan's checks cannot be read: {}", error.what());
+    result.notes.push_back(fmt::format("The plan's checks cannot be read: {}", error.what()));
+  }
+  const std::string fingerprint = result.record.checks.empty() ? "" : contents_fingerprint(result);
+  for (Check& check : result.checks) {
+    check.state = check.run.time == 0                    ? Check::State::not_run
+                  : check.run.fingerprint != fingerprint ? Check::State::stale
+                  : check.run.status == 0                ? Check::State::passed
+                                                         : Check::State::failed;
+  }
+}
+
 }  // namespace
+
+std::string_view name_of(Check::State state) {
+  return std::array{"not-run", "passed", "failed", "stale"}.at(static_cast<size_t>(state));
+}
 
 Verification verify_plan(Database& store, const PlanTarget& target, const VerifyRequest& request) {
   const Plan plan = plan_at(store, target);
-  auto baseline = request.session.empty() ? latest_baseline_of_plan(store, plan.id)
-                                          : find_baseline(store, request.session);
-  if (baseline && baseline->plan != plan.id) {
-    baseline.reset();
-  }
+  const std::vector<WorkRecord> records = work_records(store, plan.id);
+  const auto last = std::ranges::max_element(records, {}, &WorkRecord::handed_off);
+  const WorkRecord latest = last == records.end() ? WorkRecord{} : *last;
+  const auto text_of = [&](int64_t version) {
+    return decode_text(read_plan(store, target, version > 0 ? std::optional(version) : std::nullopt).bytes);
+  };
   // Build can edit its plan, and must not be able to make its work planned that way.
-  const int64_t agreed = std::max(plan.approved_version, baseline ? baseline->version : 0);
-  const PlanText text = read_plan(store, target, agreed > 0 ? std::optional(agreed) : std::nullopt);
-
-  const auto builder = baseline ? find_session(store, baseline->session) : std::nullopt;
+  const int64_t agreed = std::max(plan.approved_version, latest.version);
+  const auto builder = find_session(store, request.session.empty() ? latest.session : request.session);
   const bool built_elsewhere =
       builder && !request.base && builder->root != target.project.root && is_directory(builder->root);
-  const Project planned_in = built_elsewhere ? load_project(builder->root) : target.project;
-  Assignment assignment{project_of_work(planned_in, request.cwd), plan.path, decode_text(text.bytes),
-                        planned_in.top};
-  if (builder && !planned_in.policy.is_planning_agent(builder->agent)) {
+  Assignment assignment{.project = built_elsewhere ? load_project(builder->root) : target.project,
+                        .plan_file = plan.path,
+                        .text = text_of(agreed),
+                        .store = &store,
+                        .plan = plan.id,
+                        .records = records,
+                        .deadline = instant_now() + request.patience};
+  assignment.present_text = agreed == 0 || agreed == plan.version ? assignment.text : text_of(plan.version);
+  if (builder && !builder->agent.empty() && !assignment.project.policy.is_planning_agent(builder->agent)) {
     assignment.agent = builder->agent;
   }
-  assignment.baseline = std::move(baseline);
-  Verification result = verify(assignment, request);
-  result.version = text.plan.version;
+  Verification result = verify_where_work_is(
+      assignment, request,
+      builder && !builder->worktree.empty() ? builder->worktree : assignment.project.top);
+  result.version = agreed > 0 ? agreed : plan.version;
   if (result.since == Verification::Since::head) {
     result.notes.emplace_back(
         "No handoff of this plan is on record, so uncommitted changes count. --base REV also covers "
         "commits.");
   }
+  add_checks(result, plan.approved_version > 0 && plan.approved_version != agreed
+                         ? text_of(plan.approved_version)
+                         : assignment.text);
+  if (agreed == 0) {
+    result.why_no_checks = "checks run only once the plan has been approved or handed off";
+  }
+  drop_expired_contents(store);
   return result;
 }
 
@@ -161,25 +281,39 @@ Verification verify_file(const std::string& file, const VerifyRequest& request) 
   if (!bytes) {
     throw Error(ErrorCode::not_found, "there is no plan file " + file + ". Check the path");
   }
-  const Project project = load_project(find_project_root(request.cwd));
-  return verify({project, real_path(file), decode_text(*bytes), project.top}, request);
+  const std::string text = decode_text(*bytes);
+  const Assignment assignment{.project = load_project(find_project_root(request.cwd)),
+                              .plan_file = real_path(file),
+                              .text = text,
+                              .present_text = text,
+                              .deadline = instant_now() + request.patience};
+  Verification result = verify_in(worktree_to_verify(assignment.project), assignment, request);
+  add_checks(result, text);
+  return result;
 }
 
-std::string counts_text(const Verification& verification) {
-  const PlanCoverage& coverage = verification.coverage;
-  std::vector<std::string> parts;
-  const auto add = [&](size_t count, std::string_view word) {
-    if (count > 0) {
-      parts.push_back(fmt::format("{} {}", count, word));
+std::vector<FileDiff> diff_of(const Verification& verification) {
+  return diff_files(Git(verification.top), verification.work);
+}
+
+std::string contents_fingerprint(const Verification& verification) {
+  // Past this, files are known by their size and time.
+  uint64_t budget = 16 * k_mebibyte;
+  std::string states = verification.work.commit + verification.work.arrivals;
+  for (const std::string& path : verification.changed) {
+    const auto info = worktree_entry(verification.top, path);
+    FileVersion now = version_on_disk(info);
+    if (info && now.kind == FileVersion::Kind::on_disk && info->size <= budget) {
+      budget -= info->size;
+      try {
+        now.stamp = digest_of(bytes_on_disk(join_path(verification.top, path), now));
+      } catch (const Error&) {
+        // Then its stamp serves.
+      }
     }
-  };
-  add(coverage.names_files ? 0 : verification.changed.size(), "changed");
-  add(coverage.planned.size(), "planned");
-  add(coverage.related.size(), "related");
-  add(coverage.unplanned.size(), "unplanned");
-  add(coverage.untouched.size(), "untouched");
-  add(verification.denied.size(), "denied");
-  return parts.empty() ? "nothing changed" : join(parts, ", ");
+    states.append(1, '\0').append(path).append(1, '\0').append(version_text(now));
+  }
+  return digest_of(states);
 }
 
 }  // namespace planguard

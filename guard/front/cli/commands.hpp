@@ -12,6 +12,7 @@ Commands log_commands();
 Commands plans_commands();
 Commands review_commands();
 Commands verify_commands();
+Commands revert_commands();
 Commands checkpoint_commands();
 Commands worklog_commands();
 Commands watch_commands();

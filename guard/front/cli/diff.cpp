@@ -102,11 +102,12 @@ void print_diff(std::string_view diff) {
   if (!is_terminal(Stream::output)) {
     return print(diff);
   }
-  size_t number = 0;
+  bool in_header = true;
   for (const std::string_view line : split_lines(diff)) {
     const std::string safe = printable_lines(line);
-    if (++number <= 2 || line.starts_with('@')) {
-      print_line(coloured(safe, number <= 2 ? Colour::bold : Colour::cyan));
+    in_header = in_header && !line.starts_with('@');
+    if (in_header || line.starts_with('@')) {
+      print_line(coloured(safe, in_header ? Colour::bold : Colour::cyan));
     } else {
       print_line(line.starts_with('+')   ? coloured(safe, Colour::green)
                  : line.starts_with('-') ? coloured(safe, Colour::red)

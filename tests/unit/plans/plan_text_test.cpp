@@ -53,7 +53,7 @@ TEST_CASE("a value in a plan's name is not expanded again") {
 }
 
 TEST_CASE("a box with another mark is an open task") {
-  for (const std::string box : {"[~]", "[-]", "[ ]*", "[/]", "[!]", "[⏳]"}) {
+  for (const std::string box : {"[~]", "[-]", "[/]", "[!]", "[⏳]"}) {
     CHECK(progress_of("- [x] a\n- " + box + " b\n") == "1/2");
   }
   CHECK(progress_of("- [✓] a\n- [✔️] b\n- [1] a source\n- [P] a label\n") == "2/2");

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "guard/app/verify/verification.hpp"
+
+// Running the commands that prove a plan's work. Nothing here runs unless someone asks for it.
+namespace planguard {
+
+constexpr std::chrono::seconds k_usual_check_time{600};
+
+struct ProofRequest {
+  VerifyRequest work;
+  /// For each.
+  std::chrono::seconds time_limit = k_usual_check_time;
+  std::function<void(const std::string& command)> on_start;
+};
+
+struct CheckedWork {
+  /// As it is afterwards.
+  Verification verification;
+  bool any_failed = false;
+};
+
+/// Throws `not_found` if there are none that may run.
+CheckedWork run_checks(Database& store, const PlanTarget& target, const ProofRequest& request);
+
+/// The same in a process of its own, for a caller that cannot wait.
+void start_checks(Database& store, const PlanTarget& target, const VerifyRequest& request);
+bool checks_are_running(const Verification& work);
+
+}  // namespace planguard

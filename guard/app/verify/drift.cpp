@@ -1,0 +1,155 @@
+#include "guard/app/verify/drift.hpp"
+
+#include <algorithm>
+
+#include "policy/base/escape.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "watch/store/sessions.hpp"
+
+namespace planguard {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// Of a hook's two seconds.
+constexpr std::chrono::milliseconds k_turn_end_patience{1200};
+
+std::string some_of(const Names& names, size_t most, std::string (*as_text)(std::string_view)) {
+  constexpr size_t k_longest_name = 120;
+  Names shown;
+  for (size_t at = 0; at < std::min(names.size(), most); ++at) {
+    shown.push_back(as_text(shorten(names[at], k_longest_name)));
+  }
+  return join(shown, ", ") + (names.size() > most ? fmt::format(" and {} more", names.size() - most) : "");
+}
+
+struct Drift {
+  Names denied;
+  Names unplanned;
+  Names failed;
+  /// One for each of those. A check that fails again on other contents is news again.
+  Names marks;
+
+  /// Without what has a mark among `told`, which is sorted.
+  Drift(const Verification& work, const Names& told) {
+    const auto add = [&](Names& list, const std::string& name, const std::string& key) {
+      marks.push_back(fingerprint(key));
+      if (!std::ranges::binary_search(told, marks.back())) {
+        list.push_back(name);
+      }
+    };
+    for (const DeniedChange& change : work.denied) {
+      add(denied, change.path, "denied " + change.path);
+    }
+    for (const std::string& path : work.coverage.unplanned) {
+      add(unplanned, path, "unplanned " + path);
+    }
+    for (const Check& check : work.checks) {
+      if (check.state == Check::State::failed) {
+        add(failed, check.run.command, check.run.fingerprint + check.run.command);
+      }
+    }
+    std::ranges::sort(marks);
+  }
+};
+
+constexpr size_t k_most_for_model = 10;
+
+std::string news_of(const Drift& drift) {
+  std::string news;
+  if (!drift.denied.empty()) {
+    news += fmt::format("Files have changed that a rule forbids: {}. ",
+                        some_of(drift.denied, k_most_for_model, inert));
+  }
+  if (!drift.unplanned.empty()) {
+    news += fmt::format("Files have changed that the plan does not name: {}. ",
+                        some_of(drift.unplanned, k_most_for_model, inert));
+  }
+  if (!news.empty()) {
+    news +=
+        "If you changed them, undo that or tell the user why it is needed. If you did not, they are the "
+        "user's: leave them. ";
+  }
+  if (!drift.failed.empty()) {
+    news += fmt::format("These checks of the plan failed when last run: {}.",
+                        some_of(drift.failed, k_most_for_model, inert));
+  }
+  return std::string(trim(news));
+}
+
+std::string line_of(const Drift& drift, const std::string& plan_file) {
+  constexpr size_t k_most_for_person = 3;
+  Names parts;
+  for (const auto& [label, names] :
+       {std::pair("denied", &drift.denied), std::pair("unplanned", &drift.unplanned),
+        std::pair("failed check", &drift.failed)}) {
+    if (!names->empty()) {
+      parts.push_back(fmt::format("{}: {}", label, some_of(*names, k_most_for_person, printable)));
+    }
+  }
+  return parts.empty() ? ""
+                       : fmt::format("The work has left the plan {} ({}). /planguard verify shows it.",
+                                     printable(Plan{.path = plan_file}.name()), join(parts, "; "));
+}
+
+}  // namespace
+
+std::string drift_line(Database& store, const std::string& session) noexcept {
+  try {
+    const auto builder = find_session(store, session);
+    const auto plan = builder ? find_plan(store, builder->plan_path) : std::nullopt;
+    if (!plan || !store.writable() || work_records(store, plan->id).empty()) {
+      return "";
+    }
+    const Verification work = verify_plan(store, plan_of_session(store, session),
+                                          {builder->worktree.empty() ? builder->root : builder->worktree,
+                                           std::nullopt, session, k_turn_end_patience});
+    const Drift all(work, {});
+    const std::string news = news_of(all);
+    if (all.marks != work.record.told || news != work.record.news) {
+      change_work_record(store, plan->id, work.record.checkout, [&](WorkRecord& record) {
+        record.told = all.marks;
+        record.news = news;
+      });
+    }
+    return line_of(Drift(work, work.record.told), plan->path);
+  } catch (const std::exception&) {
+    return "";  // `plans verify` says what is wrong, and the next turn tries again.
+  }
+}
+
+void note_revert(Database& store, const Verification& work, const std::vector<FileMove>& moves) noexcept {
+  try {
+    Names reverted;
+    for (const FileMove& move : moves) {
+      if (move.obstacle.empty()) {
+        reverted.push_back(move.path);
+      }
+    }
+    Verification rest{.coverage = work.coverage, .denied = work.denied};
+    std::erase_if(rest.coverage.unplanned,
+                  [&](const std::string& path) { return std::ranges::binary_search(reverted, path); });
+    std::erase_if(rest.denied, [&](const DeniedChange& change) {
+      return std::ranges::binary_search(reverted, change.path);
+    });
+    const Drift drift(rest, {});
+    change_work_record(store, work.record.plan, work.record.checkout, [&](WorkRecord& record) {
+      std::erase_if(record.told,
+                    [&](const std::string& mark) { return !std::ranges::binary_search(drift.marks, mark); });
+      record.news =
+          trim(news_of(drift) +
+               (reverted.empty()
+                    ? ""
+                    : fmt::format(
+                          " The user has put these files back as they were before the build: {}. Read them "
+                          "again before you rely on them, and do not redo those changes unless asked.",
+                          some_of(reverted, k_most_for_model, inert))));
+    });
+  } catch (const std::exception&) {
+    // The files are back, which is what was asked for.
+  }
+}
+
+}  // namespace planguard

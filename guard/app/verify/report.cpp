@@ -1,0 +1,123 @@
+#include "guard/app/verify/report.hpp"
+
+#include <algorithm>
+
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "watch/os/environment.hpp"
+
+namespace planguard {
+namespace {
+
+void add_check_lines(std::vector<ReportLine>& lines, const Check& check) {
+  constexpr size_t k_lines_of_output = 20;
+  lines.push_back({replace_all(name_of(check.state), "-", " "), check.run.command});
+  if (check.state != Check::State::failed) {
+    return;
+  }
+  const std::vector<std::string_view> output = split_lines(check.run.output);
+  for (size_t at = output.size() - std::min(output.size(), k_lines_of_output); at < output.size(); ++at) {
+    lines.push_back({" ", "| " + replace_all(output[at], "\t", "    ")});
+  }
+  lines.push_back({" ", check.run.stopped.empty() ? fmt::format("It exited with {}.", check.run.status)
+                                                  : check.run.stopped});
+}
+
+}  // namespace
+
+std::vector<ReportLine> report_lines(const Verification& verification) {
+  constexpr size_t k_short_commit = 7;
+  constexpr size_t k_longest_task = 200;
+  const std::string commit =
+      verification.work.commit.empty() ? "the start" : verification.work.commit.substr(0, k_short_commit);
+  const std::string home = home_directory();
+  std::vector<ReportLine> lines{
+      {"", fmt::format("{}{} against {} since {}", file_name_of(verification.plan_file),
+                       verification.version > 0 ? fmt::format(", version {},", verification.version) : "",
+                       short_path(verification.top, "/", home),
+                       verification.since == Verification::Since::handoff ? "the handoff" : commit)}};
+  const auto add = [&](const char* label, const std::vector<std::string>& texts,
+                       size_t longest = k_max_path) {
+    for (const std::string& text : texts) {
+      lines.push_back({label, shorten(text, longest)});
+    }
+  };
+  const PlanCoverage& coverage = verification.coverage;
+  add("planned", coverage.planned);
+  add("related", coverage.related);
+  add("untouched", coverage.untouched);
+  add("unplanned", coverage.unplanned);
+  for (const auto& [path, verdict] : verification.denied) {
+    const std::string origin =
+        verdict.origin.file.empty() ? "" : ' ' + short_path(describe(verdict.origin), verification.top, home);
+    lines.push_back({"denied", fmt::format("{}  [{}]{}", path, name_of(verdict.rule), origin)});
+  }
+  add("unproven", verification.tasks.texts_where(&TaskReport::Entry::unproven), k_longest_task);
+  add("dropped", verification.tasks.texts_where(&TaskReport::Entry::dropped), k_longest_task);
+  add("added", verification.tasks.texts_where(&TaskReport::Entry::added), k_longest_task);
+  for (const Check& check : verification.checks) {
+    add_check_lines(lines, check);
+  }
+  lines.push_back({"", counts_text(verification)});
+  add("", verification.notes);
+  return lines;
+}
+
+std::string counts_text(const Verification& verification) {
+  const PlanCoverage& coverage = verification.coverage;
+  std::vector<std::string> parts;
+  const auto add = [&](size_t count, std::string_view word) {
+    if (count > 0) {
+      parts.push_back(fmt::format("{} {}", count, replace_all(word, "(s)", count == 1 ? "" : "s")));
+    }
+  };
+  add(coverage.names_files ? 0 : verification.changed.size(), "changed");
+  add(coverage.planned.size(), "planned");
+  add(coverage.related.size(), "related");
+  add(coverage.unplanned.size(), "unplanned");
+  add(coverage.untouched.size(), "untouched");
+  add(verification.denied.size(), "denied");
+  if (parts.empty()) {
+    parts.emplace_back("nothing changed");
+  }
+  add(verification.tasks.texts_where(&TaskReport::Entry::unproven).size(), "task(s) unproven");
+  add(verification.tasks.texts_where(&TaskReport::Entry::dropped).size(), "task(s) dropped");
+  add(verification.tasks.texts_where(&TaskReport::Entry::added).size(), "task(s) added");
+  for (const auto state :
+       {Check::State::passed, Check::State::failed, Check::State::stale, Check::State::not_run}) {
+    add(static_cast<size_t>(std::ranges::count(verification.checks, state, &Check::state)),
+        "check(s) " + replace_all(name_of(state), "-", " "));
+  }
+  return join(parts, ", ");
+}
+
+std::string denial_for_person(Rule rule) {
+  switch (rule) {
+    case Rule::deny_list:
+      return "The policy forbids changes to it.";
+    case Rule::not_listed:
+      return "It is not among the files that the policy allows.";
+    case Rule::outside_plan:
+      return "It lies outside the plan's write_scope.";
+    case Rule::self_protect:
+      return "It is part of planguard's setup, which no agent may change.";
+    case Rule::gate:
+      return "The plan had not been handed off yet.";
+    case Rule::plan_mode:
+      return "The agent was still planning.";
+    case Rule::other_plan:
+    case Rule::subagent:
+      return "It is the plan of another session.";
+    case Rule::link:
+      return "It is a link, through which another file would change.";
+    case Rule::needs_person:
+      return "Only a person may do that.";
+    case Rule::invalid_policy:
+      return "The policy that covers it cannot be read.";
+    default:
+      return fmt::format("The rule {} forbids it.", name_of(rule));
+  }
+}
+
+}  // namespace planguard
