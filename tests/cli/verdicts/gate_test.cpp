@@ -1,42 +1,13 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
+#include "cli/verdicts/gated.hpp"
 #include "policy/base/text.hpp"
-#include "support/sandbox.hpp"
 
 namespace planguard::test {
 namespace {
 
 using Catch::Contains;
-
-/// Session "a" has written a plan, under `require: approved`.
-struct Gated : Sandbox {
-  std::string plan;
-
-  explicit Gated(const std::string& gate = "planned") {
-    project_policy(
-        fmt::format("plans: {{directory: docs/plans}}\nhandoff: {{require: approved, gate: {}}}\n", gate));
-    plan = plan_file("a");
-    write(plan, "# Cache\n\n- [ ] Add the cache\n");
-  }
-
-  Json call(const std::string& session, const std::string& tool, const Json& input,
-            const Json& more = {}) const {
-    Json payload =
-        request("tool", session, "build", {{"tool", tool}, {"input", input}, {"can_confine", true}});
-    merge_patch(payload, more.is_null() ? Json::object() : more);
-    return hook(payload).json();
-  }
-  std::string rule(const std::string& session = "a", const std::string& file = "src/a.c",
-                   const Json& more = {}) const {
-    return call(session, "write", {{"path", file}}, more)["rule"].text();
-  }
-  std::string told() const { return context("a", "build")["context"].text(); }
-  std::string type(const std::string& text, const std::string& session = "a") const {
-    return hook(request("command", session, "build", {{"text", text}})).json()["message"].text();
-  }
-  void approve() const { json({"plans", "approve", "--session", "a"}); }
-};
 
 TEST_CASE_METHOD(Gated, "the gate holds Build's files, shell and tools until a person approves") {
   const Json denial = call("a", "write", {{"path", "src/a.c"}});

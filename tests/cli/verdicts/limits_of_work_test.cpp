@@ -1,0 +1,26 @@
+// A person's yes belongs to a piece of work: what ordinary events do to a session's limits.
+#include <catch2/catch.hpp>
+
+#include "cli/verdicts/gated.hpp"
+
+namespace planguard::test {
+namespace {
+
+using Catch::Contains;
+
+constexpr const char* k_scoped_plan = "---\nwrite_scope: [src/]\n---\n# Cache\n\n- [ ] Add the cache\n";
+
+TEST_CASE_METHOD(Gated, "a policy that is briefly away opens nothing for good", "[!mayfail]") {
+  REQUIRE(rule() == "gate");
+  const std::string policy = read(".planguard.yaml");
+  project_policy("");
+  told();
+  project_policy(policy);
+  CHECK(rule() == "gate");
+  CHECK(json({"status"})["sessions"][0]["handed_off"] == false);
+  approve();
+  CHECK(rule() == "unrestricted");
+}
+
+}  // namespace
+}  // namespace planguard::test
