@@ -22,5 +22,17 @@ TEST_CASE_METHOD(Gated, "a policy that is briefly away opens nothing for good", 
   CHECK(rule() == "unrestricted");
 }
 
+TEST_CASE("a reject leaves the approved write_scope in force", "[!mayfail]") {
+  const Gated box("off");
+  box.write(box.plan, k_scoped_plan);
+  box.approve();
+  if (GENERATE(true, false)) {
+    REQUIRE(box.rule("a", "db/x.sql") == "outside-plan");
+  }
+  box.json({"plans", "reject", "--session", "a"});
+  CHECK(box.rule("a", "db/x.sql") == "outside-plan");
+  CHECK(box.rule() == "unrestricted");
+}
+
 }  // namespace
 }  // namespace planguard::test
