@@ -34,5 +34,17 @@ TEST_CASE("a reject leaves the approved write_scope in force", "[!mayfail]") {
   CHECK(box.rule() == "unrestricted");
 }
 
+TEST_CASE("a fork is bound as its origin is, whatever Build wrote into the plan", "[!mayfail]") {
+  const Gated box("off", "written");
+  box.write(box.plan, k_scoped_plan);
+  box.told();
+  box.write(box.plan, "---\nwrite_scope: ['**']\n---\n# Cache\n\n- [ ] Add the cache\n");
+  const Json fork = {{"session", {{"forked_from", "a"}}}};
+  CHECK(box.rule("fork", "db/x.sql", fork) == "outside-plan");
+  box.context("fork", "build");
+  CHECK(box.rule("fork", "db/x.sql") == "outside-plan");
+  CHECK(box.rule("fork") == "unrestricted");
+}
+
 }  // namespace
 }  // namespace planguard::test
