@@ -46,5 +46,12 @@ TEST_CASE("a fork is bound as its origin is, whatever Build wrote into the plan"
   CHECK(box.rule("fork") == "unrestricted");
 }
 
+TEST_CASE_METHOD(Gated, "an agent's shell cannot give a session another plan", "[!mayfail]") {
+  for (const std::string verb : {"adopt", "use"}) {
+    CHECK(call("b", "shell", {{"command", "planguard plans " + verb + " other --session b"}})["rule"] ==
+          "needs-person");
+  }
+}
+
 }  // namespace
 }  // namespace planguard::test
