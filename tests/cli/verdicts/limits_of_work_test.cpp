@@ -53,5 +53,16 @@ TEST_CASE_METHOD(Gated, "an agent's shell cannot give a session another plan", "
   }
 }
 
+TEST_CASE_METHOD(Gated, "a new session whose prompt names a plan is held or scoped by it", "[!mayfail]") {
+  write(plan, k_scoped_plan);
+  const bool approves = GENERATE(false, true);
+  json({"plans", approves ? "approve" : "reject", "--session", "a"});
+  const std::string words = GENERATE("Implement docs/plans/1700000000000-a.md.", "Do 1700000000000-a, please",
+                                     "@./docs/plans/1700000000000-a.md");
+  CHECK(prompt("b", words)["plan_file"] == plan);
+  CHECK(rule("b") == (approves ? "unrestricted" : "gate"));
+  CHECK(rule("b", "db/x.sql") == (approves ? "outside-plan" : "gate"));
+}
+
 }  // namespace
 }  // namespace planguard::test
