@@ -64,5 +64,13 @@ TEST_CASE_METHOD(Gated, "a new session whose prompt names a plan is held or scop
   CHECK(rule("b", "db/x.sql") == (approves ? "outside-plan" : "gate"));
 }
 
+TEST_CASE("a planner is told to save its plan wherever somebody waits for the file", "[!mayfail]") {
+  const Sandbox box;
+  CHECK_THAT(box.context("a", "plan")["context"].text(), Contains("only when the user asks"));
+  box.project_policy(GENERATE("handoff: {require: approved}", "handoff: {gate: planned}"));
+  CHECK_THAT(box.context("a", "plan")["context"].text(),
+             Contains("save it there") && !Contains("only when the user asks"));
+}
+
 }  // namespace
 }  // namespace planguard::test
