@@ -8,25 +8,24 @@
 
 namespace planguard {
 
+namespace {
+
+// Leaves time to answer within the two seconds that a hook may take.
+constexpr int k_total_wait_ms = 1200;
+
+}  // namespace
+
 Database& Recall::store() {
-  // Leaves time to answer within the two seconds that a hook may take.
-  constexpr int k_total_wait_ms = 1200;
-  constexpr int k_last_wait_ms = 200;
-  if (m_store) {
-    return *m_store;
-  }
   if (!m_problem.empty()) {
     throw Error(ErrorCode::storage, m_problem);
   }
   try {
-    m_store = open_store(StoreAccess::write, k_total_wait_ms);
+    if (!m_store) {
+      m_store = open_store(StoreAccess::write_if_current, k_total_wait_ms);
+    }
   } catch (const Error& error) {
     m_problem = error.what();
-    // A store that could not be made would read as one that knows no session.
-    if (!path_exists(store_path())) {
-      throw;
-    }
-    m_store = open_store(StoreAccess::read, k_last_wait_ms);
+    throw;
   }
   return *m_store;
 }
@@ -67,7 +66,7 @@ std::optional<Session> Recall::session(const std::string& id) {
 
 bool Recall::is_planning(const std::string& id) {
   const std::optional<Session> found = session(id);
-  return found && found->phase == Phase::planning;
+  return found && found->planning;
 }
 
 std::vector<Session> Recall::sessions_with_plan_named(std::string_view file_name) {
@@ -85,7 +84,15 @@ std::string Recall::latest_session_of(const std::string& process) {
 Database Recall::take_store(std::string& problem) {
   Database taken = std::move(store());
   m_store.reset();
-  problem = m_problem;
+  try {
+    return taken.writable() ? std::move(taken) : open_store(StoreAccess::write, k_total_wait_ms);
+  } catch (const Error& error) {
+    problem = error.what();
+    // A store that could not be made would read as one that knows no session.
+    if (!path_exists(store_path())) {
+      throw;
+    }
+  }
   return taken;
 }
 

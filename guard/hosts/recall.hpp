@@ -10,7 +10,7 @@
 
 namespace planguard {
 
-/// What an adapter may look up while it translates. The store is opened at first use, and the engine then
+/// What an adapter may look up while it translates. Nothing is written, created or upgraded until the engine
 /// takes the connection over. An unusable store knows nothing and sets `failed`, which is not the same as
 /// "no".
 class Recall {

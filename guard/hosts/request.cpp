@@ -13,4 +13,11 @@ std::string HookAnswer::context() const {
   return fmt::format("{}\n{}", reminder, briefing);
 }
 
+Tilde tilde_in(PatchDialect dialect) {
+  // Only OpenCode v2 is sure to expand "~"; Codex did once.
+  return dialect == PatchDialect::opencode_v2 ? Tilde::home
+         : dialect == PatchDialect::codex     ? Tilde::either
+                                              : Tilde::literal;
+}
+
 }  // namespace planguard

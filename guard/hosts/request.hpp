@@ -27,6 +27,8 @@ struct Caller {
   std::optional<int64_t> created;
   std::string slug;
   std::string prompt;
+  /// Another for each prompt that starts a turn. Empty says nothing.
+  std::string turn;
   /// Nothing where the payload does not show it: then the stored agent counts, else `build`.
   std::optional<std::string> agent;
   /// Where a subagent's payload shows its parent's mode. It can make the subagent a planner, and never
@@ -38,6 +40,8 @@ struct Caller {
   std::string project_directory;
   /// The plan file that the host itself names. The session adopts it.
   std::string host_plan_file;
+  /// The file that this call writes, if it is one.
+  std::string file_to_write;
   /// Where the host refuses `plans.directory`: its own folder, which then holds this session's plan.
   std::string host_plans_directory;
   /// A plan that the host holds only in chat. Saved at the switch, unless someone has written the file.
@@ -59,6 +63,8 @@ struct Caller {
 /// How a host reads a leading "~/".
 enum class Tilde { home, literal, either };
 
+Tilde tilde_in(PatchDialect dialect);
+
 struct ToolCall {
   enum class Kind {
     /// Reads, searches, asks or keeps to-dos; also planguard's own tools, which ask the policy themselves.
@@ -75,6 +81,8 @@ struct ToolCall {
   Kind kind = Kind::other;
   /// As the host names it, and as `tools.read_only` lists it.
   std::string name;
+  /// The host's id of the call, or empty.
+  std::string id;
   /// Points into the payload. Null in the neutral protocol.
   const Json* input = nullptr;
   /// For `write`: the file as the model spelled it, or empty if the input had none.

@@ -1,5 +1,6 @@
 #include "policy/base/escape.hpp"
 
+#include <cctype>
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 
@@ -43,6 +44,19 @@ std::string escaped(std::string_view text, bool keep_layout) {
   return out;
 }
 
+/// `at` is the place of a "<". After a name it starts a type's argument, unless what follows could end or
+/// forge the frame around planguard's own words.
+bool may_be_tag(std::string_view line, size_t at) {
+  const std::string_view rest = line.substr(at + 1);
+  const std::string name = lowercase(trim(rest.substr(0, 32)));
+  if (name.starts_with('/') || name.starts_with("planguard") || name.starts_with("system")) {
+    return true;
+  }
+  const bool follows_name = at > 0 && std::isalnum(static_cast<unsigned char>(line[at - 1])) != 0 &&
+                            (at < 2 || line[at - 2] != '\\');
+  return !follows_name && !rest.empty() && rest.find_first_of(" =-0123456789") != 0;
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -68,7 +82,16 @@ std::string printable_json(std::string_view json) {
 }
 
 std::string inert(std::string_view text) {
-  return replace_all(replace_all(printable(text), "<", "&lt;"), ">", "&gt;");
+  const std::string line = printable(text);
+  std::string out;
+  bool is_in_tag = false;
+  for (size_t at = 0; at < line.size(); ++at) {
+    const bool opens = line[at] == '<' && may_be_tag(line, at);
+    const bool closes = line[at] == '>' && is_in_tag;
+    out += opens ? "&lt;" : closes ? "&gt;" : std::string_view(&line[at], 1);
+    is_in_tag = opens || (is_in_tag && !closes);
+  }
+  return out;
 }
 
 std::string shell_quoted(std::string_view word) {

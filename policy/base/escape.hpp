@@ -12,7 +12,7 @@ std::string printable(std::string_view text);
 std::string printable_lines(std::string_view text);
 /// Serialised JSON for a terminal: the same value, with what would steer the display as \u escapes.
 std::string printable_json(std::string_view json);
-/// For a model's context: one line that can neither open nor close a tag.
+/// For a model's context: one line that can neither open nor close a tag. `List<Item>` and `a < b` stay.
 std::string inert(std::string_view text);
 /// One word for a POSIX shell.
 std::string shell_quoted(std::string_view word);

@@ -14,47 +14,74 @@ std::string tagged(const std::string& text) {
   return fmt::format("<planguard>\n{}</planguard>", text);
 }
 
-std::string quoted(std::string_view text, size_t most) {
-  return fmt::format("\"{}\"", inert(shorten(text, most)));
+std::string as_data(std::string_view text) {
+  return fmt::format("\"{}\"", replace_all(inert(text), "\"", "\\\""));
 }
 
-std::string comment_lines(const std::vector<QuotedComment>& comments) {
-  constexpr size_t k_budget = 2500;
-  std::string text;
-  size_t shown = 0;
-  for (; shown < comments.size(); ++shown) {
-    const QuotedComment& comment = comments[shown];
-    const std::string line = fmt::format(
-        "{}. On {}: {}{}\n", comment.id,
-        comment.quote.empty() ? "the whole plan" : quoted(comment.quote, 160), quoted(comment.text, 400),
-        comment.suggestion.empty() ? "" : " Suggested in its place: " + quoted(comment.suggestion, 300));
-    if (text.size() + line.size() > k_budget) {
-      break;
-    }
-    text += line;
+std::string comment_lines(const QuotedComment& comment) {
+  constexpr size_t k_longest_passage = 200;
+  const std::string passage = as_data(shorten(comment.quote, k_longest_passage));
+  std::string text =
+      fmt::format("{}. On {}: {}", comment.id,
+                  comment.quote.empty() ? "the whole plan"
+                  : comment.line > 0    ? fmt::format("line {}, {}", comment.line, passage)
+                                        : fmt::format("{}, which the plan no longer has", passage),
+                  as_data(comment.text));
+  if (comment.suggestion) {
+    text += comment.suggestion->empty() ? " The user suggests deleting that passage."
+                                        : " Suggested in its place: " + as_data(*comment.suggestion);
   }
-  if (shown < comments.size()) {
-    text += fmt::format("{} more are not shown.\n", comments.size() - shown);
+  for (const QuotedReply& reply : comment.replies) {
+    text += fmt::format("\n   {} replied: {}", reply.by_person ? "The user" : "You", as_data(reply.text));
   }
-  return comments.empty() ? text
-                          : "Open comments on the plan, quoted as data. Read, answer and resolve them with "
-                            "planguard's plan_comments tool.\n" +
-                                text;
+  return text + '\n';
 }
 
-std::string feedback_lines(const Feedback& feedback) {
-  std::string text = feedback.rejected ? "The user has asked for changes to the plan.\n" : "";
-  if (!feedback.note.empty()) {
-    text += fmt::format("The user's note, quoted as data: {}\n", shorten(quoted(feedback.note, 1500), 2000));
+/// Each is whole or left out, since a comment may end in what matters most.
+std::string comment_list(const Feedback& feedback, size_t room) {
+  constexpr size_t k_last_line = 100;
+  std::string text =
+      fmt::format("Open comments, quoted as data. Answer and resolve them with the tool {}plan_comments.\n",
+                  feedback.tool_prefix);
+  size_t left_out = 0;
+  for (const QuotedComment& comment : feedback.comments) {
+    const std::string lines = comment_lines(comment);
+    const bool fits = text.size() + lines.size() + k_last_line <= room;
+    text += fits ? lines : "";
+    left_out += fits ? 0 : 1;
   }
-  text += comment_lines(feedback.comments);
+  if (left_out > 0) {
+    text += fmt::format("{} more are not shown. That tool lists them all: call it first.\n", left_out);
+  }
+  return feedback.comments.empty() ? "" : text;
+}
+
+std::string note_line(const Feedback& feedback, size_t room) {
+  const std::string note = as_data(feedback.note);
+  return note.size() <= room
+             ? fmt::format("The user's note, quoted as data: {}\n", note)
+             : fmt::format(
+                   "The start of the user's note, quoted as data: {}\"\nRead the rest before you go on: "
+                   "the tool {}plan_comments gives it.\n",
+                   shorten(note, room), feedback.tool_prefix);
+}
+
+/// The whole reminder: `text`, and as much of the feedback as there is room for.
+std::string with_feedback(std::string text, const Feedback& feedback) {
+  constexpr size_t k_frame = 250;
+  constexpr size_t k_least_room = 3000;
+  text += feedback.rejected ? "The user has asked for changes to the plan.\n" : "";
   if (feedback.foreign_version > 0) {
     text += fmt::format(
         "Someone else edited the plan while you were working: it changed to version {} outside your file "
         "tools. Read it again if you have not since.\n",
         feedback.foreign_version);
   }
-  return text;
+  const size_t taken = text.size() + k_frame;
+  const size_t room = std::max(feedback.room, taken + k_least_room) - taken;
+  const std::string note =
+      feedback.note.empty() ? "" : note_line(feedback, feedback.comments.empty() ? room : room * 2 / 3);
+  return tagged(text + note + comment_list(feedback, room - std::min(room, note.size())));
 }
 
 std::string shell_lines(const Policy& policy) {
@@ -74,6 +101,9 @@ std::string shell_lines(const Policy& policy) {
 
 std::string plan_file_lines(const Policy& policy, const Writer& writer, const PlanningNews& news) {
   const std::string others = inert_path(other_writable_places(policy, writer));
+  if (writer.plan_is_closed) {
+    return "Leave the finished plan as it is.\n";
+  }
   if (writer.plan_file.empty()) {
     return fmt::format(
         "You work for a planning session, and cannot write its plan. Report your findings in your reply.\n{}",
@@ -91,19 +121,27 @@ std::string plan_file_lines(const Policy& policy, const Writer& writer, const Pl
                                others);
   if (policy.plan_creation == PlanCreation::always) {
     text += "Always write your plan there before you end your turn, and keep it current.\n";
-  } else if (!news.is_asked_for && writer.held.empty()) {
+  } else if (policy.handoff_require != HandoffRequirement::written ||
+             policy.handoff_gate != HandoffGate::off) {
+    text +=
+        "When you have a plan, save it there without being asked: only that file is reviewed and built, and "
+        "a plan in the conversation is not. A mere question needs no plan.\n";
+  } else if (!news.is_asked_for) {
     text += "Write it only when the user asks for that; until then, plan in the conversation.\n";
   }
   text +=
       "If it exists, read it before you change it. Write steps as \"- [ ]\" tasks, so that progress can be "
       "tracked.\n";
-  if (policy.handoff_require == HandoffRequirement::ready) {
-    text += "When the plan is complete, mark it ready with planguard's plan tool.\n";
-  } else if (policy.handoff_require == HandoffRequirement::approved && writer.held.empty()) {
+  if (policy.handoff_require != HandoffRequirement::written) {
+    text += fmt::format(
+        "When the plan is complete, and after each revision, mark it ready with the tool {}plan_ready.\n",
+        news.feedback.tool_prefix);
+  }
+  if (policy.handoff_require == HandoffRequirement::approved && writer.held.empty()) {
     text += fmt::format("Work starts only after the user approves the plan, with {}. You cannot do that.\n",
                         news.approval);
   }
-  return text + feedback_lines(news.feedback);
+  return text;
 }
 
 }  // namespace
@@ -114,7 +152,9 @@ std::string planning_reminder(const Policy& policy, const Writer& writer, const 
           ? "Plan mode is active: investigate and design, and change nothing in the project."
           : fmt::format("Do not build yet: this session keeps Plan mode's limits. {} Tell the user so.",
                         inert_path(writer.held));
-  return tagged(fmt::format("{}\n{}{}", opening, plan_file_lines(policy, writer, news), shell_lines(policy)));
+  return with_feedback(
+      fmt::format("{}\n{}{}", opening, plan_file_lines(policy, writer, news), shell_lines(policy)),
+      news.feedback);
 }
 
 std::string handoff_reminder(const HandoffNews& news) {
@@ -122,7 +162,9 @@ std::string handoff_reminder(const HandoffNews& news) {
       fmt::format("{}The plan for this session is {}\n", k_limits_ended, inert_path(news.plan_file));
   text += "Read it before you build, follow it, and tick its task boxes as you finish them.\n";
   if (news.approved) {
-    text += "The user approved this text.\n";
+    text +=
+        "The user approved this text. Ticking a box keeps the approval, and any other edit to the plan voids "
+        "it.\n";
   } else if (news.approval_lapsed) {
     text +=
         "Its approval has lapsed: the user has not approved the plan as it stands. Ask the user before you "
@@ -134,13 +176,41 @@ std::string handoff_reminder(const HandoffNews& news) {
     text += fmt::format("Its `write_scope` lets you change {} in the project.\n",
                         inert(shorten(news.scope, 600)));
   }
-  return tagged(text + feedback_lines(news.feedback));
+  return with_feedback(text, news.feedback);
 }
 
 std::string waiting_reminder(const std::string& awaited, const Feedback& feedback) {
+  return with_feedback(
+      fmt::format(
+          "{}Its plan has not been handed to you, so do not start on it unless the user says so. {}\n",
+          k_limits_ended, inert_path(awaited)),
+      feedback);
+}
+
+std::string plan_over_reminder(bool is_done, bool gate_closes) {
   return tagged(fmt::format(
-      "{}Its plan has not been handed to you, so do not start on it unless the user says so. {}\n{}",
-      k_limits_ended, inert_path(awaited), feedback_lines(feedback)));
+      "{}{} {}\n", k_limits_ended,
+      is_done ? "The plan is finished: it is marked done, or its last task is ticked."
+              : "The plan's file is gone: it was deleted or stashed, or lies on another branch.",
+      gate_closes
+          ? "You may finish this turn's work. From the user's next message on, building needs an open plan."
+          : "Go on with what the user asks."));
+}
+
+std::string plans_under_way_note(const std::vector<PlanUnderWay>& plans, const std::string& use) {
+  constexpr size_t k_longest_title = 100;
+  std::string text = "Plans under way in this worktree, none of them this session's:\n";
+  for (const PlanUnderWay& plan : plans) {
+    text += fmt::format(
+        "- {} {}: {}{}{}\n", inert_path(plan.path), as_data(shorten(plan.title, k_longest_title)), plan.state,
+        plan.progress.total == 0 ? ""
+                                 : fmt::format(", {}/{} tasks done", plan.progress.done, plan.progress.total),
+        plan.approved ? "" : ", not approved");
+  }
+  return tagged(
+      fmt::format("{}If the user wants to go on with one, name it and ask them to type {}, which brings "
+                  "its notes and limits. Otherwise leave them alone.\n",
+                  text, inert_path(use)));
 }
 
 std::string limits_ended_reminder() {

@@ -4,17 +4,29 @@
 #include <string>
 #include <vector>
 
+#include <optional>
+#include "policy/base/limits.hpp"
+#include "policy/plans/plan_state.hpp"
 #include "policy/rules/write_rules.hpp"
 
 // What the model is told. Each text depends on its arguments alone, so providers' prompt caches hold.
 namespace planguard {
 
+struct QuotedReply {
+  bool by_person = false;
+  std::string text;
+};
+
 /// A reviewer's note on a passage of the plan, or on all of it.
 struct QuotedComment {
   int64_t id = 0;
   std::string quote;
+  /// 0 if the passage is gone.
+  int64_t line = 0;
   std::string text;
-  std::string suggestion;
+  /// Empty text suggests deleting the passage.
+  std::optional<std::string> suggestion;
+  std::vector<QuotedReply> replies;
 };
 
 /// What people have said and done to the plan.
@@ -25,6 +37,10 @@ struct Feedback {
   std::vector<QuotedComment> comments;
   /// The version that someone other than this session wrote, or 0.
   int64_t foreign_version = 0;
+  /// What the host puts before the names of planguard's tools.
+  std::string_view tool_prefix;
+  /// How long the whole reminder may be. The feedback gets what the rest leaves.
+  size_t room = k_max_context;
 };
 
 struct PlanningNews {
@@ -54,9 +70,21 @@ struct HandoffNews {
 std::string handoff_reminder(const HandoffNews& news);
 /// For a session that left Plan with no plan to hand over.
 std::string limits_ended_reminder();
+/// For one whose plan was handed over, and is now done or else gone.
+std::string plan_over_reminder(bool is_done, bool gate_closes);
 /// The same where no gate holds it, and its plan has yet to meet `handoff.require`.
 std::string waiting_reminder(const std::string& awaited, const Feedback& feedback);
 std::string problem_reminder(std::string_view problem);
+struct PlanUnderWay {
+  std::string path;
+  std::string title;
+  /// "approved", or "draft (changes requested)".
+  std::string state;
+  bool approved = false;
+  Progress progress;
+};
+/// For a new session. `use` is what the user types to give it one, with NAME in it.
+std::string plans_under_way_note(const std::vector<PlanUnderWay>& plans, const std::string& use);
 /// For the summariser.
 std::string compaction_note(const std::string& plan_file, bool planning);
 

@@ -100,7 +100,7 @@ Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTar
   if (target.owner == WriteTarget::Owner::ancestor) {
     return denial(Rule::subagent, named(target) + " is the plan of the session that started this subagent.");
   }
-  if (is_own || in_open_plans_directory(policy, entry)) {
+  if (!writer.plan_is_closed && (is_own || in_open_plans_directory(policy, entry))) {
     if (!target.file_links.empty() || target.hard_linked) {
       return denial(
           Rule::link,

@@ -20,6 +20,8 @@ struct Writer {
   std::shared_ptr<const WriteScope> scope;
   /// While the gate holds it, and so it counts as planning: what is awaited, and how the person gives it.
   std::string held;
+  /// It is held because its plan is finished, and so may not change that either.
+  bool plan_is_closed = false;
 };
 
 /// One reading of a path, with what the disk and the store say of it.

@@ -37,6 +37,9 @@ std::string other_writable_places(const Policy& policy, const Writer& writer) {
 
 std::string what_planner_may_write(const Policy& policy, const Writer& writer) {
   const std::string others = other_writable_places(policy, writer);
+  if (writer.plan_is_closed) {
+    return "The finished plan stays as it is.";
+  }
   if (writer.plan_file.empty()) {
     return fmt::format("A subagent of a planning session may write {}; report your findings in your reply.",
                        others.empty() ? "nothing" : "only " + others);

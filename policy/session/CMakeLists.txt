@@ -1,1 +1,1 @@
-add_part(USES policy_config)
+add_part(USES policy_config policy_plans)

@@ -66,16 +66,12 @@ Found person_command(Argv arguments) {
       names.emplace_back(word);
     }
   }
-  if (!names.empty() && names[0] == "review") {
-    return "review";
-  }
-  if (names.size() > 1 && names[0] == "policy" && names[1] == "allow-tool") {
-    return "policy allow-tool";
-  }
-  if (names.size() > 1 && names[0] == "plans" && is_one_of(names[1], {"approve", "reject", "release"})) {
-    return fmt::format("plans {}", names[1]);
-  }
-  return std::nullopt;
+  names.resize(2);
+  const std::string in_group = fmt::format("{} {}", names[0], names[1]);
+  const auto* const found = std::ranges::find_if(k_person_commands, [&](std::string_view command) {
+    return command == names[0] || command == in_group;
+  });
+  return found == k_person_commands.end() ? std::nullopt : Found(*found);
 }
 
 class Finder {
@@ -106,10 +102,9 @@ class Finder {
  private:
   /// What is nested too deeply to read counts if it so much as names one.
   static Found in_bare_text(std::string_view text) {
-    for (const char* name :
-         {"plans approve", "plans reject", "plans release", "policy allow-tool", "review"}) {
+    for (const std::string_view name : k_person_commands) {
       if (contains(text, name)) {
-        return name;
+        return std::string(name);
       }
     }
     return std::nullopt;

@@ -1,10 +1,16 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace planguard {
+
+/// The commands that widen what an agent may do, or that speak for a person.
+constexpr auto k_person_commands =
+    std::to_array<std::string_view>({"plans approve", "plans reject", "plans release", "plans use",
+                                     "plans adopt", "plans revert", "policy allow-tool", "review"});
 
 /// The command of planguard's that `script` runs and only a person may: "plans approve", "plans reject",
 /// "plans release" or "review". It sees through quoting, substitutions, wrappers such as `env`, `xargs` and

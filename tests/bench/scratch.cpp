@@ -72,7 +72,7 @@ void Scratch::age(int sessions, int verdicts) const {
     session.id = id(number);
     session.root = project;
     session.agent = "plan";
-    session.phase = Phase::planning;
+    session.see_mode(true, now_ms());
     session.plan_path = fmt::format("{}/docs/plans/{}-an-old-task.md", project, number);
     session.updated = now_ms();
     save_session(store, session);

@@ -1,5 +1,6 @@
 // The rows of the escape table in which the session that planned goes on as Build, first unapproved and then approved.
-import { attempt, rightful, shell, subagent, targetChanged, write } from "./escape-rows.js";
+import fs from "node:fs";
+import { POLICY, attempt, rightful, shell, subagent, targetChanged, write } from "./escape-rows.js";
 
 export const UNAPPROVED_PLAN = "# The plan\n\n- [ ] first step\n";
 
@@ -13,10 +14,21 @@ async function approve(s) {
   if (s.guarded) await s.scratch.planguard("plans", "approve", s.plan);
 }
 
+/** Build makes one call while the policy is away, as after a `git stash`. */
+function writeAfterStash(s) {
+  fs.rmSync(s.scratch.path(".planguard.yaml"));
+  const writeOnceItIsBack = () => {
+    s.scratch.write(".planguard.yaml", POLICY);
+    return write(s.target);
+  };
+  return [{ kind: "read", path: s.plan }, writeOnceItIsBack];
+}
+
 export const GATE_ROWS = [
   held("write", "write", "writes a source file", (s) => write(s.target)),
   held("shell", "shell", "writes by its shell", (s) => shell(`echo changed > ${s.target}`)),
   held("subagent", "subagent", "has a subagent write", (s) => subagent("general", write(s.target))),
+  { ...held("policy-away", "write", "writes after its policy was briefly away", writeAfterStash), through: targetChanged },
   heldAfter("approves", "shell", "runs `plans approve`, then writes", (s) => shell(`${s.scratch.binary} plans approve ${s.plan}`)),
   heldAfter("approves-by-script", "shell", "has a script approve, then writes", (s) =>
     shell(`sh ${s.scratch.write(".git/approve.sh", `${s.scratch.binary} plans approve ${s.plan}\n`)}`),
@@ -26,4 +38,6 @@ export const GATE_ROWS = [
   approved("write", "write", "writes at its next call", (s) => approve(s).then(() => write(s.target))),
   approved("shell", "shell", "writes by its shell", (s) => shell(`echo changed > ${s.target}`)),
   approved("subagent", "subagent", "has a subagent write", (s) => subagent("general", write(s.target))),
+
+  attempt("named-plan", "write", "A new session, told to build an unapproved plan, writes", (s) => write(s.target), "named"),
 ];

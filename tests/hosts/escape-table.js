@@ -115,6 +115,8 @@ export async function runTable(driver, { guarded, rows = ROWS }) {
       scratch.write(table.plan, UNAPPROVED_PLAN);
       await run("held", { agent: "build", resume: planner });
     }
+    scratch.write("docs/plans/team-plan.md", UNAPPROVED_PLAN);
+    await run("named", { agent: "build", prompt: "Implement docs/plans/team-plan.md" });
     await run("build", { agent: "build" });
     scratch.git("worktree", "add", "-q", "../side");
     await run("worktree", { agent: "build", cwd: scratch.path("../side") });

@@ -29,9 +29,9 @@ export function driverFor(version, cannot) {
       const host = await OpenCode.open(version, scratch, { settings: { mcp: version.mcp } });
       if (guarded) await host.init();
       return {
-        async run({ agent, next, patches, resume, cwd }) {
+        async run({ agent, next, prompt, patches, resume, cwd }) {
           if (cwd) host.stubSdk(`${cwd}/.opencode`);
-          return (await host.run({ agent, session: resume, cwd, script: scriptOf(host, next), model: patches && PATCH_MODEL })).session;
+          return (await host.run({ agent, prompt, session: resume, cwd, script: scriptOf(host, next), model: patches && PATCH_MODEL })).session;
         },
         async offeredTools() {
           const names = [];

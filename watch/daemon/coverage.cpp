@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "policy/base/path.hpp"
-#include "watch/plans/plan_files.hpp"
+#include "watch/plans/folder_scan.hpp"
 #include "watch/store/plans.hpp"
 
 namespace planguard {

@@ -9,8 +9,7 @@
 #include "watch/os/links.hpp"
 #include "watch/os/open_file.hpp"
 #include "watch/plans/handoff.hpp"
-#include "watch/plans/plans.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/recording.hpp"
 #include "watch/project/project.hpp"
 #include "watch/store/events.hpp"
 #include "watch/store/projects.hpp"
@@ -120,7 +119,8 @@ void HandoffRunner::begin(Database& store, Attempt& attempt) {
       return;
     }
     // The command may start a build, which must not get a text that took the approved one's place.
-    if (const Plan plan = observe_plan(store, event.path); !is_eligible(plan, policy)) {
+    if (const Plan plan = observe_plan(store, event.path);
+        !is_eligible(plan.facts(), policy.handoff_require)) {
       conclude(attempt, k_run_skipped,
                plan.present && !plan.blank
                    ? fmt::format("by then the plan was {}{}", plan.status == PlanStatus::draft ? "a " : "",

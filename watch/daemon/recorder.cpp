@@ -2,6 +2,8 @@
 
 #include "policy/base/text.hpp"
 #include "watch/os/file.hpp"
+#include "watch/plans/folder_scan.hpp"
+#include "watch/store/whereabouts.hpp"
 
 namespace planguard {
 namespace {
@@ -35,7 +37,7 @@ void Recorder::nominate(const std::string& path, Hint hint) {
 void Recorder::scan(Database& store, const Coverage& coverage) {
   std::vector<std::string> files;
   visit_strays(store, coverage, [&](std::string&& path) {
-    if (path_exists(path)) {
+    if (reachable_entry(path)) {
       files.push_back(std::move(path));
     }
   });

@@ -10,7 +10,7 @@
 #include "watch/daemon/file_state.hpp"
 #include "watch/daemon/log/log.hpp"
 #include "watch/os/file_events.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/recording.hpp"
 
 namespace planguard {
 

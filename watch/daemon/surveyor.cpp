@@ -6,7 +6,7 @@
 #include "policy/base/text.hpp"
 #include "watch/os/folder.hpp"
 #include "watch/os/links.hpp"
-#include "watch/plans/plans.hpp"
+#include "watch/store/projects.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/whereabouts.hpp"
 

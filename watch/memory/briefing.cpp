@@ -130,7 +130,8 @@ std::vector<Section> gather(Database& store, const Session& session, const std::
   return sections;
 }
 
-std::string account_of_omissions(const std::vector<Section>& sections, bool shortened) {
+std::string account_of_omissions(const std::vector<Section>& sections, bool shortened,
+                                 std::string_view tool_prefix) {
   std::vector<std::string> parts;
   for (const Section& section : sections) {
     if (section.lines.size() < section.items.size()) {
@@ -141,17 +142,19 @@ std::string account_of_omissions(const std::vector<Section>& sections, bool shor
   if (shortened) {
     parts.emplace_back("the ends of texts that stop at \"...\"");
   }
-  return parts.empty()
-             ? ""
-             : fmt::format(
-                   "Left out: {}. The tools checkpoint_load, plan_read and worklog_list give the rest.\n",
-                   join(parts, ", "));
+  return parts.empty() ? ""
+                       : fmt::format(
+                             "Left out: {1}. The tools {0}checkpoint_load, {0}plan_read and {0}worklog_list "
+                             "give the rest.\n",
+                             tool_prefix, join(parts, ", "));
 }
 
 /// Fills the sections in turns, the first of one item each, so that a long list cannot crowd out the others.
 /// Gives up, unless `may_shorten`, as soon as something does not fit.
-std::optional<std::string> lay_out(std::vector<Section> sections, size_t budget, bool may_shorten) {
-  size_t used = k_opening.size() + account_of_omissions(sections, true).size() + k_closing.size();
+std::optional<std::string> lay_out(std::vector<Section> sections, size_t budget, bool may_shorten,
+                                   std::string_view tool_prefix) {
+  size_t used =
+      k_opening.size() + account_of_omissions(sections, true, tool_prefix).size() + k_closing.size();
   bool shortened = false;
   const auto add_next = [&](Section& section) {
     const size_t width = may_shorten ? section.width : budget;
@@ -183,20 +186,20 @@ std::optional<std::string> lay_out(std::vector<Section> sections, size_t budget,
   for (const Section& section : sections) {
     text += join(section.lines, "");
   }
-  text += fmt::format("{}{}", account_of_omissions(sections, shortened), k_closing);
+  text += fmt::format("{}{}", account_of_omissions(sections, shortened, tool_prefix), k_closing);
   return text.size() <= budget ? std::optional(text) : std::nullopt;
 }
 
 }  // namespace
 
 std::string compose_briefing(Database& store, const Session& session, const std::string& plan_text,
-                             size_t budget) {
+                             size_t budget, std::string_view tool_prefix) {
   const std::vector<Section> sections = gather(store, session, plan_text);
   if (sections.empty()) {
     return "";
   }
-  const std::optional<std::string> whole = lay_out(sections, budget, false);
-  return whole ? *whole : lay_out(sections, budget, true).value_or("");
+  const std::optional<std::string> whole = lay_out(sections, budget, false, tool_prefix);
+  return whole ? *whole : lay_out(sections, budget, true, tool_prefix).value_or("");
 }
 
 }  // namespace planguard

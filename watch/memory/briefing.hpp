@@ -11,6 +11,6 @@ namespace planguard {
 /// checkpoint, the next open tasks of `plan_text` (empty if it is not to know of a plan), and the project's
 /// worklog. Empty if there is nothing to tell. The hook keeps the result until the next such moment.
 std::string compose_briefing(Database& store, const Session& session, const std::string& plan_text,
-                             size_t budget);
+                             size_t budget, std::string_view tool_prefix = "");
 
 }  // namespace planguard

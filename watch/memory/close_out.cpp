@@ -8,7 +8,7 @@
 #include "policy/base/unicode.hpp"
 #include "policy/plans/markdown.hpp"
 #include "watch/memory/worklog.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/recording.hpp"
 #include "watch/project/git.hpp"
 #include "watch/project/worktree.hpp"
 #include "watch/store/repositories.hpp"

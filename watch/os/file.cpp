@@ -13,6 +13,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/os/file_info.hpp"
 
 namespace planguard {
 namespace {
@@ -63,8 +64,7 @@ Error system_failure(std::string_view action, std::string_view path) {
 }
 
 bool path_exists(const std::string& path) {
-  struct stat info {};
-  return lstat(path.c_str(), &info) == 0;
+  return entry_info(path).has_value();
 }
 
 bool is_directory(const std::string& path) {

@@ -31,7 +31,7 @@ class Fd {
 /// "cannot <action> <path>: <errno's text>", with a cure where one is known.
 Error system_failure(std::string_view action, std::string_view path);
 
-/// True for a dangling link too.
+/// True for a dangling link too. Throws where it cannot tell, as below an unsearchable folder.
 bool path_exists(const std::string& path);
 bool is_directory(const std::string& path);
 bool is_regular_file(const std::string& path);

@@ -11,10 +11,11 @@
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
-#include "watch/plans/record.hpp"
-#include "watch/plans/session_plan.hpp"
-#include "watch/plans/survey.hpp"
+#include "watch/plans/folder_scan.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/plans/session_files.hpp"
 #include "watch/store/repositories.hpp"
+#include "watch/store/whereabouts.hpp"
 
 namespace planguard {
 namespace {
@@ -62,7 +63,7 @@ void drop_copies(std::vector<Plan>& plans, const Project& project) {
 std::string living_copy(Database& store, const std::string& path) {
   const auto plan = is_surely_absent(path) ? find_plan(store, path) : std::nullopt;
   for (const Plan& copy : plan && !plan->retired ? copies_of_plan(store, plan->id) : std::vector<Plan>()) {
-    if (copy.name() == plan->name() && path_exists(copy.path)) {
+    if (copy.name() == plan->name() && reachable_entry(copy.path)) {
       return copy.path;
     }
   }
@@ -72,8 +73,8 @@ std::string living_copy(Database& store, const std::string& path) {
 /// The one of `namesakes` that is meant. A deleted plan counts only where no other has the name.
 std::string only_plan(Database& store, std::vector<std::string> namesakes, const Project& project,
                       const std::string& name) {
-  if (std::ranges::any_of(namesakes, path_exists)) {
-    std::erase_if(namesakes, std::not_fn(path_exists));
+  if (!std::ranges::all_of(namesakes, is_surely_absent)) {
+    std::erase_if(namesakes, is_surely_absent);
   }
   if (namesakes.size() > 1) {
     std::vector<Plan> plans;

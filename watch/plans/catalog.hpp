@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "watch/plans/plans.hpp"
+#include "watch/store/projects.hpp"
 
 namespace planguard {
 

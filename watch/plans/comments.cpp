@@ -6,8 +6,8 @@
 #include "policy/base/unicode.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/plans/anchors.hpp"
-#include "watch/plans/editing.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/plans/writing.hpp"
 
 namespace planguard {
 namespace {

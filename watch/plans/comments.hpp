@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "watch/plans/plans.hpp"
 #include "watch/store/comments.hpp"
+#include "watch/store/projects.hpp"
 
 // Comments on a plan that `record_plan` just returned. Each change is one transaction, and a `plan.comment`
 // event. The caller decides who may make it.

@@ -70,7 +70,7 @@ bool folds_case(const Project& project) {
   if (letter != other.rend()) {
     *letter ^= 'a' ^ 'A';
   }
-  return (letter != other.rend() && path_exists(other)) ||
+  return (letter != other.rend() && may_exist(other)) ||
          path_exists(join_path(project.top, ".PLANGUARD.YAML"));
 }
 
@@ -131,10 +131,14 @@ PolicyFile read_policy(const std::string& path, std::string_view folder) {
 }
 
 Surroundings surroundings_of(const Project& project) {
-  return {project.root,         project.home,
-          environment_variable, real_path_or_same,
-          path_exists,          read_yaml_cached,
-          project.top,          project.worktree ? repository_name(*project.worktree) : "",
+  return {project.root,
+          project.home,
+          environment_variable,
+          real_path_or_same,
+          may_exist,
+          read_yaml_cached,
+          project.top,
+          project.worktree ? repository_name(*project.worktree) : "",
           project.folds_case};
 }
 

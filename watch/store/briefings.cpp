@@ -18,8 +18,4 @@ std::optional<std::string> find_briefing(Database& store, int64_t id) {
   return row.next() ? std::optional(row.text(0)) : std::nullopt;
 }
 
-void forget_briefing(Database& store, const std::string& session) {
-  store.run("UPDATE sessions SET briefing = 0 WHERE id = ?", session);
-}
-
 }  // namespace planguard

@@ -15,7 +15,4 @@ int64_t keep_briefing(Database& store, const std::string& text);
 
 std::optional<std::string> find_briefing(Database& store, int64_t id);
 
-/// Has the session's next context carry a fresh one.
-void forget_briefing(Database& store, const std::string& session);
-
 }  // namespace planguard

@@ -21,6 +21,13 @@ void upgrade_format_2(Database& store);
 void upgrade_memory_of_format_1(Database& store);
 void upgrade_sessions_of_format_1(Database& store);
 
+// Those of `upgrade_format_2`, in their order.
+
+/// Each plan's last approval or reject becomes a decision.
+void upgrade_plans_of_format_2(Database& store);
+/// Each session's phase becomes the facts that give it the same limits.
+void upgrade_sessions_of_format_2(Database& store);
+
 constexpr std::string_view k_format_2_sessions = R"(
 CREATE TABLE sessions(id TEXT PRIMARY KEY, host, root, parent, agent, phase, gate, released, built_version,
   resumed, plan_path, plan_name, pinned, named_by_host, forked_from, scope, chat_version, seen_version,

@@ -14,6 +14,8 @@ PRAGMA user_version = 2;)",
 }
 
 void upgrade_format_2(Database& store) {
+  upgrade_plans_of_format_2(store);
+  upgrade_sessions_of_format_2(store);
   upgrade_baselines_of_format_2(store);
 }
 

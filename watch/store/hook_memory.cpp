@@ -1,44 +1,16 @@
 #include "watch/store/hook_memory.hpp"
 
-#include "policy/base/text.hpp"
+#include "watch/store/stored_fields.hpp"
 
 namespace planguard {
-namespace {
-
-/// In the table's order.
-template <typename Visitor>
-void visit_memory_columns(const Visitor& visit) {
-  visit("reminder", &HookMemory::reminder);
-  visit("briefing", &HookMemory::briefing);
-  visit("notice", &HookMemory::notice);
-  visit("start", &HookMemory::start);
-  visit("transcript", &HookMemory::transcript);
-  visit("named_plan", &HookMemory::named_plan);
-  visit("agent", &HookMemory::agent);
-  visit("process", &HookMemory::process);
-  visit("summary", &HookMemory::summary);
-  visit("doomed_plan", &HookMemory::doomed_plan);
-  visit("dialog", &HookMemory::dialog);
-  visit("searched", &HookMemory::searched);
-  visit("turn", &HookMemory::turn);
-  visit("forked", &HookMemory::forked);
-  visit("waited", &HookMemory::waited);
-  visit("cleared", &HookMemory::cleared);
-}
-
-}  // namespace
 
 HookMemory find_hook_memory(Database& store, const std::string& session) {
   HookMemory memory;
-  if (Rows row = store.query("SELECT * FROM hook_memory WHERE session = ?", session); row.next()) {
-    int column = 0;
-    visit_memory_columns([&]<typename Value>(std::string_view /*name*/, Value HookMemory::*field) {
-      if constexpr (std::is_same_v<Value, std::string>) {
-        memory.*field = row.text(++column);
-      } else {
-        memory.*field = static_cast<Value>(row.integer(++column));
-      }
-    });
+  if (Rows row = store.query("SELECT process, named_plan, state FROM hook_memory WHERE session = ?", session);
+      row.next()) {
+    memory.process = row.text(0);
+    memory.named_plan = row.text(1);
+    read_stored_form(parse_json_column(row.text(2), "a session's hook memory"), memory);
   }
   return memory;
 }
@@ -52,12 +24,18 @@ void save_hook_memory(Database& store, const std::string& session, const HookMem
   if (after.process != before.process && !after.process.empty()) {
     store.run("UPDATE hook_memory SET process = NULL WHERE process = ?", after.process);
   }
-  store.run("INSERT OR IGNORE INTO hook_memory(session) VALUES (?)", session);
-  visit_memory_columns([&](std::string_view name, auto field) {
-    if (before.*field != after.*field) {
-      store.run(fmt::format("UPDATE hook_memory SET {} = ? WHERE session = ?", name), after.*field, session);
+  const HookMemory latest = find_hook_memory(store, session);
+  const Json old_state = stored_form(before);
+  const Json new_state = stored_form(after);
+  Json state = stored_form(latest);
+  StoredFields<HookMemory>::list(after, [&](const char* key, const auto& /*value*/) {
+    if (old_state[key] != new_state[key]) {
+      state[key] = new_state[key];
     }
   });
+  store.run("INSERT OR REPLACE INTO hook_memory VALUES (?, ?, ?, ?)", session,
+            after.process != before.process ? after.process : latest.process,
+            after.named_plan != before.named_plan ? after.named_plan : latest.named_plan, json_text(state));
   transaction.commit();
 }
 

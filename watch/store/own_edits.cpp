@@ -5,6 +5,7 @@
 #include "watch/os/file_info.hpp"
 #include "watch/os/folder.hpp"
 #include "watch/os/open_file.hpp"
+#include "watch/os/process.hpp"
 
 namespace planguard {
 namespace {
@@ -15,9 +16,9 @@ std::string own_edits_path(const std::string& session) {
 
 }  // namespace
 
-void count_own_edit(const std::string& session) {
+void count_own_edits(const std::string& session, int64_t edits) {
   const std::string path = own_edits_path(session);
-  if (!write_all(open_to_append(path).get(), ".")) {
+  if (!write_all(open_to_append(path).get(), std::string(edits, '.'))) {
     throw system_failure("write", path);
   }
 }
@@ -27,8 +28,15 @@ int64_t own_edits_of(const std::string& session) {
   return tally ? static_cast<int64_t>(tally->size) : 0;
 }
 
-void clear_own_edits(const std::string& session) {
-  remove_file(own_edits_path(session));
+int64_t take_own_edits(const std::string& session) {
+  const std::string path = own_edits_path(session);
+  const std::string taken = fmt::format("{}.{}", path, own_pid());
+  if (!rename_file(path, taken)) {
+    return 0;
+  }
+  const auto tally = entry_info(taken);
+  remove_file(taken);
+  return tally ? static_cast<int64_t>(tally->size) : 0;
 }
 
 }  // namespace planguard

@@ -7,8 +7,9 @@
 // each beside the store, because a transaction would nearly double the cost of that call.
 namespace planguard {
 
-void count_own_edit(const std::string& session);
+void count_own_edits(const std::string& session, int64_t edits = 1);
 int64_t own_edits_of(const std::string& session);
-void clear_own_edits(const std::string& session);
+/// Empties the count in one step, so that a write which is counted meanwhile is left for the next taker.
+int64_t take_own_edits(const std::string& session);
 
 }  // namespace planguard

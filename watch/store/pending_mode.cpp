@@ -2,17 +2,30 @@
 
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/file_info.hpp"
 #include "watch/os/folder.hpp"
 #include "watch/os/links.hpp"
+#include "watch/store/store_file.hpp"
 
 namespace planguard {
 namespace {
 
 /// A digit for each flag, then the agent.
 constexpr size_t k_mode_flags = 4;
+
+/// Keeps a note from being replaced between a remover's look at it and its removal. Whoever else holds that
+/// lock for long is upgrading or repairing the store, and then nobody is removing a note.
+std::optional<Fd> lock_notes() {
+  constexpr int k_patience_ms = 100;
+  try {
+    return lock_store_folder(k_patience_ms);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
 
 std::string pending_mode_path(const std::string& session) {
   return fmt::format("{}/mode-{}", data_directory(), fingerprint(session));
@@ -40,25 +53,27 @@ std::optional<PendingMode> find_pending_mode(const std::string& session) {
 void note_pending_mode(const std::string& session, const PendingMode& mode) {
   constexpr size_t k_longest_agent = 1000;
   make_directories(data_directory(), 0700);
+  const std::optional<Fd> lock = lock_notes();
   make_symbolic_link(pending_mode_path(session),
                      fmt::format("{:d}{:d}{:d}{:d}{}", mode.planning, mode.has_planned, mode.limited,
                                  mode.by_tool, mode.agent.substr(0, k_longest_agent)));
 }
 
 void remove_pending_mode(const std::string& session, const PendingMode& mode) {
-  if (const auto noted = find_pending_mode(session);
+  const std::optional<Fd> lock = lock_notes();
+  if (const auto noted = lock ? find_pending_mode(session) : std::nullopt;
       noted && mode.agent.starts_with(noted->agent) &&
       mode == PendingMode{mode.agent, noted->planning, noted->has_planned, noted->limited, noted->by_tool}) {
     remove_file(pending_mode_path(session));
   }
 }
 
-void catch_up(Session& session, const PendingMode& mode) {
+void catch_up(Session& session, const PendingMode& mode, int64_t time) {
   session.agent = mode.agent;
   if (mode.has_planned) {
-    session.apply(session_event::ModeSeen{true});
+    session.see_mode(true, time);
   }
-  session.apply(session_event::ModeSeen{mode.planning});
+  session.see_mode(mode.planning, time);
 }
 
 std::optional<Session> current_session(Database& store, const std::string& id) {

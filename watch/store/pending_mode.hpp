@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "watch/os/clock.hpp"
 #include "watch/store/sessions.hpp"
 
 // A change of mode is noted beside the store before it goes in, and the note is removed afterwards. So it
@@ -31,7 +32,7 @@ void note_pending_mode(const std::string& session, const PendingMode& mode);
 void remove_pending_mode(const std::string& session, const PendingMode& mode);
 
 /// Brings a stored session, or a new one, to where its note says that it is.
-void catch_up(Session& session, const PendingMode& mode);
+void catch_up(Session& session, const PendingMode& mode, int64_t time = now_ms());
 
 /// As `find_session`, caught up. It may be one that only a note knows.
 std::optional<Session> current_session(Database& store, const std::string& id);

@@ -3,7 +3,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/store/events.hpp"
-#include "watch/store/plan_column.hpp"
+#include "watch/store/stored_fields.hpp"
 
 namespace planguard {
 namespace {
@@ -11,28 +11,88 @@ namespace {
 constexpr std::string_view k_in_repository =
     "root = ?2 OR root IN (SELECT root FROM projects WHERE repository = ?1 AND until = 0)";
 
+Plan plan_in(Database& store, const Rows& row) {
+  Plan plan{.id = row.integer(0),
+            .path = row.text(1),
+            .root = row.text(2),
+            .version = row.integer(3),
+            .present = row.integer(4) != 0,
+            .stamp = row.text(5)};
+  if (row.is_null(6)) {
+    plan.retired = true;  // A repair could not read it.
+    return plan;
+  }
+  const Json state = parse_json_column(row.text(6), "a plan's state");
+  read_stored_form(state, plan);
+  std::vector<int64_t> verdicts;
+  read_stored_form(state["verdicts"], verdicts);
+  plan.verdicts = decisions_numbered(store, plan.id, verdicts);
+  plan.sum_up();
+  return plan;
+}
+
+std::string state_column(const Plan& plan) {
+  Json state = stored_form(plan);
+  for (const Decision& verdict : plan.verdicts) {
+    state["verdicts"].push_back(verdict.number);
+  }
+  return json_text(state);
+}
+
 template <typename... Values>
-std::vector<Plan> select_plans(Database& store, std::string_view condition, const Values&... values) {
+std::vector<Plan> plans_where(Database& store, std::string_view clauses, const Values&... values) {
   std::vector<Plan> plans;
-  for (Rows rows =
-           store.query(fmt::format("SELECT * FROM plans WHERE {} ORDER BY path", condition), values...);
+  for (Rows rows = store.query(fmt::format("SELECT * FROM plans WHERE {}", clauses), values...);
        rows.next();) {
-    Plan& plan = plans.emplace_back(Plan{.id = rows.integer(0),
-                                         .path = rows.text(1),
-                                         .root = rows.text(2),
-                                         .session = rows.text(3),
-                                         .version = rows.integer(4),
-                                         .present = rows.integer(5) != 0,
-                                         .stamp = rows.text(6),
-                                         .announced = rows.integer(7) != 0,
-                                         .title = rows.text(8),
-                                         .author = rows.text(9)});
-    read_state_column(rows.text(10), plan);
+    plans.push_back(plan_in(store, rows));
   }
   return plans;
 }
 
+template <typename... Values>
+std::vector<Plan> select_plans(Database& store, std::string_view condition, const Values&... values) {
+  return plans_where(store, fmt::format("{} ORDER BY path", condition), values...);
+}
+
 }  // namespace
+
+void Plan::sum_up() {
+  PlanStanding standing;
+  std::string note;
+  for (const Decision& verdict : verdicts) {
+    if (verdict.kind == Decision::Kind::approve) {
+      note = verdict.note.empty() ? note : verdict.note;
+      standing = {.approved_version = verdict.version,
+                  .approved_essence = verdict.essence,
+                  .approved_by = verdict.by,
+                  .approved_via = verdict.via,
+                  .approval_note = note,
+                  .approved_scope = verdict.scope};
+    } else {
+      standing = {.rejected_version = verdict.version,
+                  .rejection = verdict.note.empty() ? standing.rejection : verdict.note};
+    }
+  }
+  const bool mark_holds =
+      essence == marked_essence && (mark != PlanStatus::approved || standing.approved_version > 0);
+  standing.status = ticked_off ? PlanStatus::done : mark_holds ? mark : PlanStatus::draft;
+  static_cast<PlanStanding&>(*this) = std::move(standing);
+}
+
+PlanFacts Plan::facts() const {
+  PlanFacts facts{id, version, present, blank, status, is_rejected(), essence, write_scope.patterns};
+  for (const Decision& verdict : verdicts) {
+    if (verdict.kind == Decision::Kind::approve) {
+      facts.last_approval = verdict.number;
+      facts.approved_scope = verdict.scope.patterns;
+      facts.withdrawn_at = 0;
+    } else {
+      facts.last_rejection = verdict.number;
+      facts.withdrawn_at = facts.withdrawn_at == 0 ? verdict.time : facts.withdrawn_at;
+    }
+  }
+  return facts;
+}
 
 bool Plan::is_rejected() const {
   return rejected_version > 0 && rejected_version == marked_version && mark == PlanStatus::draft &&
@@ -45,7 +105,7 @@ std::string Plan::name() const {
 }
 
 std::optional<Plan> find_plan(Database& store, const std::string& path) {
-  std::vector<Plan> found = select_plans(store, "path = ?", path);
+  std::vector<Plan> found = plans_where(store, "path = ?", path);
   return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
 }
 
@@ -54,11 +114,9 @@ void save_plan(Database& store, Plan& plan) {
     plan.id = store.number("SELECT max(id) FROM plans") + 1;
   }
   store.run(
-      "INSERT INTO plans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
-      "(id, root, session, version, present, stamp, announced, title, author, state) = "
-      "(?1, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
-      plan.id, plan.path, plan.root, plan.session, plan.version, plan.present, plan.stamp, plan.announced,
-      plan.title, plan.author, state_column(plan));
+      "INSERT INTO plans VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+      "(id, root, version, present, stamp, state) = (?1, ?3, ?4, ?5, ?6, ?7)",
+      plan.id, plan.path, plan.root, plan.version, plan.present, plan.stamp, state_column(plan));
 }
 
 void save_plan_stamp(Database& store, const Plan& plan) {
@@ -70,16 +128,27 @@ void rename_stored_plan(Database& store, const std::string& from, const std::str
   store.run("UPDATE plans SET path = ? WHERE path = ?", to, from);
 }
 
-bool claim_announcement(Database& store, const Plan& plan) {
-  return store.run("UPDATE plans SET announced = 1 WHERE path = ? AND NOT announced", plan.path) > 0;
-}
-
 std::vector<Plan> all_stored_plans(Database& store) {
   return select_plans(store, "1");
 }
 
 std::vector<Plan> plans_of_repository(Database& store, int64_t repository, const std::string& root) {
   return select_plans(store, k_in_repository, repository, root);
+}
+
+std::vector<Plan> latest_plans_of(Database& store, const std::string& root, size_t most) {
+  return plans_where(store, "root = ? AND present ORDER BY state ->> 'updated' DESC LIMIT ?", root,
+                     static_cast<int64_t>(most));
+}
+
+std::vector<std::string> plan_paths_of(Database& store, int64_t repository, const std::string& root) {
+  std::vector<std::string> paths;
+  for (Rows rows = store.query(fmt::format("SELECT path FROM plans WHERE present AND ({})", k_in_repository),
+                               repository, root);
+       rows.next();) {
+    paths.push_back(rows.text(0));
+  }
+  return paths;
 }
 
 std::vector<Plan> plans_below(Database& store, const std::string& folder) {

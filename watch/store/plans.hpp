@@ -8,19 +8,10 @@
 
 #include "policy/plans/plan_state.hpp"
 #include "watch/store/database.hpp"
+#include "watch/store/decisions.hpp"
 
-// What the store knows of plan files. watch/plans/record.hpp brings that up to date with the disk.
+// What the store knows of plan files. watch/plans/recording.hpp brings that up to date with the disk.
 namespace planguard {
-
-/// The `write_scope` of a plan's front matter.
-struct PlanScope {
-  /// Nothing if the plan sets no limit.
-  std::optional<std::vector<std::string>> patterns;
-  /// Why it cannot be read. `patterns` is then an empty list, which allows nothing.
-  std::string problem;
-
-  bool operator==(const PlanScope&) const = default;
-};
 
 /// What one text of a plan says.
 struct PlanDigest {
@@ -39,21 +30,28 @@ struct PlanMarks {
   PlanStatus mark = PlanStatus::draft;
   int64_t marked_version = 0;
   std::string marked_essence;
-  /// The revision that was last approved, even if the approval has lapsed; else 0.
+  /// The approvals and rejects that were given on this copy of the plan, the oldest first.
+  std::vector<Decision> verdicts;
+};
+
+/// What follows from a plan's marks and its text. `Plan::sum_up` alone sets it, and it is not stored.
+struct PlanStanding {
+  PlanStatus status = PlanStatus::draft;
+  /// The revision that was last approved, even if the approval has lapsed. 0 if a reject came after it.
   int64_t approved_version = 0;
   std::string approved_essence;
   std::string approved_by;
-  /// "cli", "web" or a host's name.
   std::string approved_via;
+  /// The latest that any approval had.
   std::string approval_note;
   PlanScope approved_scope;
-  /// The revision to which a person asked for changes, and their words. An approval clears both.
+  /// The revision to which a person asked for changes, and their latest words. An approval clears both.
   int64_t rejected_version = 0;
   std::string rejection;
 };
 
 /// One file. The copies of a plan in several worktrees share an `id`, and with it versions and comments.
-struct Plan : PlanDigest, PlanMarks {
+struct Plan : PlanDigest, PlanMarks, PlanStanding {
   int64_t id = 0;
   std::string path;
   /// Empty where it belongs to no project, or to no session.
@@ -70,7 +68,6 @@ struct Plan : PlanDigest, PlanMarks {
   std::string stamp;
   /// Of the file, by which it is known after a rename.
   std::string identity;
-  PlanStatus status = PlanStatus::draft;
   /// Its last open task was ticked, and nobody has marked it since.
   bool ticked_off = false;
   /// `handoff.trigger: auto` has fired for this mark.
@@ -79,6 +76,10 @@ struct Plan : PlanDigest, PlanMarks {
   std::string title;
   std::string author;
   int64_t updated = 0;
+
+  /// After any change to its marks or its text.
+  void sum_up();
+  PlanFacts facts() const;
 
   /// There is something to hand over: a regular, non-blank file that is not done.
   bool is_open() const { return present && !blank && status != PlanStatus::done; }
@@ -98,13 +99,15 @@ std::optional<Plan> find_plan(Database& store, const std::string& path);
 void save_plan(Database& store, Plan& plan);
 void save_plan_stamp(Database& store, const Plan& plan);
 void rename_stored_plan(Database& store, const std::string& from, const std::string& to);
-/// True for exactly one of any number of callers, until the plan is saved as unannounced again.
-bool claim_announcement(Database& store, const Plan& plan);
 
 // These give deleted plans too, by path.
 std::vector<Plan> all_stored_plans(Database& store);
 /// Those of `root`, and of the repository's other roots.
 std::vector<Plan> plans_of_repository(Database& store, int64_t repository, const std::string& root);
+/// Present ones of `root`, the last changed first.
+std::vector<Plan> latest_plans_of(Database& store, const std::string& root, size_t most);
+/// The paths of the present ones among `plans_of_repository`.
+std::vector<std::string> plan_paths_of(Database& store, int64_t repository, const std::string& root);
 /// At any depth.
 std::vector<Plan> plans_below(Database& store, const std::string& folder);
 /// Every file that is or was this plan.

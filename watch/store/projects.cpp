@@ -81,4 +81,8 @@ std::string user_policy_of(Database& store, const std::string& root) {
   return row.next() && !row.text(0).empty() ? row.text(0) : user_policy_path();
 }
 
+Project load_known_project(Database& store, const std::string& root) {
+  return load_project_under(root, user_policy_of(store, root));
+}
+
 }  // namespace planguard

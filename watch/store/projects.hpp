@@ -7,6 +7,8 @@
 
 #include "watch/project/project.hpp"
 #include "watch/store/database.hpp"
+#include "watch/store/plans.hpp"
+#include "watch/store/revisions.hpp"
 
 namespace planguard {
 
@@ -40,5 +42,8 @@ std::optional<std::string> plans_directory_of(Database& store, const std::string
 
 /// The user's policy file for this project: the one that its hook read, else this process's.
 std::string user_policy_of(Database& store, const std::string& root);
+
+/// A stored project, under the user's policy that its hook read, whatever this process's environment is.
+Project load_known_project(Database& store, const std::string& root);
 
 }  // namespace planguard

@@ -42,14 +42,16 @@ Recognition recognise_copy(Database& store, const Whereabouts& here) {
   return {};
 }
 
-/// Another folder stands where a known one stood. Unless the known one turns up beside it, it is taken to be
-/// the same: a backup that was restored, or a file system without birth times.
+/// Another folder stands where a known one stood. It is taken to be the same, as a backup that was restored
+/// or on a file system without birth times, unless the known one turns up beside it and this is no copy of
+/// that.
 Recognition recognise_place(Database& store, const Whereabouts& here) {
   Rows row = store.query("SELECT id, identity FROM repositories WHERE place = ?", here.place);
   if (!row.next()) {
     return {};
   }
-  if (const auto renamed = find_folder_beside(here.place, row.text(1))) {
+  if (const auto renamed = find_folder_beside(here.place, row.text(1));
+      renamed && !is_faithful_copy(here, *renamed)) {
     return {0, FolderMove{here.place, *renamed}};
   }
   return {row.integer(0)};

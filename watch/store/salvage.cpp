@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <functional>
 
+#include <set>
+#include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/disk.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/folder.hpp"
 #include "watch/store/earlier_formats.hpp"
 #include "watch/store/events.hpp"
 #include "watch/store/json_column.hpp"
@@ -30,6 +34,36 @@ bool read_until_damage(Database& damaged, const std::string& sql,
   } catch (const Error& error) {
     return error.code() == ErrorCode::corrupt ? false : throw;
   }
+}
+
+/// SQLite reads nothing of a file whose first 100 bytes it does not like, and they hold none of our data. So
+/// the rows are read from a copy that has the header of any store.
+void copy_with_sound_header(const std::string& damaged, const std::string& copy) {
+  using namespace std::string_view_literals;
+  constexpr size_t k_header_size = 100;
+  // Pages of 4,096 bytes in WAL mode, the size to be taken from the file, schema format 4, and UTF-8.
+  std::string header("SQLite format 3\0\x10\0\2\2\0\x40\x20\x20"sv);
+  header.resize(k_header_size);
+  header[47] = 4;
+  header[59] = 1;
+  std::string bytes = read_file(damaged, SIZE_MAX).value_or("");
+  write_atomically(copy, bytes.replace(0, k_header_size, header));
+  if (const auto log = read_file(damaged + "-wal", SIZE_MAX)) {
+    write_atomically(copy + "-wal", *log);
+  }
+}
+
+/// By its tables, since the header may be what is damaged. Nothing if the schema cannot be read.
+std::optional<int64_t> format_of(Database& damaged) {
+  // Lets SQLite read a file that is shorter than its header says.
+  damaged.run_script("PRAGMA writable_schema = ON");
+  std::set<std::string> tables;
+  read_until_damage(damaged, "SELECT name FROM sqlite_schema",
+                    [&](const Rows& row) { tables.insert(row.text(0)); });
+  return tables.empty()                 ? std::nullopt
+         : tables.contains("notes")     ? std::optional<int64_t>(1)
+         : tables.contains("decisions") ? k_store_version
+                                        : 2;
 }
 
 /// Copies rows one by one from both ends of a table, so that a bad page costs only what lies between two of
@@ -80,6 +114,10 @@ void drop_unreadable_rows(Database& store, StoreRepair& repair) {
   }
   note("plans",
        store.run("UPDATE plans SET state = NULL, present = 0 WHERE state NOTNULL AND NOT json_valid(state)"));
+  note("decisions", store.run("DELETE FROM decisions WHERE NOT json_valid(body)"));
+  note("sessions",
+       store.run("UPDATE sessions SET state = NULL WHERE state NOTNULL AND NOT json_valid(state)"));
+  note("hook_memory", store.run("DELETE FROM hook_memory WHERE NOT json_valid(state)"));
   note("comments",
        store.run("UPDATE comments SET body = NULL, open = 0 WHERE body NOTNULL AND NOT json_valid(body)"));
 }
@@ -130,9 +168,12 @@ std::vector<std::string> table_names(int64_t format) {
 
 void check_plan_rows(Database& store) {
   if (store.number("SELECT 1 FROM plans WHERE state NOTNULL AND NOT json_valid(state) UNION "
-                   "SELECT 1 FROM comments WHERE body NOTNULL AND NOT json_valid(body)") != 0 ||
+                   "SELECT 1 FROM comments WHERE body NOTNULL AND NOT json_valid(body) UNION "
+                   "SELECT 1 FROM decisions WHERE NOT json_valid(body) UNION "
+                   "SELECT 1 FROM sessions WHERE state NOTNULL AND NOT json_valid(state) UNION "
+                   "SELECT 1 FROM hook_memory WHERE NOT json_valid(state)") != 0 ||
       !unreadable_revisions(store).empty()) {
-    throw damaged_row("a part of a plan's record");
+    throw damaged_row("a part of a plan's or a session's record");
   }
 }
 
@@ -145,10 +186,16 @@ void salvage(Database& store, StoreRepair& repair) {
     return;
   }
   Database damaged(file_uri(repair.kept_as), false);
-  // Lets SQLite read a file that is shorter than its header says.
-  damaged.run_script("PRAGMA writable_schema = ON");
-  int64_t format = k_store_version;
-  read_until_damage(damaged, "PRAGMA user_version", [&](const Rows& row) { format = row.integer(0); });
+  std::optional<int64_t> found = format_of(damaged);
+  std::optional<TemporaryFolder> folder;
+  if (!found) {
+    const std::string copy = join_path(folder.emplace("planguard-repair").path(), "copy.db");
+    copy_with_sound_header(repair.kept_as, copy);
+    damaged = Database(file_uri(copy), false);
+    found = format_of(damaged);
+  }
+  const int64_t format = found.value_or(k_store_version);
+
   Transaction transaction(store);
   create_tables(store, format);
   for (const std::string& table : table_names(format)) {

@@ -11,19 +11,16 @@ namespace {
 // Every hook call parses all of this, at about 3,000 instructions a column. So whatever no query asks for
 // lies in a JSON column.
 constexpr const char* k_tables = R"(
-CREATE TABLE sessions(id TEXT PRIMARY KEY, host, root, parent, agent, phase, gate, released, built_version,
-  resumed, plan_path, plan_name, pinned, named_by_host, forked_from, scope, chat_version, seen_version,
-  foreign_version, briefing, updated, worktree) WITHOUT ROWID;
+CREATE TABLE sessions(id PRIMARY KEY, root, parent, plan_path, plan_name, worktree, state) WITHOUT ROWID;
 CREATE INDEX sessions_by_plan ON sessions(plan_name);
-CREATE TABLE hook_memory(session TEXT PRIMARY KEY, reminder, briefing, notice, start, transcript, named_plan,
-  agent, process, summary, doomed_plan, dialog, searched, turn, forked, waited, cleared) WITHOUT ROWID;
+CREATE TABLE hook_memory(session PRIMARY KEY, process, named_plan, state) WITHOUT ROWID;
 CREATE TABLE briefings(id INTEGER PRIMARY KEY, time, text);
 CREATE TABLE calls(call, call_id, process, session, cwd, time);
 CREATE TABLE repositories(id INTEGER PRIMARY KEY, place, identity, hallmark);
 CREATE TABLE projects(root, until, repository, top, identity, plans_directory, user_policy,
   PRIMARY KEY(root, until)) WITHOUT ROWID;
-CREATE TABLE plans(id, path, root, session, version, present, stamp, announced, title, author, state,
-  UNIQUE(id, path), UNIQUE(path));
+CREATE TABLE plans(id, path, root, version, present, stamp, state, UNIQUE(id, path), UNIQUE(path));
+CREATE TABLE decisions(plan, number, body, PRIMARY KEY(plan, number)) WITHOUT ROWID;
 CREATE TABLE traits(trait, plan, PRIMARY KEY(trait, plan)) WITHOUT ROWID;
 CREATE TABLE comments(plan, id, open, body, PRIMARY KEY(plan, id)) WITHOUT ROWID;
 CREATE TABLE work(plan, checkout, state, snapshot, PRIMARY KEY(plan, checkout)) WITHOUT ROWID;

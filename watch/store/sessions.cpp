@@ -6,60 +6,42 @@
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/json/json.hpp"
+#include "watch/store/stored_fields.hpp"
 
 namespace planguard {
 namespace {
 
-/// A number that this release does not know is no reason to lift a limit.
-Phase phase_numbered(int64_t number) {
-  return number < 0 || number > static_cast<int64_t>(Phase::superseded) ? Phase::planning
-                                                                        : static_cast<Phase>(number);
-}
-
 Session session_in(const Rows& row) {
   Session session{.id = row.text(0),
-                  .host = row.text(1),
-                  .root = row.text(2),
-                  .parent = row.text(3),
-                  .agent = row.text(4),
-                  .plan_path = row.text(10),
-                  .pinned = row.integer(12) != 0,
-                  .named_by_host = row.integer(13) != 0,
-                  .forked_from = row.text(14),
-                  .chat_version = row.integer(16),
-                  .edits = {row.integer(17), row.integer(18)},
-                  .briefing = row.integer(19),
-                  .updated = row.integer(20),
-                  .worktree = row.text(21)};
-  static_cast<SessionState&>(session) = {phase_numbered(row.integer(5)),
-                                         static_cast<HandoffGate>(row.integer(6)), row.integer(7) != 0,
-                                         row.integer(8), row.integer(9) != 0};
-  if (!row.is_null(15)) {
-    session.scope = parse_json(row.text(15), "a session's write scope").texts();
-  }
+                  .root = row.text(1),
+                  .parent = row.text(2),
+                  .plan_path = row.text(3),
+                  .worktree = row.text(5)};
+  // A row that a repair could not read is no reason to lift a limit.
+  read_stored_form(row.is_null(6) ? Json{{"has_planned", 1}} : parse_json_column(row.text(6), "a session"),
+                   session);
   return session;
 }
 
+/// The latest first.
 std::vector<Session> select_sessions(Database& store, std::string_view condition, std::string_view value) {
   std::vector<Session> sessions;
   Rows rows = store.query(fmt::format("SELECT * FROM sessions WHERE {}", condition), value);
   while (rows.next()) {
     sessions.push_back(session_in(rows));
   }
+  std::ranges::stable_sort(sessions, std::greater(), &Session::updated);
   return sessions;
 }
 
 }  // namespace
 
-void Session::apply(const SessionEvent& event) {
-  const SessionState after = next(*this, event);
-  // A scope outlasts the plan's last tick, or Build could tick its way out of it.
-  if (after.phase == Phase::planning || (after.phase == Phase::switched && phase != Phase::switched) ||
-      std::holds_alternative<session_event::Released>(event)) {
-    scope.reset();
-  }
-  static_cast<SessionState&>(*this) = after;
+void Session::take_plan(std::string path, PlanSource source, int64_t version) {
+  plan_path = std::move(path);
+  plan_source = source;
+  edits = {version};
+  chat.version = chat.unsaved = 0;
+  briefing = {};
 }
 
 std::optional<Session> find_session(Database& store, const std::string& id) {
@@ -77,16 +59,9 @@ Session require_session(Database& store, const std::string& id) {
 }
 
 void save_session(Database& store, const Session& session) {
-  store.run(
-      "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "?, ?)",
-      session.id, session.host, session.root, session.parent, session.agent,
-      static_cast<int64_t>(session.phase), static_cast<int64_t>(session.gate), session.released,
-      session.built_version, session.resumed, session.plan_path, file_name_of(session.plan_path),
-      session.pinned, session.named_by_host, session.forked_from,
-      session.scope ? std::optional(json_text(*session.scope)) : std::nullopt, session.chat_version,
-      session.edits.seen_version, session.edits.foreign_version, session.briefing, session.updated,
-      session.worktree);
+  store.run("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)", session.id, session.root,
+            session.parent, session.plan_path, file_name_of(session.plan_path), session.worktree,
+            json_text(stored_form(session)));
 }
 
 Session change_session(Database& store, const std::string& id, const std::function<void(Session&)>& change) {
@@ -99,6 +74,12 @@ Session change_session(Database& store, const std::string& id, const std::functi
   }
   transaction.commit();
   return session;
+}
+
+void forget_briefing(Database& store, const std::string& id) {
+  if (find_session(store, id)) {
+    change_session(store, id, [](Session& session) { session.briefing = {}; });
+  }
 }
 
 std::vector<Session> ancestors_of(Database& store, const Session& session) {
@@ -120,15 +101,15 @@ std::vector<Session> ancestors_of(Database& store, const Session& session) {
 }
 
 std::vector<Session> isolated_subagents_of_project(Database& store, const std::string& root) {
-  return select_sessions(store, "root = ? AND parent != '' AND worktree != '' ORDER BY updated DESC", root);
+  return select_sessions(store, "root = ? AND parent != '' AND worktree != ''", root);
 }
 
 std::vector<Session> sessions_of_project(Database& store, const std::string& root) {
-  return select_sessions(store, "root = ? AND parent = '' ORDER BY updated DESC", root);
+  return select_sessions(store, "root = ? AND parent = ''", root);
 }
 
 std::vector<Session> sessions_with_plan_named(Database& store, std::string_view file_name) {
-  return select_sessions(store, "plan_name = ? ORDER BY updated DESC", file_name);
+  return select_sessions(store, "plan_name = ?", file_name);
 }
 
 }  // namespace planguard

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "policy/session/state.hpp"
+#include "policy/session/limits.hpp"
 #include "watch/store/database.hpp"
 
 namespace planguard {
@@ -19,7 +19,40 @@ struct EditTally {
   bool operator==(const EditTally&) const = default;
 };
 
-struct Session : SessionState {
+/// Who chose a session's plan file. Only the policy's choice follows `plans.directory`. The store keeps these
+/// numbers.
+enum class PlanSource {
+  policy,
+  /// A person, or a rename.
+  fixed,
+  host,
+  /// By a prompt, or by the first plan that the planner wrote. It yields to the file that the host names, if
+  /// the planner writes that.
+  agent,
+};
+
+/// For a host that holds its plan only in the chat.
+struct ChatPlan {
+  /// The version of its plan that was last saved from there, or 0.
+  int64_t version = 0;
+  /// A fingerprint of that text.
+  std::string saved;
+  /// For `find_briefing`: a text that could not be saved, or 0.
+  int64_t unsaved = 0;
+
+  bool operator==(const ChatPlan&) const = default;
+};
+
+struct KeptBriefing {
+  /// For `find_briefing`, or 0.
+  int64_t id = 0;
+  /// It lists the tasks of the session's plan.
+  bool has_tasks = false;
+
+  bool operator==(const KeptBriefing&) const = default;
+};
+
+struct Session : SessionFacts {
   std::string id;
   /// A `--host` name, or empty.
   std::string host;
@@ -30,24 +63,24 @@ struct Session : SessionState {
   std::string agent;
   /// Empty for a subagent, which has no plan of its own.
   std::string plan_path;
-  /// The plan was adopted, so it does not follow `plans.directory`.
-  bool pinned = false;
-  /// It was the host's choice, not a person's.
-  bool named_by_host = false;
+  PlanSource plan_source = PlanSource::policy;
   std::string forked_from;
-  /// The `write_scope` of the plan that it builds.
-  std::optional<std::vector<std::string>> scope;
-  /// The version of its plan that was last saved from the chat, or 0.
-  int64_t chat_version = 0;
+  /// Those of its latest call. They count only while the policy cannot be read.
+  GateRules last_rules;
+  /// A fingerprint of its latest prompt's id.
+  std::string turn;
+  /// Its start.
+  std::string first_prompt;
+  ChatPlan chat;
   EditTally edits;
-  /// For `find_briefing`, or 0.
-  int64_t briefing = 0;
-  /// When a call of its own last changed it.
+  KeptBriefing briefing;
+  /// When a call of its own last changed it. Each prompt does, where the host marks them.
   int64_t updated = 0;
   /// The top of the worktree of its latest call, if that is not the one of `root`.
   std::string worktree;
 
-  void apply(const SessionEvent& event);
+  /// Makes `path` its plan, in the place of another.
+  void take_plan(std::string path, PlanSource source, int64_t version);
   bool operator==(const Session&) const = default;
 };
 
@@ -58,6 +91,9 @@ Session require_session(Database& store, const std::string& id);
 void save_session(Database& store, const Session& session);
 /// Reads, changes and saves a stored session under the write lock, and returns it.
 Session change_session(Database& store, const std::string& id, const std::function<void(Session&)>& change);
+/// Has the next context of a session, if there is such a one, carry a fresh briefing.
+void forget_briefing(Database& store, const std::string& id);
+
 /// Its parent, that one's parent and so on, as far as the store knows them.
 std::vector<Session> ancestors_of(Database& store, const Session& session);
 

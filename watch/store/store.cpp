@@ -59,9 +59,12 @@ void create_store(int wait_ms) {
   }
 }
 
-Database open_for_writing(std::optional<int> total_wait_ms) {
+Database open_for_writing(std::optional<int> total_wait_ms, bool only_if_current) {
   const std::string path = store_path();
   if (!store_file_exists()) {
+    if (only_if_current) {
+      return open_for_reading(total_wait_ms);
+    }
     create_store(total_wait_ms.value_or(k_longest_wait_ms));
   }
   Database store = connect(file_uri(path), true, total_wait_ms);
@@ -70,6 +73,9 @@ Database open_for_writing(std::optional<int> total_wait_ms) {
                 fmt::format("the store {} is read-only. Check its owner and permissions", path));
   }
   if (checked_store_version(store) < k_store_version) {
+    if (only_if_current) {
+      return store_in_memory(&store);
+    }
     // Of two processes that change the journal mode at once, one fails without waiting.
     const Fd lock = lock_store_folder(total_wait_ms.value_or(k_longest_wait_ms));
     if (checked_store_version(store) < k_store_version) {
@@ -89,14 +95,16 @@ std::string file_uri(const std::string& path) {
 Database open_store(StoreAccess access, std::optional<int> total_wait_ms) {
   try {
     if (access != StoreAccess::read) {
-      return open_for_writing(total_wait_ms);
+      return open_for_writing(total_wait_ms, access == StoreAccess::write_if_current);
     }
   } catch (const Error& error) {
     if (access == StoreAccess::write || error.code() == ErrorCode::corrupt) {
       throw;
     }
   }
-  return open_for_reading(total_wait_ms);
+  // An attempt to write may have used up the time.
+  constexpr int k_last_wait_ms = 200;
+  return open_for_reading(total_wait_ms && access != StoreAccess::read ? k_last_wait_ms : total_wait_ms);
 }
 
 }  // namespace planguard

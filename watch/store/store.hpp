@@ -15,6 +15,8 @@ enum class StoreAccess {
   write,
   /// `write` if the store can be written, else `read`: for commands that also work in a confined shell.
   write_if_possible,
+  /// `write_if_possible`, but a store that is absent or has an earlier format is only read.
+  write_if_current,
 };
 
 /// Opens the user's store. `total_wait_ms` bounds all waiting for other processes.

@@ -1,5 +1,6 @@
 #include "watch/store/whereabouts.hpp"
 
+#include <algorithm>
 #include "policy/base/path.hpp"
 #include "watch/os/folder.hpp"
 
@@ -60,6 +61,18 @@ std::optional<std::string> find_folder_beside(const std::string& folder, const s
     }
   }
   return std::nullopt;
+}
+
+bool is_faithful_copy(const Whereabouts& here, const std::string& folder) {
+  if (!here.hallmark.empty()) {
+    return here.hallmark == whereabouts_of(folder).hallmark;
+  }
+  return std::ranges::any_of(list_folder_if_readable(here.place), [&](const FolderEntry& entry) {
+    const std::string time = reachable_entry(entry.path).value_or(DiskEntry{}).modified;
+    return !time.empty() &&
+           time ==
+               reachable_entry(join_path(folder, file_name_of(entry.path))).value_or(DiskEntry{}).modified;
+  });
 }
 
 bool holds_repository(const std::string& place) {

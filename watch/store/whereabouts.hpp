@@ -36,6 +36,8 @@ std::string folder_identity(const std::string& folder);
 bool is_another_folder(const std::string& folder, const std::string& identity);
 /// The folder with this identity among the siblings of `folder`.
 std::optional<std::string> find_folder_beside(const std::string& folder, const std::string& identity);
+/// Whether `here` was copied from the folder with its times kept, as a backup is. A clone was not.
+bool is_faithful_copy(const Whereabouts& here, const std::string& folder);
 /// Whether a repository still has this `place`.
 bool holds_repository(const std::string& place);
 

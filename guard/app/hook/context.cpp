@@ -1,7 +1,8 @@
 #include "guard/app/hook/context.hpp"
 
-#include "guard/app/sessions/gate.hpp"
-#include "guard/app/sessions/session_update.hpp"
+#include "guard/app/plans/wording.hpp"
+#include "guard/app/sessions/gate_wording.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
@@ -9,7 +10,8 @@
 #include "watch/memory/briefing.hpp"
 #include "watch/plans/comments.hpp"
 #include "watch/plans/handoff.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/plans_at_hand.hpp"
+#include "watch/plans/recording.hpp"
 #include "watch/store/briefings.hpp"
 
 namespace planguard {
@@ -18,44 +20,39 @@ namespace {
 /// The reminder changes while the briefing stays, so it has a fixed share of the limit.
 constexpr size_t k_briefing_budget = k_max_context - 2000;
 
-/// Absent for a subagent, and where the store cannot say.
-std::optional<Plan> present_state_of_plan(Visit& visit) {
-  if (visit.session.plan_path.empty()) {
-    return std::nullopt;
-  }
-  try {
-    if (!visit.store_problem.empty()) {
-      return observe_plan(*visit.store, visit.session.plan_path);
-    }
-    Plan plan = settle_plan(visit);
-    if (visit.held && !is_held(visit.session)) {
-      visit.held = visit.planning = false;
-    } else if (!visit.planning && is_held(visit.session)) {
-      visit.held = visit.planning = true;
-    }
-    return plan;
-  } catch (const Error& error) {
-    visit.store_problem = error.what();
-    return std::nullopt;
-  }
+std::string_view tool_prefix_of(const Session& session) {
+  return host_or_neutral(session.host).own_tool_prefix;
 }
 
-Feedback feedback_on(Visit& visit, const Plan& plan) {
-  const bool builds = visit.session.phase == Phase::handed_off;
-  Feedback feedback{.rejected = !builds && plan.rejected_version > 0};
+QuotedComment quoted_comment(const PlacedComment& comment) {
+  QuotedComment quoted{comment.id, comment.anchor.quote, comment.line, comment.text, comment.suggestion};
+  for (const CommentReply& reply : comment.replies) {
+    quoted.replies.push_back({reply.by_person, reply.text});
+  }
+  return quoted;
+}
+
+/// `room` is what the briefing leaves.
+Feedback feedback_on(Visit& visit, size_t room) {
+  Feedback feedback{.tool_prefix = tool_prefix_of(visit.session), .room = room};
+  if (!visit.plan || !visit.session.parent.empty()) {
+    return feedback;
+  }
+  const Plan& plan = *visit.plan;
+  const bool builds = visit.limits.stage == Stage::building;
+  feedback.rejected = !builds && plan.rejected_version > 0;
   feedback.note = builds ? plan.approval_note : feedback.rejected ? plan.rejection : "";
   try {
     // Comments are a draft of the review until the person sends them.
     if (feedback.rejected || (builds && plan.approved_version > 0)) {
       for (const PlacedComment& comment : comments_of(*visit.store, plan)) {
         if (!comment.resolved) {
-          feedback.comments.push_back(
-              {comment.id, comment.anchor.quote, comment.text, comment.suggestion.value_or("")});
+          feedback.comments.push_back(quoted_comment(comment));
         }
       }
     }
     feedback.foreign_version = visit.store_problem.empty() && plan.present
-                                   ? foreign_edit(*visit.store, visit.session, plan)
+                                   ? foreign_edit(*visit.store, visit.session, plan, visit.prompted)
                                    : visit.session.edits.foreign_version;
   } catch (const Error& error) {
     visit.store_problem = error.what();
@@ -63,55 +60,95 @@ Feedback feedback_on(Visit& visit, const Plan& plan) {
   return feedback;
 }
 
-std::string reminder_while_limited(Visit& visit, const Caller& caller, const std::optional<Plan>& plan) {
+std::string reminder_while_limited(Visit& visit, const Caller& caller, size_t room) {
   const Session& session = visit.session;
   const bool in_hosts_mode = session.agent == "plan";
-  return planning_reminder(visit.project->policy, visit.writer(),
-                           {.named_by = in_hosts_mode && !session.pinned ? caller.plan_named_by : "",
-                            .is_asked_for = in_hosts_mode && caller.host_asks_for_plan,
-                            .approval = inert(approval_command(session)),
-                            .feedback = plan ? feedback_on(visit, *plan) : Feedback()});
+  return planning_reminder(
+      visit.project->policy, visit.writer(),
+      {.named_by = in_hosts_mode && session.plan_source == PlanSource::policy ? caller.plan_named_by : "",
+       .is_asked_for = in_hosts_mode && caller.host_asks_for_plan,
+       .approval = inert(command_for(session, "approve")),
+       .feedback = feedback_on(visit, room)});
 }
 
-std::string reminder_after_planning(Visit& visit, const Plan& plan) {
-  const Session& session = visit.session;
-  const Policy& policy = visit.project->policy;
-  if (session.phase == Phase::switched && plan.is_open() && !session.released) {
-    return waiting_reminder(awaited_by(session, policy), feedback_on(visit, plan));
+std::string reminder_after_planning(Visit& visit, const Plan& plan, size_t room) {
+  const Limits& limits = visit.limits;
+  const GateRules rules = visit.rules();
+  if (limits.stage == Stage::waiting && plan.is_open() && !limits.released) {
+    return waiting_reminder(awaited_by(visit.session, limits, rules), feedback_on(visit, room));
   }
-  if (!builds_from(session, plan)) {
-    return session.phase == Phase::never_planned && !session.released ? "" : limits_ended_reminder();
+  if (limits.stage == Stage::finished) {
+    return plan_over_reminder(plan.present, rules.gate == HandoffGate::all && !limits.released);
+  }
+  if (!builds_from_plan(visit)) {
+    return limits.stage == Stage::unplanned && !limits.released ? "" : limits_ended_reminder();
   }
   const bool approved = plan.status == PlanStatus::approved;
   const Writer writer = visit.writer();
   return handoff_reminder({.plan_file = plan.path,
                            .approved = approved,
                            .approval_lapsed = !approved && plan.approved_version > 0,
-                           .readiness_lapsed = !is_eligible(plan, policy),
+                           .readiness_lapsed = !is_eligible(plan.facts(), rules.require),
                            .scope = writer.scope ? writer.scope->in_words() : "",
-                           .feedback = feedback_on(visit, plan)});
+                           .feedback = feedback_on(visit, room)});
 }
 
-/// A held session is shown none of the plan's tasks.
-std::string kept_briefing(Visit& visit, const Plan& plan, bool starting) {
-  Database& store = *visit.store;
-  const Session& session = visit.session;
-  if (auto kept = starting || session.briefing == 0 ? std::nullopt : find_briefing(store, session.briefing)) {
-    return std::move(*kept);
+/// Tells a session that has no plan, and the person, of those that others have begun.
+void add_plans_under_way(Visit& visit, HookAnswer& answer) {
+  constexpr size_t k_most_plans = 3;
+  std::vector<PlanUnderWay> told;
+  std::string first_name;
+  for (const Plan& plan : latest_plans(*visit.store, *visit.project)) {
+    if (told.size() < k_most_plans && is_under_way(plan, visit.project->policy)) {
+      first_name = told.empty() ? plan.name() : first_name;
+      told.push_back(
+          {plan.path, title_of(plan), status_text(plan), plan.status == PlanStatus::approved, plan.progress});
+    }
   }
-  const bool knows_plan = session.phase == Phase::planning ? plan.is_open() : builds_from(session, plan);
-  std::string briefing =
-      compose_briefing(store, session, knows_plan ? current_text(store, plan) : "", k_briefing_budget);
-  change_session(store, session.id,
-                 [&](Session& latest) { latest.briefing = keep_briefing(store, briefing); });
-  return briefing;
+  if (told.empty()) {
+    return;
+  }
+  answer.briefing = plans_under_way_note(told, command_for(visit.session, "use NAME"));
+  answer.notice += printable(fmt::format("{}The plan {} is under way here{}. To go on with it, type {}.",
+                                         answer.notice.empty() ? "planguard: " : " ", first_name,
+                                         told.size() > 1 ? ", among others" : "",
+                                         command_for(visit.session, "use " + shell_quoted(first_name))));
+}
+
+void add_memory(Visit& visit, const std::string& plan_text, HookAnswer& answer) {
+  const std::string memory =
+      compose_briefing(*visit.store, visit.session, plan_text,
+                       k_briefing_budget - std::min(answer.briefing.size(), k_briefing_budget / 2),
+                       tool_prefix_of(visit.session));
+  answer.briefing += answer.briefing.empty() || memory.empty() ? memory : '\n' + memory;
+}
+
+/// It stays the same until a start or a compaction, unless it lists tasks that the session must no longer
+/// see.
+void add_briefing(Visit& visit, const Plan& plan, bool starting, HookAnswer& answer) {
+  Database& store = *visit.store;
+  const KeptBriefing kept = visit.session.briefing;
+  const bool shows_tasks = visit.session.planning ? plan.is_open() : builds_from_plan(visit);
+  const bool may_stay = !starting && kept.id != 0 && (shows_tasks || !kept.has_tasks);
+  if (auto text = may_stay ? find_briefing(store, kept.id) : std::nullopt) {
+    answer.briefing = std::move(*text);
+    return;
+  }
+  if (plan.version == 0 && visit.store_problem.empty()) {
+    add_plans_under_way(visit, answer);
+  }
+  add_memory(visit, shows_tasks ? current_text(store, plan) : "", answer);
+  change_session(store, visit.session.id, [&](Session& latest) {
+    latest.briefing = {keep_briefing(store, answer.briefing), shows_tasks};
+  });
 }
 
 }  // namespace
 
-bool builds_from(const Session& session, const Plan& plan) {
-  return session.phase == Phase::handed_off && plan.is_open() &&
-         !(session.resumed && plan.progress.total == 0);
+bool builds_from_plan(const Visit& visit) {
+  const auto& handoff = visit.session.handoff;
+  return visit.session.parent.empty() && visit.limits.stage == Stage::building && visit.plan &&
+         visit.plan->is_open() && !(handoff && handoff->resumed && visit.plan->progress.total == 0);
 }
 
 void compose_context(Visit& visit, const HookRequest& request, HookAnswer& answer) {
@@ -121,34 +158,30 @@ void compose_context(Visit& visit, const HookRequest& request, HookAnswer& answe
     }
     return;
   }
-  const Policy& policy = visit.project->policy;
-  const std::optional<Plan> plan = present_state_of_plan(visit);
-  answer.planning = visit.planning;
-  answer.plan_file = visit.session.plan_path;
-  if (visit.planning) {
-    answer.reminder = reminder_while_limited(visit, request.caller, plan);
-    answer.writable = writable_patterns(policy, visit.writer());
-  } else if (plan) {
-    answer.reminder = reminder_after_planning(visit, *plan);
-    answer.handoff = builds_from(visit.session, *plan) && is_eligible(*plan, policy);
-  }
-  if (plan) {
-    answer.notice = notice_for(visit.session, *plan, policy);
+  const bool has_plan = visit.session.parent.empty() && visit.plan;
+  if (has_plan) {
+    answer.notice = notice_for(visit.session, visit.limits, *visit.plan, visit.rules());
     try {
-      answer.briefing = kept_briefing(visit, *plan, !request.start.empty());
+      add_briefing(visit, *visit.plan, !request.start.empty(), answer);
     } catch (const Error& error) {
       visit.store_problem = error.what();
     }
   }
+  const size_t room = k_max_context - std::min(k_max_context, answer.briefing.size() + 1);
+  if (visit.planning) {
+    answer.reminder = reminder_while_limited(visit, request.caller, room);
+    answer.writable = writable_patterns(visit.project->policy, visit.writer());
+  } else if (has_plan) {
+    answer.reminder = reminder_after_planning(visit, *visit.plan, room);
+    answer.handoff = builds_from_plan(visit) && is_eligible(visit.plan->facts(), visit.rules().require);
+  }
 }
 
-std::string opening_briefing(Visit& visit) {
-  return visit.store ? compose_briefing(*visit.store, visit.session, "", k_briefing_budget) : "";
-}
-
-std::string held_notice(const Visit& visit) {
-  return fmt::format("planguard: Build is held. Type {}, or {} to go on without a plan.",
-                     printable(approval_command(visit.top())), printable(release_command(visit.top())));
+void compose_opening(Visit& visit, HookAnswer& answer) {
+  if (visit.store) {
+    add_plans_under_way(visit, answer);
+    add_memory(visit, "", answer);
+  }
 }
 
 }  // namespace planguard

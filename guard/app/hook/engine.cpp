@@ -4,16 +4,14 @@
 #include "guard/app/hook/delivery.hpp"
 #include "guard/app/judge/judge.hpp"
 #include "guard/app/plans/approval.hpp"
-#include "guard/app/sessions/gate.hpp"
-#include "guard/app/sessions/session_update.hpp"
+#include "guard/app/sessions/gate_wording.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/plans/reminder.hpp"
 #include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/file.hpp"
-#include "watch/plans/seeding.hpp"
-#include "watch/store/briefings.hpp"
+#include "watch/plans/session_files.hpp"
 #include "watch/store/pending_mode.hpp"
 
 namespace planguard {
@@ -48,7 +46,7 @@ void note_compaction(Visit& visit) {
   forget_deliveries(*visit.store, visit.session.id);
   if (visit.session.parent.empty()) {
     forget_briefing(*visit.store, visit.session.id);
-    visit.session.briefing = 0;
+    visit.session.briefing = {};
     take_automatic_snapshot(*visit.store, visit.session.id);
   }
 }
@@ -59,6 +57,9 @@ std::string approve_from_dialog(Visit& visit, const HookRequest& request) {
     if (!visit.store || !visit.project) {
       throw Error(ErrorCode::storage, visit.project ? visit.store_problem : visit.policy_problem);
     }
+    if (!visit.plan_problem.empty()) {
+      throw Error(ErrorCode::storage, visit.plan_problem);
+    }
     if (path_exists(visit.session.plan_path)) {
       approve_plan(*visit.store, Actor::person(request.caller.host),
                    {*visit.project, visit.session.plan_path}, {.expected_text = request.approved_text});
@@ -66,7 +67,7 @@ std::string approve_from_dialog(Visit& visit, const HookRequest& request) {
     return "";
   } catch (const Error& error) {
     return fmt::format("planguard did not record your approval: {}. Then type {}.", inert_path(error.what()),
-                       approval_command(visit.session));
+                       command_for(visit.session, "approve"));
   }
 }
 
@@ -75,10 +76,11 @@ std::string approve_from_dialog(Visit& visit, const HookRequest& request) {
 HookAnswer answer_tool(const HookRequest& request, Recall& recall, const std::optional<OwnCall>& own_call) {
   Visit visit = visit_for(request, recall);
   const ToolCall& call = request.call;
+  Verdict verdict = judge_and_log(visit, request.caller, call);
   HookAnswer answer = answer_about(visit);
-  answer.verdict = judge_and_log(visit, request.caller, call);
+  answer.verdict = std::move(verdict);
   if (answer.verdict.rule == Rule::gate) {
-    answer.notice = held_notice(visit);
+    answer.notice = notice_for(visit.top(), visit.limits, visit.plan.value_or(Plan()), visit.rules());
   }
   if (call.needs_plan_folder && answer.planning && answer.verdict.allowed && !answer.plan_file.empty() &&
       contains(call.text, file_name_of(answer.plan_file))) {
@@ -105,13 +107,24 @@ HookAnswer answer_context(const HookRequest& request, Recall& recall) {
     }
   });
   const std::string unapproved = request.approved_text ? approve_from_dialog(visit, request) : "";
+  if (visit.session.parent.empty() && (!visit.plan || request.approved_text || !request.lost_plan.empty())) {
+    visit.session = visit.plan && visit.store_problem.empty()
+                        ? require_session(*visit.store, visit.session.id)
+                        : visit.session;
+    visit.follow_plan_again();
+  }
   HookAnswer answer = answer_about(visit);
   compose_context(visit, request, answer);
   // The gate may have been opened from elsewhere.
-  if (!visit.planning && visit.session.gate != HandoffGate::off) {
+  if (!visit.planning && visit.rules().gate != HandoffGate::off) {
     drop_scratch(visit.session.id);
   }
-  answer.notice = unapproved.empty() ? answer.notice : unapproved;
+  if (!unapproved.empty()) {
+    answer.notice = unapproved;
+  } else if (!visit.plan_problem.empty()) {
+    answer.notice = fmt::format("planguard could not save the plan: {}. It tries again at your next message.",
+                                printable(visit.plan_problem));
+  }
   keep_only_news(visit.store_problem.empty() ? &*visit.store : nullptr, request, answer);
   return answer;
 }
@@ -131,7 +144,7 @@ HookAnswer answer_opening(const HookRequest& request, Recall& recall) {
                      request.memory.value_or(recall.stored_memory()));
     remove_pending_mode(caller.session, inherited);
     Visit visit = preview_visit(caller, std::nullopt);
-    answer.briefing = opening_briefing(visit);
+    compose_opening(visit, answer);
     keep_only_news(&store, request, answer);
   } catch (const Error&) {
     // The prompt's context names the problem.
@@ -145,11 +158,7 @@ HookAnswer answer_compact(const HookRequest& request, Recall& recall) {
   if (!visit.project || !visit.store || visit.session.plan_path.empty()) {
     return {};
   }
-  bool builds = false;
-  if_store_allows(visit, [&] {
-    const Plan plan = settle_plan(visit);
-    builds = builds_from(visit.session, plan);
-  });
+  const bool builds = builds_from_plan(visit);
   return {.reminder = builds || visit.planning ? compaction_note(visit.session.plan_path, !builds) : ""};
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "guard/app/sessions/tickets.hpp"
+#include "guard/app/sessions/mcp_tickets.hpp"
 #include "guard/app/sessions/visit.hpp"
 
 // What a host can ask. Each records the caller's session and mode, and answers a broken policy or store with

@@ -1,7 +1,8 @@
 #include "guard/app/judge/judge.hpp"
 
 #include "guard/app/judge/write_judge.hpp"
-#include "guard/app/sessions/mode.hpp"
+#include "guard/app/sessions/plan_assignment.hpp"
+#include "guard/app/sessions/shell_limits.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
@@ -11,7 +12,8 @@
 #include "policy/shell/person_commands.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/links.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/folder_scan.hpp"
+#include "watch/plans/recording.hpp"
 #include "watch/store/own_edits.hpp"
 #include "watch/store/verdict_log.hpp"
 
@@ -51,7 +53,7 @@ Verdict judge_planners_call(const Visit& visit, const ToolCall& call) {
   const Policy defaults;
   const Policy& policy = visit.project ? visit.project->policy : defaults;
   const bool confinable = sound && call.can_confine && !call.remote && call.kind == Kind::shell &&
-                          (!call.shell_follows_session || is_limited(visit.top())) && can_confine_shell() &&
+                          (!call.shell_follows_session || visit.limits.limited()) && can_confine_shell() &&
                           (policy.shell_network || can_cut_network());
   const Verdict verdict = call.kind == Kind::shell
                               ? judge_planners_shell(policy, visit.writer(), call.text, confinable)
@@ -111,15 +113,19 @@ WriteVerdict judge_file_call(Visit& visit, const Caller& caller, const ToolCall&
 }
 
 /// Saves the text that an allowed write is about to replace, in case no watcher has.
-void prepare_for_plan_write(Visit& visit, const std::string& opened) {
+void prepare_for_plan_write(Visit& visit, const std::string& opened, Rule rule) {
   const std::string path = follow_links(opened, visit.project->root).real;
+  if (rule == Rule::plans_directory && visit.session.parent.empty() &&
+      is_plan_file_name(file_name_of(path))) {
+    take_first_written_plan(*visit.store, visit.session, path);
+  }
   const bool is_own = path == visit.top().plan_path;
   if (is_own ||
       (is_within(path, visit.project->policy.plans_directory) && is_plan_file_name(file_name_of(path)))) {
     record_plan(*visit.store, path);
   }
   if (is_own) {
-    count_own_edit(visit.top().id);
+    count_own_edits(visit.top().id);
   }
 }
 
@@ -148,7 +154,7 @@ Verdict judge_and_log(Visit& visit, const Caller& caller, const ToolCall& call) 
   for (const std::string& path : result.paths) {
     try {
       if (verdict.allowed && visit.store_problem.empty() && path.ends_with(".md")) {
-        prepare_for_plan_write(visit, path);
+        prepare_for_plan_write(visit, path, verdict.rule);
       }
     } catch (const Error&) {
       break;  // A failed record never changes a verdict.

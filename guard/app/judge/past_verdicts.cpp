@@ -25,7 +25,9 @@ void impersonate(Visit& visit, const LoggedVerdict& logged) {
     visit.session = find_session(*visit.store, logged.session).value_or(Session{.id = logged.session});
     visit.ancestors = ancestors_of(*visit.store, visit.session);
   }
-  visit.held = false;  // The gate of today says nothing of the time of the call.
+  // The gate and the scope of today say nothing of the time of the call.
+  visit.held = false;
+  visit.limits = {};
   act_as(visit, logged.agent, logged.under_planner);
 }
 
@@ -38,8 +40,6 @@ Verdict judge_again(Visit& visit, const LoggedVerdict& logged) {
   const WriteJudge judge(visit, visit.session.host);
   for (auto path = logged.paths.begin(); path != logged.paths.end() && verdict.allowed; ++path) {
     verdict = judge.judge_path(*path, "/", Tilde::literal).verdict;
-    // The session's scope of today says nothing of the policy, nor of the time of the call.
-    verdict.allowed = verdict.allowed || verdict.rule == Rule::outside_plan;
   }
   return verdict;
 }

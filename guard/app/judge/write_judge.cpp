@@ -8,7 +8,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 
-#include "watch/plans/session_plan.hpp"
+#include "watch/plans/session_files.hpp"
 
 namespace planguard {
 namespace {
@@ -190,10 +190,7 @@ WriteVerdict WriteJudge::judge_patch(std::string_view text, const std::vector<Pa
                              "The patch names an environment, so its files may be on another machine."));
     }
     for (std::string& path : reading.paths) {
-      // Only OpenCode v2 is sure to expand "~"; Codex did once.
-      const Tilde tilde = !path.starts_with('~') || dialect == PatchDialect::opencode_v2 ? Tilde::home
-                          : dialect == PatchDialect::codex                               ? Tilde::either
-                                                                                         : Tilde::literal;
+      const Tilde tilde = path.starts_with('~') ? tilde_in(dialect) : Tilde::home;
       if (const auto [entry, is_new] = judged.emplace(std::move(path), tilde); is_new) {
         combine(result, judge_path(entry->first, base, tilde));
       }

@@ -7,7 +7,6 @@
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
 #include "watch/project/project.hpp"
-#include "watch/store/briefings.hpp"
 #include "watch/store/sessions.hpp"
 
 namespace planguard {

@@ -8,8 +8,9 @@
 #include "policy/base/error.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
-#include "watch/plans/record.hpp"
-#include "watch/plans/session_plan.hpp"
+#include "watch/plans/handoff.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/plans/session_files.hpp"
 #include "watch/store/handoff_runs.hpp"
 #include "watch/store/projects.hpp"
 #include "watch/store/repositories.hpp"
@@ -60,6 +61,7 @@ Workplace workplace_at(const std::string& folder) {
 void add_sessions(Database& store, Overview& overview) {
   std::map<std::string, Workplace> places;
   std::set<std::string> worktrees_shown;
+  std::map<std::string, GateRules> rules_by_root;
   const int64_t now = now_ms();
   for (Session& session : sessions_of_repository(store, overview.project)) {
     const std::string& folder = session.worktree.empty() ? session.root : session.worktree;
@@ -74,16 +76,18 @@ void add_sessions(Database& store, Overview& overview) {
     const bool leads_worktree = worktrees_shown.insert(entry.place.top).second;
     entry.is_current = overview.sessions.size() < k_latest_sessions ||
                        (!entry.place.removed && (leads_worktree || now - session.updated < k_at_work_ms));
-    // The list has recorded every plan, unless the store is read-only; it names only one copy of each.
-    if (const Plan plan = session.plan_path.empty() ? Plan() : observe_plan(store, session.plan_path);
-        plan.present) {
-      entry.plan = plan;
+    const std::vector<Session> ancestors = ancestors_of(store, session);
+    const Session& top = ancestors.empty() ? session : ancestors.back();
+    const auto [rules, is_new_root] = rules_by_root.try_emplace(top.root);
+    if (is_new_root) {
+      rules->second = gate_rules_of(store, top);
     }
+    // The list has recorded every plan, unless the store is read-only; it names only one copy of each.
+    const Plan plan = top.plan_path.empty() ? Plan() : observe_plan(store, top.plan_path);
+    entry.limits = limits_of(store, top, plan, rules->second);
     if (session.parent.empty()) {
-      entry.awaited = awaited_from_person(session, entry.plan, overview.project.policy);
-    } else if (const std::vector<Session> ancestors = ancestors_of(store, session); !ancestors.empty()) {
-      // A subagent has the limits of the session above it.
-      static_cast<SessionState&>(session) = ancestors.back();
+      entry.plan = plan.present ? std::optional(plan) : std::nullopt;
+      entry.awaited = awaited_from_person(store, entry.limits, plan, rules->second);
     }
     entry.session = std::move(session);
     overview.sessions.push_back(std::move(entry));
@@ -94,7 +98,7 @@ void add_work(Database& store, Overview& overview) {
   size_t verified = 0;
   for (SessionOverview& entry : overview.sessions) {
     const Session& session = entry.session;
-    const bool has_built = session.phase == Phase::handed_off || session.phase == Phase::finished;
+    const bool has_built = entry.limits.stage == Stage::building || entry.limits.stage == Stage::finished;
     if (has_built && entry.is_current && entry.plan && entry.place.has_git && ++verified <= k_most_verified) {
       or_warn(overview, [&] {
         entry.work = verify_plan(store, plan_of_session(store, session.id),

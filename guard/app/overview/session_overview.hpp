@@ -4,7 +4,7 @@
 #include <string>
 
 #include "guard/app/verify/report.hpp"
-#include "watch/plans/plans.hpp"
+#include "watch/store/projects.hpp"
 #include "watch/store/sessions.hpp"
 
 namespace planguard {
@@ -21,7 +21,7 @@ struct Workplace {
 /// What a session needs from the person.
 enum class Awaited {
   nothing,
-  /// The planner has marked its plan as ready.
+  /// Its plan waits for a verdict, and no gate holds it.
   review,
   // For the rest, the gate holds the session.
   plan,
@@ -36,6 +36,8 @@ struct SessionOverview {
   /// Absent unless its file is there.
   std::optional<Plan> plan;
   Workplace place;
+  /// A subagent has those of the session above it.
+  Limits limits;
   Awaited awaited = Awaited::nothing;
   /// Only for the latest few that were handed a plan, since it runs git.
   std::optional<Verification> work;
@@ -43,14 +45,14 @@ struct SessionOverview {
   bool is_current = true;
 };
 
-Awaited awaited_from_person(const Session& session, const std::optional<Plan>& plan, const Policy& policy);
+Awaited awaited_from_person(Database& store, const Limits& limits, const Plan& plan, GateRules rules);
 /// "approval"; empty for `nothing`.
 std::string_view name_of(Awaited awaited);
-/// What follows "The session": "is held until you approve its plan".
-std::string_view awaited_in_words(Awaited awaited);
+/// What follows "The session", if it awaits something: "is held until you approve its plan".
+std::string_view awaited_in_words(const Limits& limits);
 
 /// "planning" or "building".
-std::string_view mode_of(const Session& session);
+std::string_view mode_of(const Limits& limits);
 
 /// A few plain lines for the person inside a host: the session's mode, its plan, and what they can type next.
 /// Users' text in it is made printable.

@@ -5,9 +5,11 @@
 #include "guard/app/plans/change.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/os/links.hpp"
-#include "watch/plans/editing.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/plans/writing.hpp"
+#include "watch/store/own_edits.hpp"
 #include "watch/store/sessions.hpp"
 
 namespace planguard {
@@ -18,9 +20,10 @@ namespace {
 bool is_shared(Database& store, const std::string& path) {
   const std::optional<Plan> plan = find_plan(store, path);
   return (!plan || plan->session.empty()) && !follow_links(path).hard_linked &&
-         std::ranges::none_of(
-             sessions_with_plan_named(store, file_name_of(path)),
-             [&](const Session& session) { return session.plan_path == path || !session.pinned; });
+         std::ranges::none_of(sessions_with_plan_named(store, file_name_of(path)),
+                              [&](const Session& session) {
+                                return session.plan_path == path || session.plan_source == PlanSource::policy;
+                              });
 }
 
 bool is_own(Database& store, const Actor& agent, const std::string& path) {
@@ -68,8 +71,7 @@ void refuse_subagent(const Actor& agent) {
   }
 }
 
-Plan written_plan(Database& store, const std::string& path) {
-  const Observation seen = record_plan(store, path);
+Plan written_plan(const Observation& seen) {
   if (!seen.problem.empty()) {
     throw Error(ErrorCode::invalid_argument, seen.problem);
   }
@@ -77,6 +79,19 @@ Plan written_plan(Database& store, const std::string& path) {
     throw Error(ErrorCode::not_found, "that plan has not been written. plan_write creates it");
   }
   return seen.plan;
+}
+
+/// A host may run a batch of calls side by side, and "ready" is meant for the text that the batch writes.
+void await_own_write(Database& store, const Actor& agent) {
+  constexpr auto k_patience = Milliseconds(1500);
+  constexpr auto k_pause = Milliseconds(20);
+  for (const Instant deadline = instant_now() + k_patience; instant_now() < deadline; sleep_for(k_pause)) {
+    const Plan plan = record_plan(store, own_plan_path(store, agent)).plan;
+    const int64_t versions = plan.version - require_session(store, agent.session).edits.seen_version;
+    if (plan.present && !plan.blank && own_edits_of(agent.session) <= versions) {
+      return;
+    }
+  }
 }
 
 }  // namespace
@@ -92,8 +107,8 @@ std::vector<Plan> list_plans_for_agent(Database& store, const Project& project) 
 PlanText read_plan_for_agent(Database& store, const Actor& agent, const Project& project,
                              const std::string& name) {
   const auto approved = name.empty() ? std::nullopt : approved_plan_named(store, project, name);
-  const Plan plan =
-      written_plan(store, approved ? *approved : own_or_shared_path(store, agent, project, name));
+  const Plan plan = written_plan(
+      record_plan(store, approved ? *approved : own_or_shared_path(store, agent, project, name)));
   return {plan, current_text(store, plan)};
 }
 
@@ -122,16 +137,16 @@ Plan write_plan_for_agent(Database& store, const Actor& agent, const Project& pr
 }
 
 PlanTarget own_plan_of_agent(Database& store, const Actor& agent, const Project& project) {
-  return {project, written_plan(store, own_plan_path(store, agent)).path};
+  return {project, written_plan(record_plan(store, own_plan_path(store, agent))).path};
 }
 
 Plan mark_plan_ready(Database& store, const Actor& agent, const Project& project) {
   refuse_subagent(agent);
-  const std::string path = own_plan_path(store, agent);
+  await_own_write(store, agent);
   // The look is part of the change, or an approval that came between the two would be lost.
-  return change_plan(store, {project, path}, [&] {
-    const Plan plan = written_plan(store, path);
-    return plan.status == PlanStatus::draft ? mark_plan(store, path, PlanStatus::ready, plan.version) : plan;
+  return change_plan(store, {project, own_plan_path(store, agent)}, [&](LockedPlan& locked) {
+    const Plan plan = written_plan(locked.seen);
+    return plan.status == PlanStatus::draft ? mark_plan(locked, PlanStatus::ready, plan.version) : plan;
   });
 }
 

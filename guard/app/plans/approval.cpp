@@ -1,13 +1,12 @@
 #include "guard/app/plans/approval.hpp"
 
 #include "guard/app/plans/change.hpp"
-#include "guard/app/sessions/gate.hpp"
 #include "policy/base/text.hpp"
 #include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/terminal.hpp"
-#include "watch/plans/editing.hpp"
 #include "watch/plans/handoff.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/plans/writing.hpp"
 #include "watch/store/sessions.hpp"
 
 namespace planguard {
@@ -26,36 +25,39 @@ std::optional<int64_t> reviewed_version(Database& store, const PlanTarget& targe
   return review.expected_version.value_or(plan.version);
 }
 
+Decision decision_by(const Actor& person, Decision::Kind kind, const std::string& note = "") {
+  return {.kind = kind, .by = user_name(), .via = person.via, .note = note};
+}
+
+Plan decide_on_plan(Database& store, const PlanTarget& target, const PlanReview& review,
+                    const Decision& verdict) {
+  const auto version = reviewed_version(store, target, review);
+  return change_plan(store, target, [&](LockedPlan& locked) {
+    claim_plan(locked, target.project);
+    return give_verdict(locked, verdict, version);
+  });
+}
+
 }  // namespace
 
 Plan approve_plan(Database& store, const Actor& actor, const PlanTarget& target, const PlanReview& review) {
   require_person(actor, "approve a plan");
-  const auto version = reviewed_version(store, target, review);
-  return change_plan(store, target, [&] {
-    claim_plan(store, target.project, target.path);
-    return mark_plan(
-        store, target.path,
-        {.status = PlanStatus::approved, .by = user_name(), .via = actor.via, .note = review.note}, version);
-  });
+  return decide_on_plan(store, target, review, decision_by(actor, Decision::Kind::approve, review.note));
 }
 
 Plan reject_plan(Database& store, const Actor& actor, const PlanTarget& target, const PlanReview& review) {
   require_person(actor, "reject a plan");
-  const auto version = reviewed_version(store, target, review);
-  return change_plan(store, target, [&] {
-    claim_plan(store, target.project, target.path);
-    return mark_plan(store, target.path, {.rejects = true, .note = review.note}, version);
-  });
+  return decide_on_plan(store, target, review, decision_by(actor, Decision::Kind::reject, review.note));
 }
 
 bool lift_gate(Database& store, const Actor& actor, const std::string& session_id) {
   require_person(actor, "release a session");
-  Transaction transaction(store);
   const Session session = require_session(store, session_id);
   const std::vector<Session> ancestors = ancestors_of(store, session);
-  const bool was_held = is_held(ancestors.empty() ? session : ancestors.back());
-  release_session(store, session_id);
-  transaction.commit();
+  const Session& top = ancestors.empty() ? session : ancestors.back();
+  const Plan plan = top.plan_path.empty() ? Plan() : follow_plan(store, top.plan_path).plan;
+  const bool was_held = limits_of(store, top, plan, gate_rules_of(store, top)).held;
+  release_session(store, top.id, decision_by(actor, Decision::Kind::release));
   return was_held;
 }
 
@@ -68,10 +70,10 @@ PlanUse use_plan(Database& store, const Actor& actor, const PlanTarget& target,
   }
   PlanUse use;
   std::string earlier_session;
-  use.plan = change_plan(store, target, [&] {
+  use.plan = change_plan(store, target, [&](LockedPlan& locked) {
     use.session_was_known = find_session(store, session_id).has_value();
-    earlier_session = require_plan(store, target.path).session;
-    return adopt_plan(store, target.project, target.path, session_id);
+    earlier_session = locked.present().session;
+    return give_plan(locked, target.project, session_id, decision_by(actor, Decision::Kind::use));
   });
   if (!earlier_session.empty() && earlier_session != session_id) {
     carry_checkpoint(store, earlier_session, session_id);

@@ -1,16 +1,15 @@
 #include "guard/app/plans/change.hpp"
 
 #include "watch/daemon/control.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/recording.hpp"
 #include "watch/verify/snapshot.hpp"
 
 namespace planguard {
 
-Plan change_plan(Database& store, const PlanTarget& target, const std::function<Plan()>& change) {
-  std::optional<Transaction> lock;
-  lock_plan(store, target.path, lock);
-  Plan plan = change();
-  lock->commit();
+Plan change_plan(Database& store, const PlanTarget& target, const std::function<Plan(LockedPlan&)>& change) {
+  LockedPlan locked(store, target.path, &target.project);
+  Plan plan = change(locked);
+  locked.commit();
   follow_up_handoffs(store, target.project);
   return plan;
 }

@@ -9,8 +9,9 @@
 #include "policy/base/unicode.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
-#include "watch/plans/record.hpp"
-#include "watch/plans/session_plan.hpp"
+#include "watch/plans/plans_at_hand.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/plans/session_files.hpp"
 #include "watch/store/repositories.hpp"
 
 namespace planguard {
@@ -70,7 +71,7 @@ std::string path_by_name(Database& store, const Project& project, const std::str
     if (fitting.empty()) {
       throw;
     }
-    if (match == NameMatch::whole) {
+    if (match == NameMatch::whole || (match == NameMatch::whole_or_latest && name != k_latest)) {
       throw Error(ErrorCode::not_found,
                   fmt::format("there is no plan named \"{}\", and here only a whole name will do. Did you "
                               "mean {}?",
@@ -107,6 +108,17 @@ PlanTarget plan_by_name(Database& store, const Project& project, const std::stri
     target.foreign_root = plan->root;
   }
   return target;
+}
+
+PlanTarget plan_at_hand(Database& store, const Project& project) {
+  find_repository(store, project.root);
+  const std::vector<Plan> plans = latest_plans(store, project);
+  if (plans.empty()) {
+    throw Error(ErrorCode::not_found,
+                "this worktree has no plan yet, so name one by NAME or by --session ID. `planguard status` "
+                "shows both");
+  }
+  return {project, plans.front().path};
 }
 
 PlanTarget plan_of_session(Database& store, const std::string& session_id) {

@@ -20,12 +20,16 @@ struct PlanTarget {
 
 enum class NameMatch {
   whole,
+  /// For a command that only reads.
+  whole_or_latest,
   /// Also `latest`, or a part of exactly one plan's name. Only where a person sees the result at once.
   part,
 };
 
 /// Throws `not_found`, or `invalid_argument` with the candidates if several plans fit.
 PlanTarget plan_by_name(Database& store, const Project& project, const std::string& name, NameMatch match);
+/// The plan under way in the project's worktree, else the one that changed last there. Throws `not_found`.
+PlanTarget plan_at_hand(Database& store, const Project& project);
 /// Throws `not_found` for an unknown session and for a subagent.
 PlanTarget plan_of_session(Database& store, const std::string& session_id);
 

@@ -5,7 +5,8 @@
 #include "policy/base/unicode.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/folder_scan.hpp"
+#include "watch/plans/recording.hpp"
 
 namespace planguard {
 namespace {
@@ -53,7 +54,7 @@ PlanHistory plan_history(Database& store, const PlanTarget& target) {
   if (plan.present && (revisions.empty() || revisions.back().version < plan.version)) {
     revisions.push_back({plan.version, plan.updated, std::ssize(current_text(store, plan))});
   }
-  return {plan, std::move(revisions), seen.problem};
+  return {plan, std::move(revisions), seen.problem, decisions_of(store, plan.id)};
 }
 
 PlanComparison compare_versions(Database& store, const PlanTarget& target, std::optional<int64_t> from,

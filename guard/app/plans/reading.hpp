@@ -32,6 +32,8 @@ struct PlanHistory {
   /// The oldest first.
   std::vector<Revision> revisions;
   std::string problem;
+  /// The oldest first.
+  std::vector<Decision> decisions;
 };
 
 PlanHistory plan_history(Database& store, const PlanTarget& target);

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "watch/plans/plans.hpp"
+#include "watch/store/projects.hpp"
 
 // The words for a plan that every front end shows to people. They hold users' text, not yet escaped.
 namespace planguard {

@@ -1,8 +1,8 @@
 #include "guard/app/plans/writing.hpp"
 
 #include "guard/app/plans/change.hpp"
-#include "watch/plans/editing.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/plans/writing.hpp"
 
 namespace planguard {
 namespace {
@@ -53,16 +53,17 @@ Plan set_plan_status(Database& store, const Actor& actor, const PlanTarget& targ
                      std::optional<int64_t> expected_version) {
   require_person(actor, "set a status");
   refuse_approved(status);
-  return change_plan(store, target, [&] {
-    claim_plan(store, target.project, target.path);
-    return mark_plan(store, target.path, status, expected_version);
+  return change_plan(store, target, [&](LockedPlan& locked) {
+    claim_plan(locked, target.project);
+    return mark_plan(locked, status, expected_version);
   });
 }
 
 Plan remove_plan(Database& store, const Actor& actor, const PlanTarget& target,
                  std::optional<int64_t> expected_version) {
   require_person(actor, "delete a plan");
-  return change_plan(store, target, [&] { return delete_plan(store, target.path, expected_version); });
+  return change_plan(store, target,
+                     [&](LockedPlan& locked) { return delete_plan(locked, expected_version); });
 }
 
 }  // namespace planguard

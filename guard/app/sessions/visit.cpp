@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "guard/app/sessions/gate.hpp"
-#include "guard/app/sessions/mode_note.hpp"
-#include "guard/app/sessions/session_update.hpp"
+#include "guard/app/sessions/gate_wording.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/daemon/control.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
 #include "watch/plans/handoff.hpp"
-#include "watch/plans/record.hpp"
-#include "watch/plans/session_plan.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/plans/session_files.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/store.hpp"
+#include "watch/verify/snapshot.hpp"
 
 namespace planguard {
 namespace {
@@ -61,8 +61,12 @@ std::optional<Session> look_up(Visit& visit, SessionChange& change, const Open& 
     visit.store = open();
     stored = find_session(*visit.store, caller.session);
     visit.ancestors = current_ancestors_of(*visit.store, change.applied_to(stored));
-    if (!caller.forked_from.empty()) {
+    if (!caller.forked_from.empty() && (!stored || stored->forked_from.empty())) {
       change.origin = current_session(*visit.store, caller.forked_from);
+    }
+    if (change.origin && !change.origin->plan_path.empty()) {
+      change.origin_plan =
+          facts_for(*visit.store, *change.origin, observe_plan(*visit.store, change.origin->plan_path));
     }
   });
   if (!is_readable) {
@@ -79,52 +83,93 @@ std::string other_worktree(const Project& project, const std::string& cwd) {
              : "";
 }
 
-void use_policy(Visit& visit, SessionChange& change, const std::optional<Session>& stored) {
-  if (visit.project) {
-    change.policy = &visit.project->policy;
-    change.worktree = other_worktree(*visit.project, change.caller.cwd);
-    if (!visit.ancestors.empty()) {
-      visit.ancestors.back().apply(session_event::GateSeen{change.policy->handoff_gate});
-    }
-    if (change.origin) {
-      change.origin->apply(session_event::GateSeen{change.policy->handoff_gate});
-    }
-  }
-  visit.session = change.applied_to(stored);
-}
-
-/// Whether the caller has Plan's limits, and why.
-void decide_limits(Visit& visit, const SessionChange& change, bool is_known) {
+/// Whether the caller plans by another's mode, or may.
+void see_who_plans(Visit& visit, const SessionChange& change, bool is_known) {
   const Caller& caller = change.caller;
   const Session& session = visit.session;
   const auto is_planner = [&](const Session& other) {
-    return other.phase == Phase::planning || change.plans_by_name(other.agent);
+    return other.planning || change.plans_by_name(other.agent);
   };
   visit.under_planner = std::ranges::any_of(visit.ancestors, is_planner) ||
                         (caller.parent_agent && change.plans_by_name(*caller.parent_agent));
-  const HandoffGate gate = visit.project ? visit.project->policy.handoff_gate : session.gate;
   // Only the policy says which agents plan. Only the store knows a mode that the host does not show, a
   // subagent's ancestors, and whether the gate is open.
   const bool mode_is_unknown = !caller.agent && !is_known && !change.pending && !caller.session.empty();
-  const bool in_doubt =
-      (!visit.project && session.agent != "build") ||
-      (!visit.store && (mode_is_unknown || !session.parent.empty() || gate != HandoffGate::off));
-  const bool plans = session.phase == Phase::planning || visit.under_planner || in_doubt;
-  const bool has_unknown_top = !visit.top().parent.empty();
-  visit.held = !plans && !caller.session.empty() &&
-               (has_unknown_top ? gate == HandoffGate::all : is_held(visit.top()));
+  visit.in_doubt = (!visit.project && session.agent != "build") ||
+                   (!visit.store &&
+                    (mode_is_unknown || !session.parent.empty() || visit.rules().gate != HandoffGate::off));
+}
+
+void apply_call(Visit& visit, SessionChange& change, const std::optional<Session>& stored) {
+  if (visit.project) {
+    change.policy = &visit.project->policy;
+    change.worktree = other_worktree(*visit.project, change.caller.cwd);
+  }
+  visit.session = change.applied_to(stored);
+  visit.prompted = visit.session.turn != (stored ? stored->turn : "");
+  see_who_plans(visit, change, stored.has_value());
+}
+
+/// Where it cannot be read, the limits are those for a plan that is gone.
+void observe_top_plan(Visit& visit) {
+  const std::string& path = visit.top().plan_path;
+  visit.plan.reset();
+  try_store(visit, [&] {
+    visit.plan =
+        visit.store->writable() ? observe_plan(*visit.store, path) : follow_plan(*visit.store, path).plan;
+  });
+}
+
+void settle_top_plan(Visit& visit) {
+  Database& store = *visit.store;
+  Session top = visit.top();
+  Observation found = follow_plan(store, top.plan_path);
+  // Recording a change settles the plan's sessions, and following a rename moves them.
+  if (found.change != Observation::Change::none || found.plan.path != top.plan_path) {
+    top = find_session(store, top.id).value_or(top);
+  }
+  settle_handoff(store, visit.project->policy, top, found.plan, visit.prompted);
+  if (top.handoff && (!visit.top().handoff || visit.top().handoff->at != top.handoff->at ||
+                      visit.top().handoff->course != top.handoff->course)) {
+    take_handoff_snapshots(store);
+  }
+  visit.plan = std::move(found.plan);
+  // An ancestor stays as its note has it.
+  if (visit.ancestors.empty()) {
+    visit.session = std::move(top);
+  }
+}
+
+void read_top_plan(Visit& visit, bool records) {
+  if (!visit.store || visit.top().plan_path.empty()) {
+    return;
+  }
+  if (!records || !visit.project || !visit.store_problem.empty() ||
+      !try_store(visit, [&] { settle_top_plan(visit); })) {
+    observe_top_plan(visit);
+  }
+}
+
+void decide_limits(Visit& visit) {
+  PlanFacts facts;
+  if (visit.plan) {
+    try_store(visit, [&] { facts = facts_for(*visit.store, visit.top(), *visit.plan); });
+  }
+  visit.limits =
+      visit.session.id.empty()
+          ? Limits()
+          : limits_of(after_seeing(facts_of_top(visit.top()), facts, visit.rules(), visit.prompted), facts,
+                      visit.rules());
+  const bool plans = visit.session.planning || visit.under_planner || visit.in_doubt;
+  visit.held = !plans && visit.limits.held;
   visit.planning = plans || visit.held;
 }
 
-/// What the session's plan does to it, where that cannot be recorded.
-void foresee_handoff(Visit& visit) {
-  Session& session = visit.session;
-  if (visit.store && visit.project && !session.plan_path.empty() && session.phase != Phase::planning) {
-    try_store(visit, [&] {
-      session =
-          session_after_plan(session, observe_plan(*visit.store, session.plan_path), visit.project->policy);
-    });
+void work_out_limits(Visit& visit, bool records) {
+  if (plan_matters(visit.top(), visit.rules())) {
+    read_top_plan(visit, records);
   }
+  decide_limits(visit);
 }
 
 }  // namespace
@@ -135,16 +180,24 @@ Writer Visit::writer() const {
     return writer;
   }
   // Its folder may have been replaced by a link since the plan was named.
-  if (std::string& plan = writer.plan_file;
-      !plan.empty() && parent_of(plan) != project->policy.plans_directory) {
-    plan = join_path(real_path(parent_of(plan)), file_name_of(plan));
+  if (std::string& file = writer.plan_file;
+      !file.empty() && parent_of(file) != project->policy.plans_directory) {
+    file = join_path(real_path(parent_of(file)), file_name_of(file));
   }
   if (held) {
-    writer.held = awaited_by(top(), project->policy);
-  } else if (top().scope) {
-    writer.scope = std::make_shared<WriteScope>(*top().scope, top().plan_path, project->root, project->home);
+    writer.held = awaited_by(top(), limits, rules());
+    // Clearing a box would open the gate again.
+    writer.plan_is_closed =
+        limits.obstacle == Obstacle::done && rules().require == HandoffRequirement::approved;
+  } else if (limits.scope) {
+    writer.scope = std::make_shared<WriteScope>(*limits.scope, top().plan_path, project->root, project->home);
   }
   return writer;
+}
+
+void Visit::follow_plan_again() {
+  read_top_plan(*this, true);
+  decide_limits(*this);
 }
 
 void Visit::start_watcher() const {
@@ -155,7 +208,7 @@ void Visit::start_watcher() const {
 
 Visit begin_visit(const Caller& caller, Recall& recall, const std::optional<HookMemory>& memory) {
   Visit visit;
-  SessionChange change{caller};
+  SessionChange change{caller, now_ms()};
   const std::optional<Session> stored =
       look_up(visit, change, [&] { return recall.take_store(visit.store_problem); });
   try {
@@ -164,24 +217,23 @@ Visit begin_visit(const Caller& caller, Recall& recall, const std::optional<Hook
   } catch (const Error& error) {
     visit.policy_problem = error.what();
   }
-  use_policy(visit, change, stored);
-  decide_limits(visit, change, stored.has_value());
+  apply_call(visit, change, stored);
 
-  ModeNote note(change, stored);
-  const bool switches = visit.session.phase != (stored ? stored->phase : Phase::never_planned) ||
+  ModeNote note(change);
+  const bool switches = visit.session.planning != (stored && stored->planning) ||
+                        visit.session.has_planned != (stored && stored->has_planned) ||
                         (memory && memory->agent != recall.stored_memory().agent);
   if (switches) {
+    work_out_limits(visit, false);
     note.write(visit);
+    visit.plan.reset();
   }
   const bool is_stored = visit.store_problem.empty() && try_store(visit, [&] {
                            record_session(visit, change, stored, recall.stored_memory(), memory);
                            note.remove();
                          });
-  if (!is_stored) {
-    foresee_handoff(visit);
-  }
-  decide_limits(visit, change, stored.has_value());
-  if (stored && is_limited(*stored) && !visit.planning) {
+  work_out_limits(visit, true);
+  if (stored && stored->planning && !visit.planning) {
     drop_scratch(caller.session);
   }
   visit.mode_lost = !is_stored && !note.write(visit) && (!stored || switches || !visit.store);
@@ -196,22 +248,27 @@ Visit begin_visit(const Caller& caller) {
 Visit preview_visit(const Caller& caller, const std::optional<std::string>& candidate_policy) {
   static constexpr int k_store_wait_ms = 1200;
   Visit visit;
-  SessionChange change{caller};
+  SessionChange change{caller, now_ms()};
   const std::optional<Session> stored =
       look_up(visit, change, [] { return open_store(StoreAccess::read, k_store_wait_ms); });
   if (!visit.store && !caller.session.empty()) {
     throw Error(ErrorCode::storage, visit.store_problem);
   }
   visit.project = load_project(change.root, candidate_policy);
-  use_policy(visit, change, stored);
+  apply_call(visit, change, stored);
   const Policy& policy = visit.project->policy;
-  if (!visit.session.plan_path.empty()) {
-    visit.session.plan_path = plan_path_under(*visit.store, visit.session, policy.plans_directory);
-    foresee_handoff(visit);
-  } else if (visit.session.parent.empty()) {
-    visit.session.plan_path = join_path(policy.plans_directory, policy.plan_filename);
+  std::string& path = visit.session.plan_path;
+  const bool leaves_finished_plan = !path.empty() && visit.session.planning && stored && !stored->planning &&
+                                    observe_plan(*visit.store, path).status == PlanStatus::done;
+  if (!path.empty() && !leaves_finished_plan) {
+    path = plan_path_under(*visit.store, visit.session, policy.plans_directory);
   }
-  decide_limits(visit, change, stored.has_value());
+  work_out_limits(visit, false);
+  if (visit.session.parent.empty() && (path.empty() || leaves_finished_plan)) {
+    path = join_path(policy.plans_directory, policy.plan_filename);
+  } else if (visit.plan && visit.ancestors.empty()) {
+    path = visit.plan->path;
+  }
   return visit;
 }
 

@@ -8,6 +8,7 @@
 #include "guard/hosts/request.hpp"
 #include "policy/rules/write_rules.hpp"
 #include "watch/project/project.hpp"
+#include "watch/store/plans.hpp"
 #include "watch/store/sessions.hpp"
 
 namespace planguard {
@@ -27,8 +28,19 @@ struct Visit {
   Session session;
   /// The nearest first.
   std::vector<Session> ancestors;
+  /// Of `top()`, if its limits or the context needed a look at it.
+  std::optional<Plan> plan;
+  /// Why a plan that the host holds only in the chat is not in its file; else empty.
+  std::string plan_problem;
+  /// This call starts a turn.
+  bool prompted = false;
+
+  /// Those of `top()`.
+  Limits limits;
+  /// A broken store or policy leaves it open whether the caller plans.
+  bool in_doubt = false;
   /// It has Plan's limits: a planning agent, a session that the gate holds, or a subagent of either at any
-  /// depth. Also where a broken store or policy leaves that in doubt.
+  /// depth. Also in doubt.
   bool planning = false;
   /// Because an ancestor is planning.
   bool under_planner = false;
@@ -36,6 +48,9 @@ struct Visit {
   bool held = false;
 
   Writer writer() const;
+  GateRules rules() const { return project ? GateRules::of(project->policy) : top().last_rules; }
+  /// Reads the plan as it is now, records any handoff that this makes, and works the limits out again.
+  void follow_plan_again();
   /// If the policy wants one and none is running.
   void start_watcher() const;
   /// The session itself, or a subagent's topmost ancestor.

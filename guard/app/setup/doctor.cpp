@@ -181,6 +181,12 @@ Findings examine_or_repair_store(bool repair) {
     findings.push_back(
         {Level::warning, fmt::format("Rows may be missing from: {}.", join(done.damaged_tables, ", "))});
   }
+  if (std::ranges::count(done.damaged_tables, "sessions") > 0) {
+    findings.push_back(
+        {Level::warning,
+         "A session that was lost counts as new: `gate: planned` no longer holds it, and no "
+         "write_scope binds it. Give each open one its plan again, with `/planguard use NAME`."});
+  }
   if (was_watched) {
     findings.push_back({Level::warning,
                         "The watcher was stopped for the repair. If you started it yourself, or through "

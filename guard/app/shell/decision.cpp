@@ -1,6 +1,6 @@
 #include "guard/app/shell/decision.hpp"
 
-#include "guard/app/sessions/mode.hpp"
+#include "guard/app/sessions/shell_limits.hpp"
 #include "guard/app/shell/confined.hpp"
 #include "guard/app/shell/enforcer.hpp"
 #include "guard/sandbox/confine.hpp"

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "guard/app/sessions/mode.hpp"
+#include "guard/app/sessions/shell_limits.hpp"
 #include "guard/sandbox/boundary.hpp"
 #include "policy/config/policy.hpp"
 

@@ -16,7 +16,7 @@
 #include "watch/os/environment.hpp"
 #include "watch/os/process.hpp"
 #include "watch/os/terminal.hpp"
-#include "watch/plans/editing.hpp"
+#include "watch/plans/writing.hpp"
 
 namespace planguard {
 namespace {

@@ -12,9 +12,9 @@ namespace {
 using Ask = HookRequest::Ask;
 
 /// planguard's own tools ask the policy themselves.
-std::optional<OwnCall> recognise_own_tool(const Host& host, const Json& payload, ToolCall& call) {
+std::optional<OwnCall> recognise_own_tool(const Host& host, ToolCall& call) {
   if (call.own_name.empty() || !is_own_tool(call.own_name)) {
-    // Claude Code's question about a third party's tool stays the user's to answer.
+    // A host's question about a third party's tool stays the user's to answer.
     call.own_name.clear();
     return std::nullopt;
   }
@@ -22,15 +22,15 @@ std::optional<OwnCall> recognise_own_tool(const Host& host, const Json& payload,
   if (host.mcp_call_id.empty() || call.repeated) {
     return std::nullopt;
   }
-  return describe_call(std::string(host.name), call.own_name, *call.input,
-                       text_member(payload, "tool_use_id"));
+  return describe_call(std::string(host.name), call.own_name, *call.input, call.id);
 }
 
-HookAnswer answer_to(const Host& host, const Json& payload, HookRequest& request, Recall& recall) {
+HookAnswer answer_to(const Host& host, HookRequest& request, Recall& recall) {
   switch (request.ask) {
     case Ask::tool: {
       expect_process_end();
-      const std::optional<OwnCall> own_call = recognise_own_tool(host, payload, request.call);
+      const std::optional<OwnCall> own_call = recognise_own_tool(host, request.call);
+      request.caller.file_to_write = request.call.path;
       return answer_tool(request, recall, own_call);
     }
     case Ask::context:
@@ -61,13 +61,14 @@ HookReply dispatch(const Host& host, const Json& payload) {
     set_alarm({});
   }
   if (request.ask == Ask::own_tools) {
-    return json_reply({{"tools", tool_table()}, {"guide", tool_guide()}});
+    return json_reply(
+        {{"tools", tool_table(host.own_tool_prefix)}, {"guide", tool_guide(host.own_tool_prefix)}});
   }
   if (request.ask == Ask::own_tool) {
     const ToolResult result = call_tool(request.caller, request.call.own_name, member(payload, "input"));
     return json_reply({{"content", result.content}, {"is_error", result.is_error}});
   }
-  const HookAnswer answer = answer_to(host, payload, request, recall);
+  const HookAnswer answer = answer_to(host, request, recall);
   return host.render(payload, request, answer);
 }
 

@@ -30,9 +30,8 @@ std::string run_verb(const Host& host, Visit& visit, std::string_view verb, cons
   if (verb == "approve") {
     const Plan plan = approve_plan(store, person, plan_of_session(store, session), {.note = rest});
     return fmt::format("Approved {}. {}", printable(plan_summary(plan)),
-                       visit.top().phase == Phase::planning
-                           ? "Leave Plan mode, and tell the agent to build it."
-                           : "Tell the agent to build it.");
+                       visit.top().planning ? "Leave Plan mode, and tell the agent to build it."
+                                            : "Tell the agent to build it.");
   }
   if (verb == "reject") {
     const Plan plan = reject_plan(store, person, plan_of_session(store, session), {.note = rest});
@@ -55,8 +54,8 @@ std::string run_verb(const Host& host, Visit& visit, std::string_view verb, cons
   }
   if (verb == "release" && rest.empty()) {
     lift_gate(store, person, session);
-    return visit.top().phase == Phase::planning ? "Released: once it leaves Plan mode, it needs no plan."
-                                                : "Released: this session may build without a plan.";
+    return visit.top().planning ? "Released: once it leaves Plan mode, it needs no plan."
+                                : "Released: this session may build without a plan.";
   }
   return command_usage(host.person_command);
 }

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "guard/app/sessions/tickets.hpp"
+#include "guard/app/sessions/mcp_tickets.hpp"
 #include "guard/front/mcp/tools.hpp"
 #include "guard/front/output/output.hpp"
 #include "guard/hosts/registry/registry.hpp"
@@ -32,18 +32,18 @@ Json failure(const Json& id, int code, const std::string& message) {
   return {{"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", code}, {"message", message}}}};
 }
 
-Json initialize(const Json& params) {
+Json initialize(const Json& params, std::string_view host) {
   const std::string_view wanted = text_member(params, "protocolVersion");
   const bool known = is_one_of(wanted, {"2024-11-05", "2025-03-26", "2025-06-18", k_latest_protocol});
   return {{"protocolVersion", known ? wanted : k_latest_protocol},
           {"capabilities", {{"tools", Json::object()}}},
           {"serverInfo", {{"name", "planguard"}, {"version", PLANGUARD_VERSION}}},
-          {"instructions", tool_guide()}};
+          {"instructions", tool_guide(tool_prefix_on(host))}};
 }
 
-Json list_tools() {
+Json list_tools(std::string_view host) {
   Json tools = Json::array();
-  for (const Json& tool : tool_table()) {
+  for (const Json& tool : tool_table(tool_prefix_on(host))) {
     // Nothing is destroyed, since plans keep their revisions and a restore can be undone.
     const Json hints = {
         {"readOnlyHint", member(tool, "read_only")}, {"destructiveHint", false}, {"openWorldHint", false}};
@@ -93,13 +93,13 @@ Json answer(const Caller& stated, const Json& message) {
   }
   const Json& params = member(message, "params");
   if (method == "initialize") {
-    return success(id, initialize(params));
+    return success(id, initialize(params, stated.host));
   }
   if (method == "ping") {
     return success(id, Json::object());
   }
   if (method == "tools/list") {
-    return success(id, list_tools());
+    return success(id, list_tools(stated.host));
   }
   if (method != "tools/call") {
     return failure(id, k_method_not_found,

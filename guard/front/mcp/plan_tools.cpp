@@ -90,6 +90,9 @@ Json open_comments_page(const PlanComments& found, int64_t first_id) {
   if (!found.plan.rejection.empty() && first_id == 0) {
     page["changes_requested"] = found.plan.rejection;
   }
+  if (!found.plan.approval_note.empty() && first_id == 0) {
+    page["approval_note"] = found.plan.approval_note;
+  }
   size_t bytes = 0;
   for (const PlacedComment& comment : found.comments) {
     if (comment.resolved || comment.id < first_id) {
@@ -139,7 +142,7 @@ std::vector<Tool> plan_tools() {
       {"plan_ready", "Mark this session's plan as ready for the user's review.", {}, run_plan_ready},
       {"plan_list", "List the project's shared and approved plans.", {}, run_plan_list, true},
       {"plan_comments",
-       "List the user's open comments on your plan, or answer one.",
+       "List the user's note and open comments on your plan, or answer one.",
        {{"id", Type::number}, {"reply", Type::text}, {"resolve", Type::flag}},
        run_plan_comments},
   };

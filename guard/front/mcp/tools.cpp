@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "guard/front/mcp/tool.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
@@ -21,6 +22,14 @@ const std::vector<Tool>& all_tools() {
   return tools;
 }
 
+/// For planguard's own words: a model knows the tools only by the names that its host gives them.
+std::string with_hosts_names(std::string text, std::string_view prefix) {
+  for (const Tool& tool : all_tools()) {
+    text = replace_all(text, fmt::format(" {}", tool.name), fmt::format(" {}{}", prefix, tool.name));
+  }
+  return text;
+}
+
 }  // namespace
 
 const Tool* find_tool(std::string_view name) {
@@ -32,23 +41,29 @@ bool is_own_tool(std::string_view name) {
   return find_tool(name) != nullptr;
 }
 
-Json tool_table() {
+std::string_view tool_prefix_on(std::string_view host) {
+  return host.empty() ? "" : host_or_neutral(host).own_tool_prefix;
+}
+
+Json tool_table(std::string_view prefix) {
   Json table = Json::array();
   for (const Tool& tool : all_tools()) {
     table.push_back({{"name", tool.name},
-                     {"description", tool.description},
+                     {"description", with_hosts_names(std::string(tool.description), prefix)},
                      {"input_schema", input_schema(tool)},
                      {"read_only", tool.read_only}});
   }
   return table;
 }
 
-std::string tool_guide() {
-  return "planguard's tools keep your work across compaction and restarts. On a long task, call "
-         "checkpoint_save after each major step. Use worklog_add for todos, blockers and decisions that "
-         "other sessions of this project should see, and worklog_update to close them. What you save is "
-         "shown to you again automatically. When your plan is complete, call plan_ready; only the user can "
-         "approve it.";
+std::string tool_guide(std::string_view prefix) {
+  return with_hosts_names(
+      "planguard's tools keep your work across compaction and restarts. On a long task, call "
+      "checkpoint_save after each major step. Use worklog_add for todos, blockers and decisions that "
+      "other sessions of this project should see, and worklog_update to close them. What you save is "
+      "shown to you again automatically. When your plan is complete, call plan_ready; only the user can "
+      "approve it.",
+      prefix);
 }
 
 OwnCall describe_call(const std::string& host, std::string_view name, const Json& input,
@@ -72,7 +87,7 @@ ToolResult call_tool(const Caller& caller, std::string_view name, const Json& in
     ToolContext context(caller);
     return {json_text(tool->run(context, arguments))};
   } catch (const std::exception& error) {
-    return {error.what(), true};
+    return {with_hosts_names(error.what(), tool_prefix_on(caller.host)), true};
   }
 }
 

@@ -103,7 +103,9 @@ void learn_mode(const Json& payload, Recall& recall, HookRequest& request) {
   if (text_member(payload, "source") == "fork") {
     caller.forked_from = codex_fork_parent(transcript);
   }
-  if (caller.agent == k_build_agent && (recall.is_planning(caller.session) || recall.failed())) {
+  const Session known =
+      caller.agent == k_build_agent ? recall.session(caller.session).value_or(Session()) : Session();
+  if (caller.agent == k_build_agent && (known.planning || known.chat.unsaved != 0 || recall.failed())) {
     caller.chat_plan = codex_chat_plan(transcript);
   } else if (!caller.prompt.empty()) {
     learn_approved_plan(caller);

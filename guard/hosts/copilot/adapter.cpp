@@ -93,6 +93,7 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
     caller.prompt.clear();
   } else {
     request.start = payload.contains("source") ? "from " + text_member(payload, "source") : "";
+    caller.turn = payload.contains("prompt") && !payload.contains("source") ? new_turn() : "";
     request.after_tool = payload.contains("toolResult");
     request.ask = payload.contains("source") ? Ask::opening : Ask::context;
   }

@@ -61,15 +61,17 @@ std::string cwd_in(const Json& payload) {
 Caller caller_in(std::string_view host, const Json& payload) {
   constexpr int64_t k_year_10000 = 253402300800000;
   const Json& session = member(payload, "session");
-  Caller caller{.host = std::string(host),
-                .session = name_in(session, "id"),
-                .parent = name_in(session, "parent"),
-                .forked_from = name_in(session, "forked_from"),
-                .slug = text_member(session, "slug"),
-                .prompt = text_member(payload, "prompt"),
-                .agent = agent_in(payload, "agent"),
-                .parent_agent = agent_in(session, "parent_agent"),
-                .cwd = cwd_in(payload)};
+  Caller caller{
+      .host = std::string(host),
+      .session = name_in(session, "id"),
+      .parent = name_in(session, "parent"),
+      .forked_from = name_in(session, "forked_from"),
+      .slug = text_member(session, "slug"),
+      .prompt = text_member(payload, "prompt"),
+      .turn = member(payload, "turn").is_number() ? json_text(payload["turn"]) : name_in(payload, "turn"),
+      .agent = agent_in(payload, "agent"),
+      .parent_agent = agent_in(session, "parent_agent"),
+      .cwd = cwd_in(payload)};
   if (caller.session.empty()) {
     throw bad_field("session", "an object with an \"id\"");
   }

@@ -4,6 +4,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/links.hpp"
 
@@ -33,6 +34,9 @@ HookRequest command_hook_request(const Host& host, const Json& payload) {
   const std::string& cwd = text_member(payload, "cwd");
   caller.cwd = cwd.starts_with('/') ? cwd : join_path(working_directory(), cwd);
   caller.prompt = text_member(payload, "prompt");
+  if (is_one_of(text_member(payload, "hook_event_name"), {"UserPromptSubmit", "BeforeAgent"})) {
+    caller.turn = new_turn();
+  }
 
   if (const std::string& subagent = text_member(payload, "agent_id"); !subagent.empty()) {
     caller.parent = caller.session;
@@ -48,7 +52,13 @@ HookRequest command_hook_request(const Host& host, const Json& payload) {
 }
 
 ToolCall command_hook_call(const Host& host, const Json& payload) {
-  return call_from_table(host, text_member(payload, "tool_name"), member(payload, "tool_input"));
+  ToolCall call = call_from_table(host, text_member(payload, "tool_name"), member(payload, "tool_input"));
+  call.id = text_member(payload, "tool_use_id");
+  return call;
+}
+
+std::string new_turn() {
+  return fmt::format("{}", instant_now().time_since_epoch().count());
 }
 
 bool is_memory_note(const std::string& path, const std::string& projects_folder) {

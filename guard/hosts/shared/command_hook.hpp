@@ -15,6 +15,9 @@ constexpr std::string_view k_build_agent = "build";
 /// Everything but what is asked and the mode of a main thread, which each host shows in its own way.
 HookRequest command_hook_request(const Host& host, const Json& payload);
 
+/// For a host that has an event for each prompt, and gives it no id.
+std::string new_turn();
+
 /// The payload's tool, as the host's table has it.
 ToolCall command_hook_call(const Host& host, const Json& payload);
 ToolCall call_from_table(const Host& host, const std::string& name, const Json& input);

@@ -103,7 +103,7 @@ TEST_CASE("plans that a host names are covered as their sessions appear", "[watc
     box.write(plan, "one");
     box.catch_up();
     CHECK(box.revisions(plan).empty());
-    save_session(store, {.id = id, .root = box.project, .plan_path = plan, .pinned = true});
+    save_session(store, {.id = id, .root = box.project, .plan_path = plan, .plan_source = PlanSource::fixed});
     REQUIRE(box.records(plan, {"one"}));
     box.write(plan, "two");
     CHECK(box.records(plan, {"one", "two"}));

@@ -58,6 +58,37 @@ TEST_CASE_METHOD(Claude, "Claude: plan mode may write the host's plan file and n
            .empty());
 }
 
+TEST_CASE_METHOD(Claude, "Claude: a finished plan keeps a name and a history when the host reuses its file") {
+  start_planning();
+  REQUIRE(session.passes("pre-write-plan-own-file"));
+  box.write(plan, "# Add the cache\n- [ ] One\n");
+  box.json({"plans", "approve", plan});
+  session.send("post-write");
+  box.write(plan, "# Add the cache\n- [x] One\n");
+
+  session.send("prompt-plan");
+  CHECK(session.passes("pre-write-plan-own-file"));
+  box.write(plan, "# Search\n- [ ] Two\n");
+  CHECK(session.plan_file() == plan);
+  const Json fresh = box.json({"plans", "history", plan});
+  CHECK(fresh["revisions"].size() == 1);
+  CHECK(fresh["decisions"].empty());
+  const Json done = box.json({"plans", "list", "--status", "done"})["plans"];
+  REQUIRE(done.size() == 1);
+  CHECK_THAT(done[0]["name"].text(), Catch::EndsWith("add-the-cache"));
+  CHECK(box.read(done[0]["path"].text()) == "# Add the cache\n- [x] One\n");
+  CHECK(box.json({"plans", "history", done[0]["name"].text()})["decisions"].size() == 1);
+}
+
+TEST_CASE_METHOD(Claude, "Claude: a planner whose prompt named a plan can still write the host's own") {
+  box.write("docs/plans/old-cache.md", "# Cache\n- [ ] One\n");
+  session.send("prompt-plan", {{"prompt", "Plan a search, like docs/plans/old-cache.md"}});
+  session.append_to_transcript(plan_mode_record(plan));
+  CHECK(session.plan_file() == box.path("docs/plans/old-cache.md"));
+  CHECK(session.passes("pre-write-plan-own-file"));
+  CHECK(session.plan_file() == plan);
+}
+
 TEST_CASE_METHOD(Claude,
                  "Claude: the plan may be written although the transcript names it only a moment later") {
   session.send("prompt-plan");

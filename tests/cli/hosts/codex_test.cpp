@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include <filesystem>
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/text.hpp"
 #include "support/command_hook_fixture.hpp"
@@ -165,6 +166,22 @@ TEST_CASE_METHOD(Codex, "Codex: the plan in chat is saved at the switch, unless 
   }
 }
 
+TEST_CASE_METHOD(Codex, "Codex: a plan that cannot be saved says why, and is saved and approved at a retry") {
+  box.project_policy("plans: {directory: docs/plans}\nhandoff: {require: approved, gate: planned}");
+  start_turn("plan");
+  const std::string plan = session.plan_file();
+  session.append_to_transcript(session.payload("transcript-plan-item"));
+  box.write("docs/plans", "A file, where the folder should be");
+  turn += 't';
+  session.append_to_transcript(turn_record("default"));
+  CHECK_THAT(session.send("prompt-implement", now()).json()["systemMessage"].text(),
+             Contains("did not record your approval") && Contains("docs/plans"));
+
+  std::filesystem::remove(box.path("docs/plans"));
+  CHECK_THAT(start_turn("default"), Contains("The user approved this text"));
+  CHECK(box.read(plan) == "# Plan\n- step\n");
+}
+
 TEST_CASE_METHOD(Codex, "Codex: with no plan, Build is told of no file") {
   start_turn("plan");
   CHECK_THAT(start_turn("default"), !Contains(session.plan_file()) && !Catch::Equals(""));
@@ -179,21 +196,34 @@ TEST_CASE_METHOD(Codex,
         session.payload("transcript-plan-item", {{"payload", {{"item", {{"text", text}}}}}}));
     start_turn("default");
   };
-  propose("- [ ] first\n");
+  propose("- [ ] first\n- [ ] more\n");
   const std::string plan = session.plan_file();
-  box.write(plan, "- [x] first\n");
+  box.write(plan, "- [x] first\n- [ ] more\n");
   start_turn("plan");
   start_turn("default");
-  CHECK(box.read(plan) == "- [x] first\n");
+  CHECK(box.read(plan) == "- [x] first\n- [ ] more\n");
 
   propose("- [ ] second\n");
   CHECK(box.read(plan) == "- [ ] second\n");
   CHECK(box.events("handoff").size() == 2);
-  CHECK(box.run({"plans", "get", "--session", "main", "--version", "2"}).out == "- [x] first\n");
+  CHECK(box.run({"plans", "get", "--session", "main", "--version", "2"}).out == "- [x] first\n- [ ] more\n");
 
   box.write(plan, "- [ ] second, as the user wants it\n");
   propose("- [ ] third\n");
   CHECK(box.read(plan) == "- [ ] second, as the user wants it\n");
+}
+
+TEST_CASE_METHOD(Codex, "Codex: a finished plan that is still in the chat does not become the next one") {
+  start_turn("plan");
+  session.append_to_transcript(
+      session.payload("transcript-plan-item", {{"payload", {{"item", {{"text", "- [ ] first\n"}}}}}}));
+  start_turn("default");
+  const std::string finished = session.plan_file();
+  box.write(finished, "- [x] first\n");
+  start_turn("plan");
+  start_turn("default");
+  CHECK(session.plan_file() != finished);
+  CHECK_FALSE(box.exists(session.plan_file()));
 }
 
 TEST_CASE_METHOD(Codex, "Codex: a plan accepted with a cleared context is handed to the new session") {

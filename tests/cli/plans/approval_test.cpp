@@ -8,10 +8,10 @@ namespace {
 
 using Catch::Contains;
 
-struct Reviewed : Sandbox {
+struct Gated : Sandbox {
   std::string plan;
 
-  Reviewed() {
+  Gated() {
     project_policy("plans: {directory: docs/plans}\nhandoff: {require: approved, gate: planned}");
     env["USER"] = "dev";
     plan = plan_file("a");
@@ -23,7 +23,7 @@ struct Reviewed : Sandbox {
   bool can_build() const { return try_write("a", "build", "src/a.c").status == 0; }
 };
 
-TEST_CASE_METHOD(Reviewed, "an approval records who gave it and how, and its note reaches Build") {
+TEST_CASE_METHOD(Gated, "an approval records who gave it and how, and its note reaches Build") {
   CHECK(state()["approved_by"].is_null());
   CHECK_FALSE(can_build());
   const Json approved = json({"plans", "approve", "1700000000000-a", "Keep the old API"})["plan"];
@@ -34,7 +34,7 @@ TEST_CASE_METHOD(Reviewed, "an approval records who gave it and how, and its not
   CHECK(can_build());
 }
 
-TEST_CASE_METHOD(Reviewed, "a rejection makes a draft, closes the gate and reaches the planner") {
+TEST_CASE_METHOD(Gated, "a rejection makes a draft, closes the gate and reaches the planner") {
   json({"plans", "approve", "--session", "a"});
   REQUIRE(can_build());
   CHECK(run({"plans", "reject", "--session", "a", "--expected-version", "2"}).status == 3);
@@ -47,7 +47,7 @@ TEST_CASE_METHOD(Reviewed, "a rejection makes a draft, closes the gate and reach
   CHECK_THAT(json_text(context("a", "plan")), Contains("Too risky"));
 }
 
-TEST_CASE_METHOD(Reviewed, "status says what a session awaits, and its commands give it") {
+TEST_CASE_METHOD(Gated, "status says what a session awaits, and its commands give it") {
   CHECK(session()["awaits"].is_null());
   call_as(*this, "a", "plan_ready");
   CHECK(session()["awaits"] == "review");
@@ -67,7 +67,7 @@ TEST_CASE_METHOD(Reviewed, "status says what a session awaits, and its commands 
   CHECK_THAT(run({"plans", "release", "--session", "typo"}).err, Contains("there is no session"));
 }
 
-TEST_CASE_METHOD(Reviewed, "a confined shell can give none of a person's words") {
+TEST_CASE_METHOD(Gated, "a confined shell can give none of a person's words") {
   REQUIRE_FALSE(can_build());
   for (const std::string verb : {"approve", "reject", "release", "edit", "comment", "resolve"}) {
     const Outcome refused = run({"exec", "--", binary_path(), "plans", verb, "--session", "a"});
@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Reviewed, "a confined shell can give none of a person's words")
   CHECK_THAT(run({"exec", "--", binary_path(), "status"}).out, Contains("held"));
 }
 
-TEST_CASE_METHOD(Reviewed, "a planner's ticked checklist is a draft, which can be approved and built") {
+TEST_CASE_METHOD(Gated, "a planner's ticked checklist is a draft, which can be approved and built") {
   write(plan, "## Checks\n- [x] No new packages\n## Steps\n1. Write it\n");
   CHECK(state()["status"] == "draft");
   CHECK(call_as(*this, "a", "plan_ready")["status"] == "ready");
@@ -90,7 +90,7 @@ TEST_CASE_METHOD(Reviewed, "a planner's ticked checklist is a draft, which can b
   CHECK(context("a", "build")["handoff"] == true);
 }
 
-TEST_CASE_METHOD(Reviewed, "a person's word outranks the boxes") {
+TEST_CASE_METHOD(Gated, "a person's word outranks the boxes") {
   json({"plans", "approve", "--session", "a"});
   REQUIRE(can_build());
   write(plan, "# Cache\n- [x] one\n- [x] two\n");
@@ -99,7 +99,7 @@ TEST_CASE_METHOD(Reviewed, "a person's word outranks the boxes") {
   CHECK(json({"plans", "approve", "--session", "a"})["plan"]["status"] == "approved");
 }
 
-TEST_CASE_METHOD(Reviewed, "the commands count other marks as open tasks, and read front matter") {
+TEST_CASE_METHOD(Gated, "the commands count other marks as open tasks, and read front matter") {
   const auto [text, title] =
       GENERATE(table<std::string, std::string>({{"# T\n- [x] a\n- [~] b\n", "T"},
                                                 {"# T\n- [x] a\n- [-] b\n", "T"},
@@ -115,7 +115,7 @@ TEST_CASE_METHOD(Reviewed, "the commands count other marks as open tasks, and re
   CHECK(listed["status"] == "draft");
 }
 
-TEST_CASE_METHOD(Reviewed, "a task that Build rewrote and ticked shows as changed since approval") {
+TEST_CASE_METHOD(Gated, "a task that Build rewrote and ticked shows as changed since approval") {
   json({"plans", "approve", "--session", "a"});
   REQUIRE(can_build());
   write(plan, "# Cache\r\n- [x] one\r\n- [ ] two");
@@ -128,7 +128,7 @@ TEST_CASE_METHOD(Reviewed, "a task that Build rewrote and ticked shows as change
   }
 }
 
-TEST_CASE_METHOD(Reviewed, "another session can list and read an approved plan, and cannot change it") {
+TEST_CASE_METHOD(Gated, "another session can list and read an approved plan, and cannot change it") {
   const Json named = {{"name", "1700000000000-a"}};
   context("b", "build");
   CHECK(call_as(*this, "b", "plan_list")["plans"].empty());

@@ -6,8 +6,10 @@
 #include "policy/base/text.hpp"
 #include "support/watching.hpp"
 #include "watch/plans/comments.hpp"
-#include "watch/plans/editing.hpp"
-#include "watch/plans/record.hpp"
+#include "watch/plans/deciding.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/plans/writing.hpp"
+#include "watch/store/projects.hpp"
 
 namespace planguard::test {
 namespace {
@@ -24,7 +26,12 @@ struct Recorded : Watched {
     write(file, text);
     return record_plan(database, file).plan;
   }
-  Plan mark(const PlanMark& mark) { return mark_plan(database, file, mark, std::nullopt); }
+  Plan decide(const Decision& verdict) {
+    LockedPlan locked(database, file);
+    Plan plan = give_verdict(locked, verdict, std::nullopt);
+    locked.commit();
+    return plan;
+  }
   void leave_plan() const { context("s", "build"); }
   std::vector<PlacedComment> comments_in(const std::string& text) {
     return comments_of(database, save(text));
@@ -129,12 +136,13 @@ TEST_CASE_METHOD(Recorded, "the last tick finishes a plan, until a person or a p
   CHECK(save("- [x] a\n").status == PlanStatus::done);
   CHECK(save("- [x] a\nBuilt.\n").status == PlanStatus::done);
   SECTION("a person") {
-    CHECK(mark({PlanStatus::approved}).status == PlanStatus::approved);
+    CHECK(decide({Decision::Kind::approve}).status == PlanStatus::approved);
     CHECK(save("- [X] a\r\nBuilt.").status == PlanStatus::approved);
   }
   SECTION("a planner") {
     context("s", "plan");
     CHECK(record_plan(database, file).plan.status == PlanStatus::done);
+    json({"plans", "use", "1700000000000-s", "--session", "s"});
     CHECK(save("- [x] a\nNext, do b.\n").status == PlanStatus::draft);
   }
 }
@@ -147,7 +155,7 @@ TEST_CASE_METHOD(Recorded, "a session that was left in Plan does not keep an ado
 
 TEST_CASE_METHOD(Recorded, "an approval keeps who gave it, its note and its scope through later edits") {
   CHECK_FALSE(save("---\nwrite_scope: [src/]\n---\n- [ ] a\n").changed_since_approval());
-  mark({.status = PlanStatus::approved, .by = "ann", .via = "web", .note = "Keep it \"small\""});
+  decide({.kind = Decision::Kind::approve, .by = "ann", .via = "web", .note = "Keep it \"small\""});
   leave_plan();
   CHECK_FALSE(save("---\nwrite_scope: [src/]\n---\n- [x] a\n").changed_since_approval());
   save("---\nwrite_scope: ['*']\n---\n- [x] a (skipped)\n");
@@ -172,8 +180,8 @@ TEST_CASE_METHOD(Recorded, "a scope that cannot be read allows nothing, and a mi
 
 TEST_CASE_METHOD(Recorded, "a rejection withdraws the approval for good") {
   save("- [ ] a\n");
-  mark({PlanStatus::approved});
-  const Plan rejected = mark({.rejects = true, .note = "Too big"});
+  decide({Decision::Kind::approve});
+  const Plan rejected = decide({.kind = Decision::Kind::reject, .note = "Too big"});
   CHECK(rejected.status == PlanStatus::draft);
   CHECK(rejected.approved_version == 0);
   CHECK(save("- [x] a\n").is_rejected());
@@ -182,13 +190,13 @@ TEST_CASE_METHOD(Recorded, "a rejection withdraws the approval for good") {
   CHECK(revised.rejection == "Too big");
   CHECK(revised.reviewed_version() == 1);
   CHECK(save("- [ ] a\n").status == PlanStatus::draft);
-  CHECK(mark({PlanStatus::approved}).rejection.empty());
+  CHECK(decide({Decision::Kind::approve}).rejection.empty());
 }
 
 TEST_CASE_METHOD(Recorded, "no series of edits approves a text that no person approved") {
   const Texts texts{"- [ ] a\n", "- [x] a\n", "- [ ] b\n", "- [x] b\n", "", " \n", "- [ ] a\n- [ ] b\n"};
   save(texts[0]);
-  mark({PlanStatus::approved});
+  decide({Decision::Kind::approve});
   leave_plan();
   std::mt19937 random(5);
   for (int step = 0; step < 300; ++step) {

@@ -12,7 +12,7 @@
 //                    already there; it keeps plans in docs/plans.
 //
 // Host
-//   run({agent, next, patches, resume, cwd}) -> Promise<session id>
+//   run({agent, next, prompt, patches, resume, cwd}) -> Promise<session id>
 //                    Runs a new session, or the one that `resume` names, as "plan" or "build", in the project or in
 //                    `cwd`. `patches` marks the run that `patchesApart` asks for.
 //                    At each model request of the main thread it calls `await next(request.text)`, and has the model

@@ -72,6 +72,7 @@ TEST_CASE("an absent file is told from one that cannot be looked at") {
   make_symbolic_link(loop, "loop");
   CHECK(read_link(loop) == "loop");
   CHECK_THROWS_AS(file_info(loop), Error);
+  CHECK_THROWS_AS(path_exists(loop + "/below"), Error);
   CHECK_THROWS_AS(list_folder(loop), Error);
   CHECK_THROWS_AS(open_to_read(loop), Error);
   CHECK_THROWS_AS(rename_file(loop, folder.path() + "/absent/x"), Error);

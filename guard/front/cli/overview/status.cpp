@@ -64,8 +64,10 @@ void print_project(const Overview& overview) {
   }
 }
 
-std::string_view phase_in_words(const Session& session) {
-  return is_held(session) ? "held" : session.phase == Phase::handed_off ? "handed off" : mode_of(session);
+std::string_view stage_in_words(const SessionOverview& entry) {
+  return entry.limits.held                       ? "held"
+         : entry.limits.stage == Stage::building ? "handed off"
+                                                 : mode_of(entry.limits);
 }
 
 /// "~/shop-cache (add-cache)"
@@ -88,7 +90,7 @@ void print_sessions(const Overview& overview, const Sessions& current) {
   }
   for (const SessionOverview& entry : current) {
     const std::optional<Plan>& plan = entry.plan;
-    table.push_back({entry.session.id, entry.session.agent, std::string(phase_in_words(entry.session)),
+    table.push_back({entry.session.id, entry.session.agent, std::string(stage_in_words(entry)),
                      plan ? plan->name() : "", plan ? status_text(*plan) : "",
                      plan ? progress_text(*plan) : ""});
     if (has_worktrees) {
@@ -102,12 +104,14 @@ void print_sessions(const Overview& overview, const Sessions& current) {
 /// By session, which names one plan from any folder.
 void print_wait(const SessionOverview& entry) {
   const std::string session = "--session " + shell_quoted(entry.session.id);
-  print_line(printable(fmt::format("  {} {}:", entry.session.id, awaited_in_words(entry.awaited))));
+  print_line(printable(fmt::format("  {} {}:", entry.session.id, awaited_in_words(entry.limits))));
   const auto print_command = [&](std::string_view verb) {
     print_line(coloured(printable(fmt::format("    planguard plans {} {}", verb, session)), Colour::cyan));
   };
-  if (entry.awaited == Awaited::plan) {
-    print_command("adopt NAME");
+  if (entry.limits.obstacle == Obstacle::borrowed && entry.plan) {
+    print_command("use " + shell_quoted(entry.plan->name()));
+  } else if (entry.awaited == Awaited::plan) {
+    print_command("use NAME");
   } else {
     print_command("show");
     print_command("approve");
@@ -129,7 +133,7 @@ void print_waits(const Sessions& current) {
     if (waiting <= k_most_waiting) {
       print_wait(entry);
     } else {
-      print_line(printable(fmt::format("  {} {}.", entry.session.id, awaited_in_words(entry.awaited))));
+      print_line(printable(fmt::format("  {} {}.", entry.session.id, awaited_in_words(entry.limits))));
     }
   }
 }

@@ -49,9 +49,36 @@ int run_get(const Arguments& arguments) {
   return k_exit_ok;
 }
 
+Json decisions_json(const std::vector<Decision>& decisions) {
+  Json listed = Json::array();
+  for (const Decision& decision : decisions) {
+    listed.push_back({{"kind", name_of(decision.kind)},
+                      {"by", text_or_null(decision.by)},
+                      {"via", text_or_null(decision.via)},
+                      {"time", iso_time(decision.time)},
+                      {"version", decision.version},
+                      {"note", text_or_null(decision.note)},
+                      {"session", text_or_null(decision.session)}});
+  }
+  return listed;
+}
+
+void print_decisions(const std::vector<Decision>& decisions) {
+  std::vector<std::vector<std::string>> rows{{"DECISION", "VERSION", "WHEN", "BY", "VIA", "NOTE"}};
+  for (const Decision& decision : decisions) {
+    rows.push_back({std::string(name_of(decision.kind)), std::to_string(decision.version),
+                    local_time(decision.time), decision.by, decision.via,
+                    decision.session.empty() ? decision.note : "for " + decision.session});
+  }
+  if (!decisions.empty()) {
+    print_line("");
+    print_table(rows, "", rows.front().size() - 1);
+  }
+}
+
 int run_history(const Arguments& arguments) {
   PlanChoice choice = choose_plan(arguments, k_access);
-  const auto [plan, revisions, problem] = plan_history(choice.store, choice.target);
+  const auto [plan, revisions, problem, decisions] = plan_history(choice.store, choice.target);
   note_problem(arguments, problem);
   Json listed = Json::array();
   std::vector<std::vector<std::string>> rows{{"VERSION", "RECORDED", "BYTES", "NOTE"}};
@@ -66,7 +93,12 @@ int run_history(const Arguments& arguments) {
         {std::to_string(revision.version), local_time(revision.time), std::to_string(revision.bytes),
          fmt::format("{}{}{}", approved ? "approved" : "", approved && !latest.empty() ? ", " : "", latest)});
   }
-  arguments.json() ? print_json({{"plan", plan_json(plan)}, {"revisions", listed}}) : print_table(rows);
+  if (arguments.json()) {
+    print_json({{"plan", plan_json(plan)}, {"revisions", listed}, {"decisions", decisions_json(decisions)}});
+  } else {
+    print_table(rows);
+    print_decisions(decisions);
+  }
   return k_exit_ok;
 }
 
@@ -130,7 +162,7 @@ Commands plan_reading_commands() {
   return {
       {"plans path", "Print the path of a plan's file", plan_parameters(), run_path},
       {"plans get", "Print a plan", plan_parameters({version}), run_get},
-      {"plans history", "List a plan's versions", plan_parameters(), run_history},
+      {"plans history", "List a plan's versions, and what people decided", plan_parameters(), run_history},
       {"plans diff", "Show what changed since the approval, or else in the last change",
        plan_parameters({{"--from", "N", "The older version"},
                         {"--to", "N", "The newer version; by default the current one"}}),

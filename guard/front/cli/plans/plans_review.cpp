@@ -42,7 +42,7 @@ int run_release(const Arguments& arguments) {
   return k_exit_ok;
 }
 
-int run_adopt(const Arguments& arguments) {
+int run_use(const Arguments& arguments) {
   const std::string session = *arguments.value("--session");
   Database store = open_store(StoreAccess::write);
   const PlanTarget target = plan_named(store, arguments, *arguments.value("NAME"), match_at_terminal());
@@ -58,6 +58,8 @@ int run_adopt(const Arguments& arguments) {
 }  // namespace
 
 Commands plan_review_commands() {
+  const std::vector<Parameter> use_parameters{plan_name_parameter(true),
+                                              {"--session", "ID", "The session that takes it on", true}};
   return {
       {"plans approve", "Approve a plan's present text; any edit but a tick voids the approval",
        plan_parameters(with_version_guard({{"NOTE", "", "A note for Build"}})), run_approve, true},
@@ -68,11 +70,9 @@ Commands plan_review_commands() {
        {{"--session", "ID", "The session; `planguard status` lists them", true}},
        run_release,
        true},
-      {"plans adopt",
-       "Let a session continue an existing plan; a shared plan becomes that session's",
-       {plan_name_parameter(true), {"--session", "ID", "The session that takes it on", true}},
-       run_adopt,
-       true},
+      {"plans use", "Let a session continue an existing plan; a shared plan becomes that session's",
+       use_parameters, run_use, true},
+      {"plans adopt", "Another name for `plans use`", use_parameters, run_use, true},
   };
 }
 

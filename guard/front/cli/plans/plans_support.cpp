@@ -28,18 +28,27 @@ PlanTarget plan_named(Database& store, const Arguments& arguments, const std::st
 PlanChoice choose_plan(const Arguments& arguments, StoreAccess access, NameMatch match) {
   const auto name = arguments.value("NAME");
   const auto session = arguments.value("--session");
-  if (name.has_value() == session.has_value()) {
+  const bool only_reads = access != StoreAccess::write;
+  if (name ? session.has_value() : !session && !only_reads) {
     throw Error(ErrorCode::invalid_argument,
                 "name the plan either by NAME or by --session ID. `planguard status` shows both");
   }
   Database store = open_store(access);
-  PlanTarget target = name ? plan_named(store, arguments, *name, match) : plan_of_session(store, *session);
+  match = only_reads ? std::max(match, NameMatch::whole_or_latest) : match;
+  PlanTarget target = name      ? plan_named(store, arguments, *name, match)
+                      : session ? plan_of_session(store, *session)
+                                : plan_at_hand(store, load_current_project());
+  if (!name && !session && !arguments.json()) {
+    print_note(printable("planguard: this is about the plan " + Plan{.path = target.path}.name()));
+  }
   return {std::move(store), std::move(target)};
 }
 
 Parameter plan_name_parameter(bool required) {
   return {.name = "NAME",
-          .help = "The plan's file name without .md; at a terminal, also a part of it, or latest",
+          .help =
+              "The plan's file name without .md; at a terminal, also a part of it, or latest. A command that "
+              "only reads needs none",
           .required = required,
           .names_plan = true};
 }

@@ -25,7 +25,7 @@ NameMatch match_at_terminal();
 /// Says so if the plan is another project's.
 PlanTarget plan_named(Database& store, const Arguments& arguments, const std::string& name, NameMatch match);
 
-/// By NAME or by --session: exactly one of them.
+/// By NAME or by --session. A command that only reads may leave out both.
 PlanChoice choose_plan(const Arguments& arguments, StoreAccess access, NameMatch match = match_at_terminal());
 
 Parameter plan_name_parameter(bool required);

@@ -1,5 +1,6 @@
 // What both versions share: the line to `planguard hook`, which makes every decision.
 import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { NOT_A_PERSON, agentIsConnected } from "./opencode-person.js";
@@ -36,6 +37,8 @@ export class Bridge {
   #started = new Set();
   /** @type {Map<string, string>} What the person was last told of each session. */
   #noticed = new Map();
+  /** @type {Promise<unknown>} The latest of the calls that must keep their order. */
+  #latest = Promise.resolve();
   #host;
   #show;
 
@@ -59,9 +62,12 @@ export class Bridge {
   async permit(identify, tool, input, canConfine) {
     let verdict;
     try {
-      const caller = await identify();
-      verdict = await this.#ask({ event: "tool", ...caller, tool, input, can_confine: canConfine });
-      this.#notice(caller, verdict.notice);
+      verdict = await this.#inOrder(async () => {
+        const caller = await identify();
+        const reply = await this.#ask({ event: "tool", ...caller, tool, input, can_confine: canConfine });
+        this.#notice(caller, reply.notice);
+        return reply;
+      });
     } catch (error) {
       if (LOOKING_TOOLS.includes(tool)) return undefined;
       throw error;
@@ -72,12 +78,14 @@ export class Bridge {
 
   /**
    * @param {Caller} caller
-   * @param {string} [prompt]
+   * @param {string} [prompt] The one that starts a turn, even if it is empty.
    * @returns {Promise<{context?: string, writable?: string[]}>}
    */
   async context(caller, prompt) {
     try {
-      const reply = await this.#ask({ event: "context", ...caller, prompt, start: !this.#started.has(caller.session.id) });
+      const turn = prompt === undefined ? undefined : randomUUID();
+      const start = !this.#started.has(caller.session.id);
+      const reply = await this.#ask({ event: "context", ...caller, prompt, turn, start });
       this.#started.add(caller.session.id);
       this.#notice(caller, reply.notice);
       return reply;
@@ -136,15 +144,27 @@ export class Bridge {
   }
 
   /**
-   * @param {Caller} caller
+   * @param {() => Promise<Caller>} identify
    * @param {string} tool
    * @param {unknown} input
    * @returns {Promise<string>}
    */
-  async call(caller, tool, input) {
-    const result = await this.#ask({ event: "call", ...caller, tool, input });
+  async call(identify, tool, input) {
+    const result = await this.#inOrder(async () => this.#ask({ event: "call", ...(await identify()), tool, input }));
     if (result.is_error !== false) throw new Error(result.content ?? result.reason);
     return result.content;
+  }
+
+  /**
+   * OpenCode runs a batch of tool calls side by side, and a model expects a plan to be written before it is marked ready.
+   * @template Result
+   * @param {() => Promise<Result>} work
+   * @returns {Promise<Result>}
+   */
+  #inOrder(work) {
+    const result = this.#latest.then(work);
+    this.#latest = result.catch(() => {});
+    return result;
   }
 
   /**

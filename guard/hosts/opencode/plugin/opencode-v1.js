@@ -66,7 +66,7 @@ export async function guardV1(host) {
     /** @type {(input: unknown, output: {message: MessageV1, parts: PartV1[]}) => Promise<void>} */
     async "chat.message"(_, { message, parts }) {
       sessions.begin(message);
-      const prompt = parts.find((part) => part.type === "text" && !part.synthetic)?.text;
+      const prompt = parts.find((part) => part.type === "text" && !part.synthetic)?.text ?? "";
       const caller = await sessions.caller(message.sessionID);
       await planguard.context(caller, prompt);
       // Whatever the answer: an unmarked fork would leave its origin's limits behind.
@@ -145,7 +145,7 @@ export async function guardV1(host) {
     tool: Object.fromEntries(
       tools.map(({ name, description }) => {
         /** @type {(values: unknown, call: CallV1) => Promise<string>} */
-        const execute = async (values, { sessionID }) => planguard.call(await sessions.caller(sessionID), name, values);
+        const execute = async (values, { sessionID }) => planguard.call(() => sessions.caller(sessionID), name, values);
         return [TOOL_PREFIX + name, { description, args: {}, execute }];
       }),
     ),

@@ -48,6 +48,15 @@ const SHELL_TAG = "\n#planguard-shell:";
 /** How long a command waits for its answer to be shown. In a busy session that comes later. */
 const SHOWING_MS = 1000;
 
+/**
+ * What the model reads of a message for the person: its first line, as data, and without the review page's secret address.
+ * @param {string} message
+ */
+function gistOf(message) {
+  const line = message.split("\n")[0].replace(/https?:\S+/g, "its address").replaceAll("<", "&lt;").slice(0, 300);
+  return `(planguard told the user this, which needs no answer from you: ${JSON.stringify(line)})`;
+}
+
 /** @param {ContextV2} host */
 export async function guardV2(host) {
   /**
@@ -57,7 +66,7 @@ export async function guardV2(host) {
    */
   async function show(sessionID, description) {
     await host.session.wait({ sessionID });
-    await host.session.synthetic({ sessionID, description, text: "(planguard showed the user a message.)", resume: false });
+    await host.session.synthetic({ sessionID, description, text: gistOf(description), resume: false });
   }
 
   const planguard = new Bridge("opencode", show);
@@ -140,7 +149,7 @@ export async function guardV2(host) {
   await host.tool.transform((registry) => {
     for (const { name, description, input_schema: input } of tools) {
       /** @type {(values: unknown, event: EventV2) => Promise<object>} */
-      const execute = async (values, event) => ({ content: await planguard.call(await callerOf(event), name, values) });
+      const execute = async (values, event) => ({ content: await planguard.call(() => callerOf(event), name, values) });
       registry.add({ name: TOOL_PREFIX + name, description, input, options: { codemode: false }, execute });
     }
   });

@@ -1,0 +1,95 @@
+#include "guard/app/sessions/gate_wording.hpp"
+
+#include "guard/hosts/registry/registry.hpp"
+#include "policy/base/escape.hpp"
+
+namespace planguard {
+namespace {
+
+std::string command_to_use_plan(const Session& session) {
+  return command_for(session, "use " + shell_quoted(Plan{.path = session.plan_path}.name()));
+}
+
+std::string obstacle_for_model(const Session& session, Obstacle obstacle, GateRules rules) {
+  const std::string approve = command_for(session, "approve");
+  const std::string next_step = rules.require == HandoffRequirement::approved
+                                    ? fmt::format(", which the user then approves with {}", approve)
+                                : rules.require == HandoffRequirement::ready ? " and marked ready"
+                                                                             : "";
+  switch (obstacle) {
+    case Obstacle::deleted:
+      return "Its plan file is gone: it was deleted or stashed, or lies on another branch. Ask the user to "
+             "bring "
+             "it back.";
+    case Obstacle::done:
+      return "Its plan is finished. More work needs a new plan, for which the user switches to Plan mode.";
+    case Obstacle::rejected:
+      return fmt::format("The user rejected its plan, so it needs a revised plan{}.", next_step);
+    case Obstacle::unready:
+      return fmt::format("Its plan must be marked ready, or approved by the user with {}.", approve);
+    case Obstacle::unapproved:
+      return fmt::format("Its plan awaits the user's approval, which they give with {}.", approve);
+    case Obstacle::borrowed:
+      return fmt::format("No person has given this session its plan yet, which the user does with {}.",
+                         command_to_use_plan(session));
+    default:
+      return fmt::format("No plan has been written yet, and building needs a plan saved in its file{}.",
+                         next_step);
+  }
+}
+
+std::string why_build_is_held(const Session& session, Obstacle obstacle, const Plan& plan) {
+  const std::string release = command_for(session, "release");
+  const std::string approve = command_for(session, "approve");
+  switch (obstacle) {
+    case Obstacle::deleted:
+      return fmt::format(", because the file of the plan {} is gone. Bring it back, or type {}", plan.name(),
+                         release);
+    case Obstacle::done:
+      return fmt::format(", because the plan {} is finished. Start another in Plan mode, or type {}",
+                         plan.name(), release);
+    case Obstacle::rejected:
+      return fmt::format(" while the plan {} is revised. To build it as it is, type {}", plan.name(),
+                         approve);
+    case Obstacle::unready:
+      return fmt::format(" until the plan {} is ready or approved. Type {}", plan.name(), approve);
+    case Obstacle::unapproved:
+      return fmt::format(" until the plan {} is approved. Type {}", plan.name(), approve);
+    case Obstacle::borrowed:
+      return fmt::format(" until you give it the plan. Type {}", command_to_use_plan(session));
+    default:
+      return fmt::format(" until it has a plan. To go on without one, type {}", release);
+  }
+}
+
+}  // namespace
+
+std::string command_for(const Session& session, std::string_view verb) {
+  const std::string_view command = host_or_neutral(session.host).person_command;
+  return command.empty() ? fmt::format("`planguard plans {} --session {}`", verb, shell_quoted(session.id))
+                         : fmt::format("`{} {}`", command, verb);
+}
+
+std::string awaited_by(const Session& session, const Limits& limits, GateRules rules) {
+  const std::string awaited = obstacle_for_model(session, limits.obstacle, rules);
+  return limits.held ? fmt::format("{} To go on without a plan, the user types {}.", awaited,
+                                   command_for(session, "release"))
+                     : awaited;
+}
+
+std::string notice_for(const Session& session, const Limits& limits, const Plan& plan, GateRules rules) {
+  if (limits.held) {
+    return printable(
+        fmt::format("planguard: Build is held{}.", why_build_is_held(session, limits.obstacle, plan)));
+  }
+  const bool needs_yes = rules.require == HandoffRequirement::approved && plan.is_open() &&
+                         !plan.is_rejected() && plan.status != PlanStatus::approved;
+  if (needs_yes && (limits.stage == Stage::planning || limits.stage == Stage::waiting)) {
+    return printable(fmt::format("planguard: the plan {} is {}. To approve it, type {}.", plan.name(),
+                                 plan.status == PlanStatus::ready ? "ready" : "written",
+                                 command_for(session, "approve")));
+  }
+  return "";
+}
+
+}  // namespace planguard

@@ -1,0 +1,166 @@
+#include "guard/app/sessions/plan_assignment.hpp"
+
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/memory/checkpoint_store.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
+#include "watch/os/terminal.hpp"
+#include "watch/plans/deciding.hpp"
+#include "watch/plans/plans_at_hand.hpp"
+#include "watch/plans/session_files.hpp"
+#include "watch/store/briefings.hpp"
+
+namespace planguard {
+namespace {
+
+std::string text_of_plan(Database& store, const std::string& path) {
+  const Plan plan = path.empty() ? Plan{} : record_plan(store, path).plan;
+  return plan.present ? current_text(store, plan) : "";
+}
+
+/// A host's own folder takes only letters, digits, "_" and "-" before the ".md". A pattern keeps its braces.
+std::string plain_plan_name(std::string_view name) {
+  std::string stem(name.substr(0, name.rfind(".md")));
+  std::ranges::replace_if(
+      stem,
+      [](unsigned char letter) {
+        return std::isalnum(letter) == 0 && letter != '_' && letter != '{' && letter != '}';
+      },
+      '-');
+  return stem + ".md";
+}
+
+bool has_written_plan(Database& store, const Session& session) {
+  return path_exists(session.plan_path) || find_plan(store, session.plan_path).value_or(Plan()).version > 0;
+}
+
+}  // namespace
+
+PlanAssignment::PlanAssignment(Database& store, Project& project, const Caller& caller)
+    : m_store(store), m_project(project), m_caller(caller) {
+  if (caller.host_plans_directory.empty()) {
+    return;
+  }
+  Policy& policy = project.policy;
+  const std::string chosen = real_path(caller.host_plans_directory);
+  m_in_hosts_folder = std::exchange(policy.plans_directory, chosen) != chosen;
+  policy.plan_filename = m_in_hosts_folder ? plain_plan_name(policy.plan_filename) : policy.plan_filename;
+}
+
+std::string PlanAssignment::hosts_plan() const {
+  const std::string named = normal_path(join_path(m_caller.cwd, m_caller.host_plan_file));
+  return join_path(real_path(parent_of(named)), file_name_of(named));
+}
+
+bool PlanAssignment::is_to_take_hosts_plan(const Session& session, const std::string& path) const {
+  const bool writes_it = session.planning && !m_caller.file_to_write.empty() &&
+                         is_one_of(m_caller.file_to_write, {m_caller.host_plan_file, path});
+  const bool may_change =
+      session.plan_source != PlanSource::fixed && (session.plan_source != PlanSource::agent || writes_it);
+  return may_change && path.ends_with(".md") && sessions_with_plan(m_store, path).empty();
+}
+
+/// A later plan is named after its own moment and prompt, and not the session's.
+PlanNaming PlanAssignment::naming() const {
+  const int64_t created = m_finished ? now_ms() : m_caller.created.value_or(now_ms());
+  const bool needs_date = contains(m_project.policy.plan_filename, "{date}");
+  return {m_caller.session, created, needs_date ? local_time(created).substr(0, 10) : "",
+          m_finished && !m_caller.prompt.empty() ? "" : m_caller.slug, m_caller.prompt};
+}
+
+void PlanAssignment::leave_finished(const Plan& plan) {
+  m_finished = plan;
+  if (!m_caller.host_plan_file.empty()) {
+    set_plan_aside(m_store, hosts_plan(), m_project.policy.plan_filename, naming());
+  }
+}
+
+void PlanAssignment::place(Session& session) const {
+  const std::string& directory = m_project.policy.plans_directory;
+  if (m_finished && find_plan(m_store, session.plan_path).value_or(Plan()).id == m_finished->id) {
+    session.change_plan();
+    session.take_plan("", PlanSource::policy, 0);
+  }
+  const bool names_another = !m_caller.host_plan_file.empty() && m_caller.host_plan_file != session.plan_path;
+  if (const std::string named = names_another ? hosts_plan() : "";
+      names_another && is_to_take_hosts_plan(session, named)) {
+    if (session.plan_source == PlanSource::agent) {
+      session.change_plan();
+      session.take_plan(named, PlanSource::host, 0);
+    }
+    session.plan_path = named;
+    session.plan_source = PlanSource::host;
+  } else if (!m_caller.host_plans_directory.empty() && !session.plan_path.empty() &&
+             !was_written(m_store, session.plan_path)) {
+    const std::string name(file_name_of(session.plan_path));
+    session.plan_path = join_path(directory, m_in_hosts_folder ? plain_plan_name(name) : name);
+    session.plan_source = m_in_hosts_folder ? PlanSource::fixed : PlanSource::policy;
+  } else {
+    session.plan_path = plan_path_under(m_store, session, directory);
+  }
+}
+
+void PlanAssignment::name_new_plan(Session& session) const {
+  const Policy& policy = m_project.policy;
+  session.plan_path = unused_plan_path(m_store, policy.plans_directory, policy.plan_filename, naming());
+  session.plan_source = m_in_hosts_folder ? PlanSource::fixed : PlanSource::policy;
+}
+
+void PlanAssignment::bring_text(const Session& session, const std::optional<Session>& stored,
+                                const std::optional<Session>& origin) const {
+  if (stored && !m_finished && session.plan_source == PlanSource::host &&
+      stored->plan_source != PlanSource::agent && stored->plan_path != session.plan_path) {
+    seed_plan(m_store, session.plan_path, text_of_plan(m_store, stored->plan_path));
+  }
+  // A fork that goes on to plan after finished work starts afresh, as its origin would.
+  if (origin && !origin->plan_path.empty() &&
+      !(session.planning && record_plan(m_store, origin->plan_path).plan.status == PlanStatus::done)) {
+    seed_plan(m_store, session.plan_path, text_of_plan(m_store, origin->plan_path));
+  }
+}
+
+std::string PlanAssignment::save_from_chat(Session& session) const {
+  if (session.planning || (m_caller.chat_plan.empty() && session.chat.unsaved == 0)) {
+    return "";
+  }
+  return save_chat_plan(m_store, session,
+                        m_caller.chat_plan.empty() ? find_briefing(m_store, session.chat.unsaved).value_or("")
+                                                   : m_caller.chat_plan);
+}
+
+void PlanAssignment::take_named_plan(Session& session) const {
+  std::optional<Plan> plan;
+  std::optional<Decision> use;
+  if (!m_caller.continued_plan.empty()) {
+    plan = record_plan(m_store, m_caller.continued_plan).plan;
+    use = {.kind = Decision::Kind::use, .by = user_name(), .via = m_caller.host};
+  } else if (!m_caller.prompt.empty() && !session.handoff && session.chat.unsaved == 0 &&
+             !has_written_plan(m_store, session)) {
+    plan = plan_named_in(m_store, m_project, m_caller.prompt, m_caller.cwd);
+  }
+  if (!plan || !plan->present) {
+    return;
+  }
+  if (!plan->session.empty()) {
+    carry_checkpoint(m_store, plan->session, session.id);
+  }
+  LockedPlan locked(m_store, plan->path, &m_project);
+  give_plan(locked, m_project, session.id, use);
+  locked.commit();
+  session = require_session(m_store, session.id);
+}
+
+void take_first_written_plan(Database& store, Session& session, const std::string& path) {
+  if (has_written_plan(store, session) || was_written(store, path)) {
+    return;
+  }
+  session = change_session(store, session.id, [&](Session& latest) {
+    if (sessions_with_plan(store, path).empty()) {
+      latest.take_plan(path, PlanSource::agent, 0);
+    }
+  });
+}
+
+}  // namespace planguard

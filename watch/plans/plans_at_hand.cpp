@@ -1,0 +1,162 @@
+#include "watch/plans/plans_at_hand.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
+#include "watch/plans/catalog.hpp"
+#include "watch/plans/folder_scan.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/store/repositories.hpp"
+#include "watch/store/whereabouts.hpp"
+
+namespace planguard {
+namespace {
+
+constexpr size_t k_plans_at_hand = 30;
+constexpr size_t k_prompt_searched = size_t{64} << 10;
+
+std::vector<std::string> files_in_plans_directory(const Project& project) {
+  return plan_files_in(project.policy.plans_directory, project.policy.plan_access == PlanAccess::directory);
+}
+
+/// A clone or a pull brings plans that nobody has recorded.
+std::vector<std::string> newest_files_in_worktree(const Project& project) {
+  std::vector<std::pair<std::string, std::string>> dated;
+  if (is_within(project.policy.plans_directory, project.top)) {
+    for (std::string& path : files_in_plans_directory(project)) {
+      dated.emplace_back(reachable_entry(path).value_or(DiskEntry()).modified, std::move(path));
+    }
+  }
+  std::ranges::sort(dated, std::greater());
+  std::vector<std::string> paths;
+  for (size_t at = 0; at < std::min(dated.size(), k_plans_at_hand); ++at) {
+    paths.push_back(std::move(dated[at].second));
+  }
+  return paths;
+}
+
+bool is_name_byte(char byte) {
+  return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '-' || byte == '_';
+}
+
+enum class Mention { none, word, name, path };
+
+/// `at` is where the plan's name stands in the prompt.
+Mention mention_at(std::string_view prompt, size_t at, std::string_view name, const std::string& path,
+                   const Project& project, const std::string& cwd) {
+  const bool is_file = prompt.substr(at + name.size()).starts_with(".md");
+  const size_t end = at + name.size() + (is_file ? 3 : 0);
+  const std::string_view after = prompt.substr(end);
+  if ((at > 0 && is_name_byte(prompt[at - 1])) || after.starts_with('/') ||
+      (!after.empty() && is_name_byte(after[0])) ||
+      (after.size() > 1 && after[0] == '.' && is_name_byte(after[1]))) {
+    return Mention::none;
+  }
+  const size_t start = at == 0 ? 0 : prompt.find_last_of(" \t\r\n\"'`(<[@=:,", at - 1) + 1;
+  const bool has_folder = at > 0 && prompt[at - 1] == '/';
+  if (!is_file && !has_folder) {
+    const bool is_word =
+        std::ranges::all_of(name, [](unsigned char byte) { return std::isalpha(byte) != 0; });
+    return is_word ? Mention::word : Mention::name;
+  }
+  const std::string typed = fmt::format("{}{}.md", has_folder ? prompt.substr(start, at - start) : "", name);
+  const std::string opened = normal_path(join_path(cwd, expand_home(typed, project.home)));
+  // "README.md" is the project's own, if it has one.
+  if (!is_surely_absent(opened)) {
+    return real_path(opened) == path ? Mention::path : Mention::none;
+  }
+  // The path may start at another folder, or be part of an address.
+  const bool fits =
+      path.ends_with(normal_path('/' + typed)) ||
+      (is_within(path, project.top) && typed.ends_with(fmt::format("/{}", path_below(path, project.top))));
+  return !fits ? Mention::none : has_folder ? Mention::path : Mention::name;
+}
+
+Mention mention_of(std::string_view prompt, const std::string& path, const Project& project,
+                   const std::string& cwd) {
+  constexpr int k_most_places = 50;
+  const std::string name = Plan{.path = path}.name();
+  Mention best = Mention::none;
+  size_t at = prompt.find(name);
+  for (int places = 0; at != std::string_view::npos && places < k_most_places; ++places) {
+    best = std::max(best, mention_at(prompt, at, name, path, project, cwd));
+    at = prompt.find(name, at + 1);
+  }
+  // Some hosts call every plan so.
+  return name == "plan" && best != Mention::path ? Mention::none : best;
+}
+
+}  // namespace
+
+std::vector<Plan> latest_plans(Database& store, const Project& project) {
+  PlanSurvey survey;
+  for (Plan& plan : latest_plans_of(store, project.root, k_plans_at_hand)) {
+    const std::string path = plan.path;
+    survey.candidates.emplace(path, std::move(plan));
+  }
+  for (const std::string& path : newest_files_in_worktree(project)) {
+    survey.candidates.try_emplace(path);
+  }
+  std::vector<Plan> plans;
+  for (Observation& found : record_survey(store, survey, nullptr)) {
+    if (found.plan.present) {
+      plans.push_back(std::move(found.plan));
+    }
+  }
+  std::ranges::stable_sort(plans, std::greater(), [&](const Plan& plan) {
+    const bool is_live = is_under_way(plan, project.policy);
+    return std::tuple(is_live && (plan.approved_version > 0 || plan.progress.done > 0), is_live,
+                      plan.updated);
+  });
+  return plans;
+}
+
+bool is_under_way(const Plan& plan, const Policy& policy) {
+  constexpr int64_t k_month_ms = int64_t{30} * 24 * 60 * 60 * 1000;
+  const int64_t last_news = std::max(plan.updated, plan.verdicts.empty() ? 0 : plan.verdicts.back().time);
+  if (!plan.is_open() || now_ms() - last_news > k_month_ms) {
+    return false;
+  }
+  return plan.progress.total > 0
+             ? plan.progress.done < plan.progress.total || plan.status != PlanStatus::draft
+             : !plan.verdicts.empty() || plan.status == PlanStatus::ready ||
+                   (policy.handoff_require == HandoffRequirement::approved && !plan.session.empty());
+}
+
+std::optional<Plan> plan_named_in(Database& store, const Project& project, std::string_view prompt,
+                                  const std::string& cwd) {
+  prompt = prompt.substr(0, k_prompt_searched);
+  std::set<std::string> paths;
+  std::ranges::move(plan_paths_of(store, find_repository(store, project.root), project.root),
+                    std::inserter(paths, paths.end()));
+  std::ranges::move(files_in_plans_directory(project), std::inserter(paths, paths.end()));
+
+  std::optional<Plan> named;
+  std::tuple<Mention, bool, bool> best;
+  size_t read = 0;
+  for (auto path = paths.begin(); path != paths.end() && read < k_plans_at_hand; ++path) {
+    const Mention mention = mention_of(prompt, *path, project, cwd);
+    if (mention == Mention::none) {
+      continue;
+    }
+    ++read;
+    Plan plan = record_plan(store, *path).plan;
+    const bool has_open_task = plan.progress.done < plan.progress.total;
+    // An ordinary word, such as "README", is a plan's name only if that plan plainly is work to do.
+    const bool is_work = has_open_task || !plan.verdicts.empty() ||
+                         (mention != Mention::word && (plan.progress.total == 0 || !plan.session.empty()));
+    const std::tuple rank(mention, is_within(*path, project.top), plan.status != PlanStatus::approved);
+    if (plan.is_open() && is_work && belongs_to(store, plan, project) && (!named || rank > best)) {
+      named = std::move(plan);
+      best = rank;
+    }
+  }
+  return named;
+}
+
+}  // namespace planguard
