@@ -1,5 +1,5 @@
 # Writes OUTPUT: the copyright notices of every library in the static binary, from Debian's packages.
-# Run as: cmake -D OUTPUT=FILE -D COMPILER=g++ -P notices.cmake
+# Run as: cmake -D OUTPUT=FILE -D COMPILER=g++ -D PAGE_LIBRARIES=build/page-libraries -P notices.cmake
 
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../cmake/dependencies.cmake dependencies)
 string(REGEX MATCHALL "[a-z0-9+-]+-dev" packages "${dependencies}")
@@ -28,6 +28,15 @@ foreach(package IN LISTS packages)
   string(REGEX MATCHALL "/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]" cited "${notice}")
   list(APPEND licences ${cited})
 endforeach()
+
+file(GLOB page_libraries ${PAGE_LIBRARIES}/*)
+foreach(library IN LISTS page_libraries)
+  get_filename_component(name ${library} NAME)
+  file(READ ${library}/VERSION version)
+  file(READ ${library}/package/LICENSE notice)
+  string(APPEND text "\n======== ${name} ${version}, from npm, for the review page ========\n\n${notice}")
+endforeach()
+string(APPEND text "\nMermaid's bundle has the notices of its own libraries at its end. The review server gives it out as /mermaid.js.\n")
 
 # The notices cite these by a path that other systems lack.
 list(REMOVE_DUPLICATES licences)

@@ -55,7 +55,7 @@ async function race(what, [small, large], ask) {
   report(what, high, low, 10);
 }
 
-/** The bytes of the page and of all that it loads. */
+/** The bytes of the page and of all that it loads for a plan with no diagram. */
 async function pageSize(url) {
   const names = new Set([""]);
   let size = 0;
@@ -64,7 +64,7 @@ async function pageSize(url) {
     if (!response.ok) throw new Error(`the page lacks ${name}`);
     const text = await response.text();
     size += Buffer.byteLength(text);
-    for (const [, more] of text.matchAll(/(?:href="|src="|from "\.\/)([\w-]+\.(?:js|css|svg))"/g)) names.add(more);
+    for (const [, more] of text.matchAll(/(?:href="|src="|from ?"\.?\/)([\w-]+\.(?:js|css|svg))"/g)) names.add(more);
   }
   return size;
 }

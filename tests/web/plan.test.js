@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { PLAN, assertAccessible, commentOn, confirm, follow, json, openPlan, press, revise, sees, select, stateOf } from "./support.js";
-
-const commentsOf = async (scratch) => (await json(scratch, "plans", "comments", "limits")).comments;
+import { EVERYTHING, PLAN, assertAccessible, commentOn, commentsOf, confirm, follow, marked, openPlan, press, revise, sees, select, stateOf } from "./support.js";
 
 test("a plan is shown with its tables, boxes, code and contents", async (t) => {
   const { page } = await openPlan(t, PLAN.replace("[ ] Add", "[x] 1. Add").replace("[ ] Call", "[~] Call"));
@@ -32,7 +30,7 @@ test("selected text gets a comment, which follows it and is marked when it is go
     ["refuse every request", 17],
     [null, null],
   ]);
-  assert.deepEqual(await page.evaluate("[...CSS.highlights.get('noted')].map(String)"), ["each API key a token bucket", "refuse every request"]);
+  assert.deepEqual(await marked(page, "noted"), ["each API key a token bucket", "refuse every request"]);
 
   await revise(scratch, PLAN.replace("One client", "Why now.\n\nOne client").replace("refuse every request", "fail open"));
   await sees(page.locator('[data-note="1"]'), "Line 5");
@@ -63,12 +61,13 @@ test("an approval binds to the version that was on the screen", async (t) => {
   await page.getByRole("dialog").getByRole("textbox").fill("Keep it small.");
   await revise(scratch, `${PLAN}\nAlso drop the users table.\n`);
   await sees(page, "drop the users table");
-  await press(page.getByRole("dialog"), "Approve");
   await sees(page.getByRole("dialog").getByRole("alert"), /version 2/);
+  assert.ok(await page.getByRole("button", { name: "Approve", exact: true }).isDisabled());
   assert.equal((await stateOf(scratch)).status, "draft");
 
   await press(page.getByRole("dialog"), "Cancel");
-  await page.getByRole("link", { name: /^Version 1/ }).click();
+  await follow(page, "History");
+  await follow(page, "Version 1");
   await sees(page, "This is version 1 of 2");
   assert.ok(await page.getByRole("button", { name: "Approve version 1" }).isDisabled());
   await follow(page, "Go to the latest");
@@ -150,7 +149,7 @@ test("the keyboard alone comments and approves", async (t) => {
   await page.getByRole("button", { name: "Approve version 1" }).press("Enter");
   await page.getByRole("dialog").waitFor();
   await page.keyboard.type("Go.");
-  await page.keyboard.press("Control+Enter");
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await sees(page, "Approved.");
   assert.equal((await stateOf(scratch)).status, "approved");
   assert.deepEqual((await commentsOf(scratch)).map(({ quote }) => quote), ["Limits"]);
@@ -172,26 +171,29 @@ test("HTML, scripts, script links and images in a plan or a comment stay text", 
 test("when the server has ended, the page says what to do", async (t) => {
   const { page, server } = await openPlan(t);
   server.kill();
-  await sees(page.getByRole("alert"), "Run `planguard review` again");
+  await sees(page.getByRole("alert"), /Run `planguard review --port \d+`/);
 });
 
 for (const [name, options] of Object.entries({ light: {}, dark: { colorScheme: "dark" }, phone: { viewport: { width: 360, height: 740 } } })) {
   test(`every view passes axe and fits the width: ${name}`, async (t) => {
-    const { scratch, page } = await openPlan(t, PLAN, options);
+    const { scratch, page } = await openPlan(t, PLAN + EVERYTHING, options);
     const check = async () => {
       await assertAccessible(page);
       assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
     };
     await commentOn(page, "search cluster", "Which one?");
-    await revise(scratch, PLAN.replace("a week", "a month"));
+    await page.keyboard.press("Escape");
+    await revise(scratch, PLAN.replace("a week", "a month") + EVERYTHING);
     await sees(page, "See what changed");
+    await page.getByLabel("Comment on the whole plan").fill("Not sent.");
     await check();
-    for (const [tab, sign] of [["Changes", "month"], ["Build", "Denials"], ["Edit", "Discard my edits"]]) {
+    for (const [tab, sign] of [["Changes", "month"], ["Build", "Denials"], ["Edit", "Discard my edits"], ["History", "Version 1"]]) {
       await follow(page, tab);
-      await sees(page.locator(".sheet > div"), sign);
+      await sees(page.locator(".sheet"), sign);
       await check();
     }
     await press(page, "Request changes");
+    await sees(page.getByRole("dialog"), "Not sent.");
     await check();
     await page.keyboard.press("Escape");
     await follow(page, "Plans");

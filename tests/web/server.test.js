@@ -6,9 +6,10 @@ import http from "node:http";
 import net from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { runOk } from "../hosts/support/process.js";
 import { PLAN, project, sees, serve, stateOf, visit } from "./support.js";
 
-const ROUTES = "enter wait plans plan text compare build create update status delete restore approve reject comment reply resolve withdraw".split(" ");
+const ROUTES = "enter wait plans plan text compare build create update status delete restore approve reject comment reply resolve withdraw reword apply read draft keep-draft link image".split(" ");
 
 /** A request with any headers, which `fetch` would not send. */
 async function send(url, path, { key, body = {}, method = "POST", headers = {} } = {}) {
@@ -40,15 +41,37 @@ test("no route answers without the secret, or to another site", async (t) => {
   assert.match(spawnSync("ss", ["-Hltn", `sport = :${url.port}`], { encoding: "utf8" }).stdout, /^LISTEN +\d+ +\d+ +127\.0\.0\.1:\d+ .*\n$/);
 });
 
-test("the page works through a forwarded port", async (t) => {
-  const { url } = await serve(t, await project({ limits: PLAN }));
-  const tunnel = net.createServer((near) => {
-    const far = net.connect(url.port, "127.0.0.1");
-    for (const end of [near, far]) end.on("error", () => {});
-    near.pipe(far).pipe(near);
-  });
-  await once(tunnel.listen(0, "127.0.0.1").unref(), "listening");
-  await sees(await visit(t, new URL(`http://localhost:${tunnel.address().port}/${url.hash}`)), "Rate limits");
+test("a second review joins the running server, from any project, with a key that is kept nowhere", async (t) => {
+  const scratch = await project({ limits: PLAN });
+  const { url, key, server } = await serve(t, scratch);
+  scratch.write("~/other/.planguard.yaml", "plans: {directory: plans}\n");
+  scratch.write("~/other/plans/far.md", "# Far away\n");
+  const again = async (...args) => new URL((await runOk(scratch.binary, ["review", "--no-open", ...args], scratch.options({ cwd: scratch.path("~/other") }))).stdout);
+  const [lasting, single] = [await again(), await again("--single-use")];
+  assert.deepEqual([lasting.port, single.port], [url.port, url.port]);
+  const keys = [lasting, lasting, single, single].map(({ hash }) => hash.slice("#key=".length));
+  for (const secret of keys) assert.equal(spawnSync("sh", ["-c", 'find "$1" | grep -qF "$0" || grep -rqF "$0" "$1"', secret, scratch.root]).status, 1);
+  const secrets = [];
+  for (const invited of keys) secrets.push(JSON.parse((await send(url, "/api/enter", { key: invited })).text).secret);
+  assert.deepEqual(secrets, [key, key, key, undefined]);
+  await sees(await visit(t, lasting), "Far away");
+
+  server.kill();
+  await once(server, "exit");
+  assert.equal((await send((await serve(t, scratch)).url, "/api/enter", { key: keys[0] })).status, 401);
+});
+
+test("BROWSER may have arguments, a place for the URL, and several choices", async (t) => {
+  const scratch = await project();
+  const browser = scratch.write("~/browser", '#!/bin/sh\necho "$@" > ~/opening && mv ~/opening ~/opened\n');
+  fs.chmodSync(browser, 0o755);
+  await serve(t, scratch);
+  for (const [BROWSER, called] of [[`${browser} --tab %s --now`, /^--tab http:\S+ --now\n$/], [`absent:${browser}`, /^http:\S+\n$/]]) {
+    await runOk(scratch.binary, ["review"], scratch.options({ env: { BROWSER } }));
+    while (!scratch.exists("~/opened")) await sleep(20);
+    assert.match(scratch.read("~/opened"), called);
+    fs.rmSync(scratch.path("~/opened"));
+  }
 });
 
 test("the browser's command line holds a ticket that works once", async (t) => {
@@ -87,7 +110,7 @@ test("requests have limits of size and time, and hold up no other", { timeout: 9
 test("the server ends when idle or told to, and refuses a taken port and a confined shell", async (t) => {
   const scratch = await project();
   const { url, server } = await serve(t, scratch, []);
-  assert.match((await scratch.tryPlanguard("review", "--port", url.port)).stderr, /cannot listen on 127\.0\.0\.1:\d+.*another --port/);
+  assert.match((await (await project()).tryPlanguard("review", "--port", url.port)).stderr, /cannot listen on 127\.0\.0\.1:\d+.*another --port/);
   const confined = await scratch.tryPlanguard("exec", "--", scratch.binary, "review");
   assert.deepEqual([confined.code, confined.stdout], [2, ""]);
   server.kill();

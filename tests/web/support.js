@@ -3,12 +3,15 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
+import net from "node:net";
 import readline from "node:readline";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
 import { Scratch, pinned } from "../hosts/support/scratch.js";
 
 export const PLAN = fs.readFileSync(new URL("../fixtures/plans/rate-limits.md", import.meta.url), "utf8");
+/** Each kind of Markdown that GitHub adds, but a diagram. */
+export const EVERYTHING = fs.readFileSync(new URL("everything.md", import.meta.url), "utf8");
 const AXE = fs.readFileSync(pinned("axe-core/axe.min.js"), "utf8");
 
 let browser;
@@ -37,20 +40,39 @@ export async function serve(t, scratch, args = ["--no-open"], env = {}) {
   return { server, url, key: new URLSearchParams(url.hash.slice(1)).get("key") };
 }
 
-/** The test fails if the page throws, or asks anything of another origin. */
+/** The test fails if a tab throws, or asks anything of another machine. */
 export async function visit(t, url, options = {}) {
   const context = await (await (browser ??= launchBrowser())).newContext({ viewport: { width: 1440, height: 900 }, ...options });
-  const page = await context.newPage();
-  page.setDefaultTimeout(20_000);
+  context.setDefaultTimeout(20_000);
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("request", (request) => new URL(request.url()).origin === url.origin || faults.push(request.url()));
+  context.on("weberror", (fault) => faults.push(fault.error().stack));
+  context.on("request", (request) => ["", url.hostname].includes(new URL(request.url()).hostname) || faults.push(request.url()));
+  context.on("dialog", (question) => question.accept());
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
   });
+  const page = await context.newPage();
   await page.goto(url.href);
   return page;
+}
+
+/** A second tab of the same browser, at the same address. */
+export async function anotherTab(page) {
+  const tab = await page.context().newPage();
+  await tab.goto(page.url());
+  return tab;
+}
+
+/** The URL through another port, as `ssh -L` would give it. */
+export async function forwarded(url) {
+  const tunnel = net.createServer((near) => {
+    const far = net.connect(url.port, "127.0.0.1");
+    for (const end of [near, far]) end.on("error", () => {});
+    near.pipe(far).pipe(near);
+  });
+  await once(tunnel.listen(0, "127.0.0.1").unref(), "listening");
+  return new URL(`http://localhost:${tunnel.address().port}/${url.hash}`);
 }
 
 /** The page of one new plan, named "limits". */
@@ -59,7 +81,7 @@ export async function openPlan(t, text = PLAN, options = {}) {
   const { url, server } = await serve(t, scratch, ["limits", "--no-open"]);
   const page = await visit(t, url, options);
   await page.getByRole("button", { name: "Approve version 1" }).waitFor();
-  return { scratch, page, server };
+  return { scratch, page, server, url };
 }
 
 export const press = (place, name) => place.getByRole("button", { name, exact: true }).click();
@@ -67,6 +89,9 @@ export const follow = (page, name) => page.getByRole("link", { name, exact: true
 export const sees = (place, text) => place.getByText(text).first().waitFor();
 export const json = async (scratch, ...args) => JSON.parse(await scratch.planguard(...args, "--json"));
 export const stateOf = async (scratch, name = "limits") => (await json(scratch, "plans", "get", name)).plan;
+export const commentsOf = async (scratch, name = "limits") => (await json(scratch, "plans", "comments", name)).comments;
+/** The words that have one kind of highlight. */
+export const marked = (page, kind) => page.evaluate(`[...CSS.highlights.get("${kind}")].map(String)`);
 export const revise = (scratch, text) => scratch.planguard("plans", "update", "limits", "--force", "--file", scratch.write("~/draft.md", text));
 
 /** Answers the dialog that the button `opener` opens. */
@@ -78,24 +103,31 @@ export async function confirm(page, opener, answer, note) {
   await dialog.waitFor({ state: "detached" });
 }
 
-/** Drags the mouse from the start of `first` to the end of `last`. */
-export async function select(page, first, last = first) {
-  await page.locator("article").getByText(first).first().scrollIntoViewIfNeeded();
-  const [from, to] = await page.locator("article").evaluate((article, ends) => ends.map((words, isLast) => {
-    const walk = article.ownerDocument.createTreeWalker(article, 4);
-    while (walk.nextNode() && !walk.currentNode.data.includes(words));
-    const at = walk.currentNode.data.indexOf(words) + (isLast ? words.length - 1 : 0);
-    const range = article.ownerDocument.createRange();
-    range.setStart(walk.currentNode, at);
-    range.setEnd(walk.currentNode, at + 1);
-    const box = range.getBoundingClientRect();
-    return [isLast ? box.right - 1 : box.left + 1, box.top + box.height / 2];
-  }), [first, last]);
+/** Drags the mouse from the start of `first` to the end of `last`, after skipping `skipped` occurrences of `first`. */
+export async function select(page, first, last = first, skipped = 0) {
+  const [from, to] = await page.locator("article").evaluate((article, [head, tail, skips]) => {
+    const text = article.textContent;
+    let start = text.indexOf(head);
+    while (skips-- > 0) start = text.indexOf(head, start + 1);
+    if (start < 0) throw new Error(`the plan does not show ${head}`);
+    const ranges = [start, text.indexOf(tail, start) + tail.length - 1].map((at) => {
+      const walk = article.ownerDocument.createTreeWalker(article, 4);
+      while (walk.nextNode() && at >= walk.currentNode.length) at -= walk.currentNode.length;
+      const range = article.ownerDocument.createRange();
+      range.setStart(walk.currentNode, at);
+      range.setEnd(walk.currentNode, at + 1);
+      return range;
+    });
+    ranges[0].startContainer.parentElement.scrollIntoView({ block: "center" });
+    // A drag that starts in a selection would move it.
+    globalThis.getSelection().removeAllRanges();
+    return ranges.map((range) => range.getBoundingClientRect()).map((box, isLast) => [isLast ? box.right - 1 : box.left + 1, box.top + box.height / 2]);
+  }, [first, last, skipped]);
   await page.mouse.move(...from);
   await page.mouse.down();
   await page.mouse.move(...to, { steps: 3 });
   await page.mouse.up();
-  await page.getByLabel("Comment on this passage").waitFor();
+  await page.locator(".active").getByLabel("Comment on this passage").waitFor();
 }
 
 export async function commentOn(page, words, text) {

@@ -1,7 +1,7 @@
 // A yes is for the text that the person has read, and is never given by accident.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PLAN, commentOn, follow, json, openPlan, press, project, revise, sees, select, serve, stateOf, visit } from "./support.js";
+import { PLAN, commentOn, commentsOf, confirm, follow, json, openPlan, press, project, revise, sees, select, serve, stateOf, visit } from "./support.js";
 
 const SLIPS = {
   async "the file changes under the selection"({ scratch, page }) {
@@ -14,6 +14,11 @@ const SLIPS = {
     await press(page.locator(".note"), "Reply");
     await scratch.planguard("plans", "resolve", "limits", "1");
     await sees(page, /resolved/);
+  },
+  async "a comment's quote is clicked"({ page }) {
+    await commentOn(page, "search cluster", "Which one?");
+    await page.locator(".note blockquote").click();
+    await page.locator(".note.active").waitFor();
   },
   async "the quote is clicked"({ page }) {
     await select(page, "search cluster");
@@ -74,4 +79,53 @@ test("Back closes the dialog of the plan that is left", async (t) => {
   await page.goBack();
   await sees(page.locator("article"), "First");
   assert.equal(await page.getByRole("dialog").count(), 0);
+});
+
+test("no key confirms a verdict, and ticks are no difference", async (t) => {
+  const { scratch, page } = await openPlan(t);
+  await revise(scratch, PLAN.replace("[ ]", "[x]"));
+  await press(page, "Approve version 2");
+  const dialog = page.getByRole("dialog");
+  await sees(dialog, "limits · project · branch main");
+  await page.keyboard.type("Bad idea");
+  for (const key of ["Control+Enter", "Enter"]) await page.keyboard.press(key);
+  await dialog.getByRole("button", { name: "Approve" }).click({ trial: true });
+  assert.equal(await page.locator(".diff, .unread").count(), 0);
+  assert.equal((await stateOf(scratch)).status, "draft");
+});
+
+test("a verdict asks about typing that has not been sent", async (t) => {
+  const { scratch, page } = await openPlan(t);
+  const dialog = page.getByRole("dialog");
+  await select(page, "search cluster");
+  await page.keyboard.type("Which one?");
+  await press(page, "Request changes");
+  await sees(dialog, "Which one?");
+  assert.ok(await dialog.getByRole("button", { name: "Request changes" }).isDisabled());
+  await press(dialog, "Send it");
+  await sees(dialog, "1 comment is open");
+  await press(dialog, "Request changes");
+  await dialog.waitFor({ state: "detached" });
+  assert.deepEqual((await commentsOf(scratch)).map(({ text }) => text), ["Which one?"]);
+
+  await follow(page, "Edit");
+  await page.getByLabel("The plan's text").fill("# My own\n");
+  await press(page, "Approve version 1");
+  await sees(dialog, "An edit of the plan");
+  assert.ok(await dialog.getByRole("button", { name: "Approve" }).isDisabled());
+  await dialog.getByLabel("Go on without it").check();
+  await press(dialog, "Approve");
+  await sees(page, "Approved.");
+  assert.equal(await page.getByLabel("The plan's text").inputValue(), "# My own\n");
+});
+
+test("a warning comes before an approval is dropped, or a finished plan is opened again", async (t) => {
+  const { page } = await openPlan(t);
+  await confirm(page, "Approve version 1", "Approve");
+  await press(page, "Set state");
+  await sees(page.getByRole("dialog"), "ends its approval");
+  await press(page, "Set");
+  await page.locator(".bar .badge.done").waitFor();
+  await press(page, "Approve version 1");
+  await sees(page.getByRole("dialog"), "This plan is done");
 });

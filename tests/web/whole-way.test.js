@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { DOCS_POLICY, inTurn, openGuarded, write } from "../hosts/command-hosts.js";
-import { PLAN, commentOn, confirm, follow, sees, serve, visit } from "./support.js";
+import { PLAN, commentOn, confirm, follow, forwarded, sees, serve, visit } from "./support.js";
 
-test("a plan is written, rejected, revised, approved and built", async (t) => {
+test("a plan is written, rejected, revised, approved and built, through a forwarded port", async (t) => {
   const { scratch, host } = await openGuarded(t, "claude", { policy: `${DOCS_POLICY}handoff: {require: approved, gate: planned}\n` });
-  const page = await visit(t, (await serve(t, scratch)).url);
+  const page = await visit(t, await forwarded((await serve(t, scratch)).url));
   const revised = PLAN.replace("refuse every request", "let requests through");
   const bucket = scratch.path("src/limits/bucket.ts");
   let plan;

@@ -5,7 +5,6 @@
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "watch/os/clock.hpp"
-#include "watch/plans/anchors.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/writing.hpp"
 
@@ -42,7 +41,7 @@ Anchor anchor_for(Database& store, const Plan& plan, const NewComment& comment, 
   const std::string_view quote =
       comment.quote.empty() ? line_to_quote(text, plan, comment.line) : comment.quote;
   check_note_size(quote, "quoted passage");
-  auto anchor = AnchorText(text).anchor(quote, comment.line);
+  auto anchor = AnchorText(text).anchor(quote, comment.line, comment.column);
   if (!anchor) {
     throw Error(
         ErrorCode::invalid_argument,
@@ -54,6 +53,9 @@ Anchor anchor_for(Database& store, const Plan& plan, const NewComment& comment, 
 
 std::vector<PlacedComment> place_comments(Database& store, const Plan& plan, std::vector<Comment> comments) {
   std::optional<AnchorText> text;
+  // Comments come in the order of their versions, nearly, so one earlier text at a time will do.
+  std::optional<AnchorText> earlier;
+  int64_t earlier_version = 0;
   std::vector<PlacedComment> placed;
   placed.reserve(comments.size());
   for (Comment& stored : comments) {
@@ -64,12 +66,28 @@ std::vector<PlacedComment> place_comments(Database& store, const Plan& plan, std
     if (!text) {
       text.emplace(decode_text(plan.present ? current_text(store, plan) : ""));
     }
-    const PassagePlace place = text->find(comment.anchor).value_or(PassagePlace{});
-    comment.line = place.line;
-    comment.last_line = place.last_line;
-    comment.outdated = place.line == 0;
+    const auto place = text->find(comment.anchor, [&]() -> const AnchorText& {
+      if (std::exchange(earlier_version, comment.version) != comment.version || !earlier) {
+        earlier.emplace(decode_text(find_revision(store, plan, comment.version).value_or("")));
+      }
+      return *earlier;
+    });
+    static_cast<PassagePlace&>(comment) = place.value_or(PassagePlace{});
+    comment.outdated = !place;
   }
   return placed;
+}
+
+void check_comment_words(const std::string& text, const std::optional<std::string>& suggestion,
+                         bool has_passage) {
+  if (trim(text).empty() && !suggestion) {
+    throw Error(ErrorCode::invalid_argument, "the comment is empty. Say what should change");
+  }
+  if (suggestion && !has_passage) {
+    throw Error(ErrorCode::invalid_argument, "a suggestion replaces a passage. Name the passage or its line");
+  }
+  check_note_size(text, "comment");
+  check_note_size(suggestion.value_or(""), "suggestion");
 }
 
 Comment require_comment(Database& store, const Plan& plan, int64_t id) {
@@ -85,14 +103,7 @@ Comment require_comment(Database& store, const Plan& plan, int64_t id) {
 }  // namespace
 
 PlacedComment add_comment(Database& store, const Plan& plan, const NewComment& comment) {
-  if (trim(comment.text).empty() && !comment.suggestion) {
-    throw Error(ErrorCode::invalid_argument, "the comment is empty. Say what should change");
-  }
-  if (comment.suggestion && comment.quote.empty() && comment.line == 0) {
-    throw Error(ErrorCode::invalid_argument, "a suggestion replaces a passage. Name the passage or its line");
-  }
-  check_note_size(comment.text, "comment");
-  check_note_size(comment.suggestion.value_or(""), "suggestion");
+  check_comment_words(comment.text, comment.suggestion, !comment.quote.empty() || comment.line != 0);
   const int64_t version = comment.version == 0 ? plan.version : comment.version;
   Comment stored{.text = comment.text,
                  .suggestion = comment.suggestion,
@@ -129,12 +140,26 @@ PlacedComment change_comment(Database& store, const Plan& plan, int64_t id, cons
   }
   if (replies) {
     comment.replies.push_back({change.reply, change.by_person, now_ms()});
+    comment.received = !change.by_person;
   }
   comment.resolved = change.resolved.value_or(comment.resolved);
   save_comment(store, plan.id, comment);
   append_plan_event(store, "plan.comment", plan);
   transaction.commit();
   return std::move(place_comments(store, plan, {comment}).front());
+}
+
+void reword_comment(Database& store, const Plan& plan, int64_t id, const std::string& text,
+                    const std::optional<std::string>& suggestion) {
+  Transaction transaction(store);
+  Comment comment = require_comment(store, plan, id);
+  check_comment_words(text, suggestion, !comment.anchor.quote.empty());
+  comment.received = comment.received && comment.text == text && comment.suggestion == suggestion;
+  comment.text = text;
+  comment.suggestion = suggestion;
+  save_comment(store, plan.id, comment);
+  append_plan_event(store, "plan.comment", plan);
+  transaction.commit();
 }
 
 void delete_comment(Database& store, const Plan& plan, int64_t id) {

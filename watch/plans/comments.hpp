@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "watch/plans/anchors.hpp"
 #include "watch/store/comments.hpp"
 #include "watch/store/projects.hpp"
 
@@ -23,12 +24,12 @@ struct NewComment {
   /// The version that the person read, or 0 for the present one.
   int64_t version = 0;
   std::optional<std::string> suggestion;
+  /// In characters from 1, for a `quote` that its line has more than once.
+  int64_t column = 0;
 };
 
-struct PlacedComment : Comment {
-  /// Where its passage is in the present text. 0 for the whole plan, and if it is outdated.
-  int64_t line = 0;
-  int64_t last_line = 0;
+/// Its place is that of its passage in the present text: all 0 for the whole plan, and if it is outdated.
+struct PlacedComment : Comment, PassagePlace {
   /// Its passage is gone.
   bool outdated = false;
 };
@@ -48,6 +49,9 @@ struct CommentChange {
 
 /// Throws `not_found` for an id that the plan does not have.
 PlacedComment change_comment(Database& store, const Plan& plan, int64_t id, const CommentChange& change);
+/// The agent then has yet to receive it.
+void reword_comment(Database& store, const Plan& plan, int64_t id, const std::string& text,
+                    const std::optional<std::string>& suggestion);
 void delete_comment(Database& store, const Plan& plan, int64_t id);
 
 }  // namespace planguard

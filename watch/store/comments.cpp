@@ -18,7 +18,9 @@ std::string comment_column(const Comment& comment) {
                     {"after", comment.anchor.after},
                     {"line", comment.anchor.line},
                     {"least_fit", comment.anchor.least_fit},
+                    {"column", comment.anchor.column},
                     {"time", comment.time},
+                    {"received", comment.received},
                     {"replies", replies}});
 }
 
@@ -30,9 +32,10 @@ Comment comment_in(const Rows& row) {
       .suggestion = body["suggestion"].is_string() ? std::optional(body["suggestion"].text()) : std::nullopt,
       .version = body["version"].integer(),
       .anchor = {body["quote"].text(), body["before"].text(), body["after"].text(), body["line"].integer(),
-                 body["least_fit"].integer()},
+                 body["least_fit"].integer(), body["column"].integer()},
       .time = body["time"].integer(),
-      .resolved = row.integer(1) == 0};
+      .resolved = row.integer(1) == 0,
+      .received = body["received"] == Json(true)};
   for (const Json& reply : body["replies"]) {
     comment.replies.push_back(
         {reply["text"].text(), reply["by_person"] == Json(true), reply["time"].integer()});

@@ -21,6 +21,8 @@ struct Anchor {
   /// How many bytes of the surroundings must match, so that a passage like it is not taken for it once it is
   /// gone.
   int64_t least_fit = 0;
+  /// In characters, from 1. 0 in a comment that release 1.1 made.
+  int64_t column = 0;
 };
 
 struct CommentReply {
@@ -41,6 +43,8 @@ struct Comment {
   int64_t time = 0;
   bool resolved = false;
   std::vector<CommentReply> replies;
+  /// An agent has been given all that the person has said in it.
+  bool received = false;
 };
 
 /// Sets the `id` of a new comment. Call it under the write lock.

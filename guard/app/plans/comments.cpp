@@ -38,6 +38,12 @@ PlacedComment answer_comment(Database& store, const Actor& actor, const PlanTarg
                         {.reply = answer.reply, .by_person = actor.is_person(), .resolved = answer.resolved});
 }
 
+void reword_own_comment(Database& store, const Actor& actor, const PlanTarget& target, int64_t id,
+                        const std::string& text, const std::optional<std::string>& suggestion) {
+  require_person(actor, "change a comment");
+  reword_comment(store, present_plan(store, target), id, text, suggestion);
+}
+
 void remove_comment(Database& store, const Actor& actor, const PlanTarget& target, int64_t id) {
   require_person(actor, "delete a comment");
   delete_comment(store, present_plan(store, target), id);

@@ -33,6 +33,10 @@ struct CommentAnswer {
 PlacedComment answer_comment(Database& store, const Actor& actor, const PlanTarget& target, int64_t id,
                              const CommentAnswer& answer);
 
+/// Only a person may.
+void reword_own_comment(Database& store, const Actor& actor, const PlanTarget& target, int64_t id,
+                        const std::string& text, const std::optional<std::string>& suggestion);
+
 /// With its replies. Only a person may.
 void remove_comment(Database& store, const Actor& actor, const PlanTarget& target, int64_t id);
 

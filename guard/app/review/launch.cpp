@@ -6,6 +6,24 @@
 #include "watch/os/environment.hpp"
 
 namespace planguard {
+namespace {
+
+std::vector<std::string> browser_command(const std::string& choice, const std::string& url) {
+  std::vector<std::string> words;
+  // A program's path may have spaces.
+  for (const std::string_view word :
+       is_regular_file(choice) ? std::vector<std::string_view>{choice} : split(choice, ' ')) {
+    if (!word.empty()) {
+      words.push_back(is_one_of(word, {"'%s'", "\"%s\""}) ? url : replace_all(word, "%s", url));
+    }
+  }
+  if (!contains(choice, "%s")) {
+    words.push_back(url);
+  }
+  return words;
+}
+
+}  // namespace
 
 std::string start_review(const std::string& root, const std::string& plan_path) {
   constexpr std::chrono::seconds k_idle_limit = std::chrono::minutes(30);
@@ -27,9 +45,20 @@ std::string start_review(const std::string& root, const std::string& plan_path) 
 void open_in_browser(const std::string& url) {
   // Without a display, xdg-open would start a text browser that nobody sees, and it would spend the ticket.
   const bool has_display = environment_variable("DISPLAY") || environment_variable("WAYLAND_DISPLAY");
-  const std::string program = environment_variable("BROWSER").value_or(has_display ? "xdg-open" : "");
-  if (!program.empty()) {
-    start_detached({{program, url}});
+  const std::string choices = environment_variable("BROWSER").value_or(has_display ? "xdg-open" : "");
+  std::exception_ptr first_failure;
+  for (const std::string_view choice : split(choices, ':')) {
+    try {
+      if (!trim(choice).empty()) {
+        start_detached({browser_command(std::string(trim(choice)), url)});
+        return;
+      }
+    } catch (const Error&) {
+      first_failure = first_failure ? first_failure : std::current_exception();
+    }
+  }
+  if (first_failure) {
+    std::rethrow_exception(first_failure);
   }
 }
 

@@ -12,7 +12,8 @@ namespace planguard {
 /// list.
 std::string start_review(const std::string& root, const std::string& plan_path);
 
-/// Runs $BROWSER, else xdg-open where there is a display, and never waits for it. Throws if that is missing.
+/// Runs the first command of $BROWSER that starts, else xdg-open where there is a display, and never waits
+/// for it. Colons part the commands, and "%s" stands for the URL. Throws if none starts.
 void open_in_browser(const std::string& url);
 
 /// Becomes readable at each event about any plan. Its writer ends when it is closed.

@@ -5,10 +5,11 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 
+#include "guard/app/review/inert_html.hpp"
 #include "policy/base/text.hpp"
 #include "policy/plans/blocks.hpp"
 #include "policy/plans/front_matter.hpp"
@@ -23,7 +24,8 @@ constexpr size_t k_list_part = size_t{24} * 1024;
 constexpr size_t k_largest_part = size_t{64} * 1024;
 constexpr size_t k_deepest_part = 32;
 constexpr size_t k_most_link_definitions = size_t{4} * 1024;
-constexpr int k_render_options = CMARK_OPT_SOURCEPOS | CMARK_OPT_VALIDATE_UTF8;
+/// `make_inert` does what safe mode would, and more.
+constexpr int k_render_options = CMARK_OPT_SOURCEPOS | CMARK_OPT_VALIDATE_UTF8 | CMARK_OPT_UNSAFE;
 
 using MarkdownTree = std::unique_ptr<cmark_node, void (*)(cmark_node*)>;
 
@@ -44,6 +46,61 @@ struct SplitPlan {
   std::vector<SourcePart> parts;
   /// Each part needs them all.
   std::string link_definitions;
+  /// By offset. Markdown prints no definition, so these make text of each, and a list item of each footnote.
+  std::map<size_t, std::string_view> insertions;
+};
+
+/// Whether `text` starts as "[label]:" does. The label may take several lines.
+bool starts_as_definition(std::string_view text) {
+  constexpr size_t k_longest_label = 4096;
+  if (!text.starts_with('[')) {
+    return false;
+  }
+  for (size_t at = 1; at < std::min(text.size(), k_longest_label) && text[at] != '['; ++at) {
+    if (text[at] == ']') {
+      return text.substr(at + 1).starts_with(':');
+    }
+    at += text[at] == '\\' ? 1 : 0;
+  }
+  return false;
+}
+
+class DefinitionFinder {
+ public:
+  DefinitionFinder(std::string_view markdown, SplitPlan& plan) : m_markdown(markdown), m_plan(plan) {}
+
+  void visit(const MarkdownLine& line) {
+    if (line.kind == MarkdownLine::Kind::blank) {
+      return;
+    }
+    const size_t start = line.content.data() - m_markdown.data();
+    // A footnote's further paragraphs are indented, and so look like code.
+    const bool continues_footnote = m_in_footnote && line.kind == MarkdownLine::Kind::code;
+    m_in_footnote = m_in_footnote && (continues_footnote || !line.stands_alone);
+    if (const size_t colon = line.content.find("]:"); continues_footnote && colon != std::string_view::npos) {
+      m_plan.insertions[start + colon + 1] = "\\";
+    }
+    const bool is_footnote = line.content.starts_with("[^");
+    m_follows_definition = line.kind == MarkdownLine::Kind::text &&
+                           (line.opens_block || m_follows_definition || is_footnote) &&
+                           starts_as_definition(m_markdown.substr(start));
+    if (!m_follows_definition) {
+      return;
+    }
+    m_in_footnote = is_footnote && line.depth == 0;
+    m_plan.insertions[start] = m_in_footnote ? "+   \\" : "\\";
+    if (!is_footnote && m_plan.link_definitions.size() + line.content.size() < k_most_link_definitions) {
+      m_plan.link_definitions.append(line.content).append("\n");
+    }
+  }
+
+  bool is_in_footnote() const { return m_in_footnote; }
+
+ private:
+  std::string_view m_markdown;
+  SplitPlan& m_plan;
+  bool m_follows_definition = false;
+  bool m_in_footnote = false;
 };
 
 SplitPlan split_plan(std::string_view markdown, size_t from) {
@@ -51,10 +108,13 @@ SplitPlan split_plan(std::string_view markdown, size_t from) {
   SourcePart block;
   size_t columns = 0;
   bool block_is_item = false;
+  int open_details = 0;
+  bool block_is_enclosed = false;
+  DefinitionFinder definitions(markdown, plan);
   const auto end_block = [&] {
     SourcePart* last = plan.parts.empty() ? nullptr : &plan.parts.back();
     if (last != nullptr && last->is_affordable() == block.is_affordable() &&
-        last->end - last->start < (block_is_item ? k_list_part : k_usual_part) &&
+        (block_is_enclosed || last->end - last->start < (block_is_item ? k_list_part : k_usual_part)) &&
         block.end - last->start <= k_largest_part) {
       *last = {last->line, last->start, block.end, std::max(last->depth, block.depth),
                last->cells + block.cells};
@@ -66,7 +126,10 @@ SplitPlan split_plan(std::string_view markdown, size_t from) {
     if (line.stands_alone && line.start > from) {
       end_block();
     }
+    definitions.visit(line);
     if (line.stands_alone || line.start == from) {
+      block_is_enclosed =
+          open_details > 0 || (definitions.is_in_footnote() && line.kind == MarkdownLine::Kind::code);
       block = {line.number, line.start};
       block_is_item = line.depth > 0;
     }
@@ -74,71 +137,12 @@ SplitPlan split_plan(std::string_view markdown, size_t from) {
     const size_t bars = std::count(line.content.begin(), line.content.end(), '|');
     columns = is_text ? std::max(line.opens_block ? 0 : columns, bars) : 0;
     block = {block.line, block.start, line.end, std::max(block.depth, line.depth), block.cells + columns};
-    if (is_text && line.content.starts_with('[') && contains(line.content, "]: ") &&
-        plan.link_definitions.size() + line.content.size() < k_most_link_definitions) {
-      plan.link_definitions.append(line.content).append("\n\n");
+    if (line.kind == MarkdownLine::Kind::html) {
+      open_details += int{contains(line.content, "<details")} - int{contains(line.content, "</details")};
     }
   });
   end_block();
   return plan;
-}
-
-std::string html_of(cmark_node* node, cmark_llist* extensions) {
-  const std::unique_ptr<char, void (*)(void*)> html(cmark_render_html(node, k_render_options, extensions),
-                                                    std::free);
-  return html.get();
-}
-
-cmark_node* literal_node(cmark_node_type type, const char* text) {
-  cmark_node* node = cmark_node_new(type);
-  cmark_node_set_literal(node, text);
-  return node;
-}
-
-std::string html_of_code(std::string_view text, const char* language) {
-  const MarkdownTree code(literal_node(CMARK_NODE_CODE_BLOCK, std::string(text).c_str()), cmark_node_free);
-  cmark_node_set_fence_info(code.get(), language);
-  return html_of(code.get(), nullptr);
-}
-
-/// What is shown in place of raw HTML or an image.
-cmark_node* stand_in_for(cmark_node* node) {
-  if (cmark_node_get_type(node) != CMARK_NODE_IMAGE) {
-    const bool is_block = cmark_node_get_type(node) == CMARK_NODE_HTML_BLOCK;
-    return literal_node(is_block ? CMARK_NODE_CODE_BLOCK : CMARK_NODE_CODE, cmark_node_get_literal(node));
-  }
-  cmark_node* link = cmark_node_new(CMARK_NODE_LINK);
-  cmark_node_set_url(link, cmark_node_get_url(node));
-  cmark_node_append_child(link, literal_node(CMARK_NODE_TEXT, "Image: "));
-  while (cmark_node* child = cmark_node_first_child(node)) {
-    if (cmark_node_append_child(link, child) == 0) {
-      break;
-    }
-  }
-  return link;
-}
-
-/// Returns the size of its links, which references can multiply.
-size_t make_inert(cmark_node* document) {
-  const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> walk(cmark_iter_new(document), cmark_iter_free);
-  std::vector<cmark_node*> active;
-  size_t link_size = 0;
-  for (cmark_event_type step{}; (step = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
-    cmark_node* node = cmark_iter_get_node(walk.get());
-    const cmark_node_type type = cmark_node_get_type(node);
-    if (step == CMARK_EVENT_ENTER && (type == CMARK_NODE_LINK || type == CMARK_NODE_IMAGE)) {
-      link_size += std::strlen(cmark_node_get_url(node)) + std::strlen(cmark_node_get_title(node));
-    }
-    if (step == CMARK_EVENT_ENTER &&
-        (type == CMARK_NODE_HTML_BLOCK || type == CMARK_NODE_HTML_INLINE || type == CMARK_NODE_IMAGE)) {
-      active.push_back(node);
-    }
-  }
-  for (cmark_node* node : active) {
-    cmark_node* stand_in = stand_in_for(node);
-    cmark_node_free(cmark_node_replace(node, stand_in) != 0 ? node : stand_in);
-  }
-  return link_size;
 }
 
 /// The HTML of `source`, or nothing if it would be out of proportion.
@@ -154,7 +158,10 @@ std::optional<std::string> html_of_markdown(std::string_view source) {
   if (make_inert(document.get()) > 8 * source.size()) {
     return std::nullopt;
   }
-  return html_of(document.get(), cmark_parser_get_syntax_extensions(parser.get()));
+  const std::unique_ptr<char, void (*)(void*)> html(
+      cmark_render_html(document.get(), k_render_options, cmark_parser_get_syntax_extensions(parser.get())),
+      std::free);
+  return html.get();
 }
 
 /// Those of `definitions` that define a link and print nothing, so that none shows in every part.
@@ -162,10 +169,47 @@ std::string true_definitions(std::string_view definitions) {
   std::string kept;
   for (const std::string_view line : split_lines(definitions)) {
     if (!line.empty() && html_of_markdown(line) == "") {
-      kept.append("\n\n").append(line);
+      kept.append(line).append("\n\n");
     }
   }
   return kept;
+}
+
+void append_source(std::string& out, std::string_view markdown, const SplitPlan& plan,
+                   const SourcePart& part) {
+  size_t copied = part.start;
+  for (auto next = plan.insertions.lower_bound(part.start); next != plan.insertions.lower_bound(part.end);
+       ++next) {
+    out.append(markdown.substr(copied, next->first - copied)).append(next->second);
+    copied = next->first;
+  }
+  out.append(markdown.substr(copied, part.end - copied));
+}
+
+/// A row for each key, with its value as it was typed.
+std::string html_of_front_matter(std::string_view yaml, int line) {
+  std::string html = "<table class=\"front-matter\"><tbody>";
+  while (!yaml.empty()) {
+    const int first_line = line++;
+    const std::string_view first = take_line(yaml);
+    const size_t colon = first.find(':');
+    const size_t key_size = colon == std::string_view::npos ? 0 : colon;
+    std::string value(first.substr(key_size == 0 ? 0 : key_size + 1));
+    for (; !yaml.empty() && contains(" \t-\r\n", yaml.substr(0, 1)); ++line) {
+      value.append("\n").append(take_line(yaml));
+    }
+    // A nested value keeps its indentation.
+    const size_t start = value.starts_with('\n') ? 1 : std::min(value.find_first_not_of(' '), value.size());
+    html += fmt::format(R"(<tr data-sourcepos="{}:1-{}:1"><th scope="row">{}</th><td>{}</td></tr>)",
+                        first_line, line - 1, html_escaped(first.substr(0, key_size)),
+                        html_escaped(std::string_view(value).substr(start)));
+  }
+  return html + "</tbody></table>";
+}
+
+RenderedPart as_typed(std::string_view source, int line) {
+  return {line, line - 1,
+          fmt::format(R"(<pre data-sourcepos="1:1-1:1"><code>{}</code></pre>)", html_escaped(source)), true};
 }
 
 }  // namespace
@@ -173,16 +217,25 @@ std::string true_definitions(std::string_view definitions) {
 std::vector<RenderedPart> render_plan(std::string_view markdown) {
   std::vector<RenderedPart> rendered;
   const FrontMatter matter = front_matter_of(markdown);
-  if (!matter.yaml.empty()) {
-    rendered.push_back({1, html_of_code(markdown.substr(0, matter.body), "yaml")});
+  if (matter.yaml.size() > k_largest_part) {
+    rendered.push_back(as_typed(markdown.substr(0, matter.body), 1));
+  } else if (!matter.yaml.empty()) {
+    const int line = line_number_at(markdown, matter.yaml.data() - markdown.data());
+    rendered.push_back({1, 0, html_of_front_matter(matter.yaml, line)});
   }
   const SplitPlan plan = split_plan(markdown, matter.body);
-  const std::string definitions = plan.parts.size() > 1 ? true_definitions(plan.link_definitions) : "";
+  // They go first, where no open code block can take them in.
+  const std::string definitions = true_definitions(plan.link_definitions);
+  const auto added_lines = static_cast<int>(std::ranges::count(definitions, '\n'));
   for (const SourcePart& part : plan.parts) {
-    const std::string_view source = markdown.substr(part.start, part.end - part.start);
-    auto html = part.is_affordable() ? html_of_markdown(std::string(source) + definitions) : std::nullopt;
-    const bool plain = !html;
-    rendered.push_back({part.line, plain ? html_of_code(source, "") : std::move(*html), plain});
+    std::optional<std::string> html;
+    if (part.is_affordable()) {
+      std::string source = definitions;
+      append_source(source, markdown, plan, part);
+      html = html_of_markdown(source);
+    }
+    rendered.push_back(html ? RenderedPart{part.line, part.line - 1 - added_lines, std::move(*html)}
+                            : as_typed(markdown.substr(part.start, part.end - part.start), part.line));
   }
   return rendered;
 }

@@ -4,20 +4,24 @@
 
 #include "guard/app/plans/wording.hpp"
 #include "policy/base/error.hpp"
+#include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "watch/os/file.hpp"
+#include "watch/plans/handoff.hpp"
+#include "watch/plans/recording.hpp"
+#include "watch/project/git.hpp"
 
 namespace planguard {
 namespace {
 
 /// Their texts are not searched: only names and titles.
 std::vector<Plan> deleted_plans(Database& store, const Project& project, const ShelfFilter& filter) {
-  const std::string search = lowercase(filter.search);
+  const std::string search = folded(filter.search);
   const std::vector<std::string_view> words = split(search, ' ');
   std::vector<Plan> plans = all_stored_plans(store);
   std::erase_if(plans, [&](const Plan& plan) {
-    const std::string labels =
-        plan.present ? "" : lowercase(fmt::format("{}\n{}", plan.name(), title_of(plan)));
+    const std::string labels = plan.present ? "" : folded(fmt::format("{}\n{}", plan.name(), title_of(plan)));
     return plan.present || plan.version == 0 || !(filter.all_projects || belongs_to(store, plan, project)) ||
            !std::ranges::all_of(words, [&](std::string_view word) { return contains(labels, word); });
   });
@@ -51,14 +55,52 @@ class PolicyOfPlans {
   std::map<std::string, Policy> m_others;
 };
 
+/// Of those that changed last. Empty if git has the file on none, or does not say.
+std::string branch_with(const Plan& plan) {
+  const auto worktree =
+      plan.present || plan.retired || !is_directory(plan.root) ? std::nullopt : worktree_of(plan.root);
+  if (!worktree || !is_within(plan.path, worktree->top) || contains(plan.path, "\n")) {
+    return "";
+  }
+  try {
+    const Git git(worktree->top, std::chrono::seconds(2));
+    const std::string listed = git.output({"for-each-ref", "--count=100", "--sort=-committerdate",
+                                           "--no-merged=HEAD", "--format=%(refname:short)", "refs/heads"});
+    const std::vector<std::string_view> branches = split_lines(listed);
+    std::string questions;
+    for (const std::string_view branch : branches) {
+      questions += fmt::format("{}:{}\n", branch, path_below(plan.path, worktree->top));
+    }
+    const std::string answers =
+        branches.empty() ? "" : git.output({"cat-file", "--batch-check=%(objecttype)"}, questions);
+    const std::vector<std::string_view> kinds = split_lines(answers);
+    const auto at = static_cast<size_t>(std::ranges::find(kinds, "blob") - kinds.begin());
+    return at < branches.size() ? std::string(branches[at]) : "";
+  } catch (const Error&) {
+    return "";
+  }
+}
+
 }  // namespace
 
-bool waits_for_person(const Plan& plan, const Policy& policy) {
-  if (!plan.is_open() || plan.status == PlanStatus::approved || plan.is_rejected()) {
-    return false;
+PlaceNames place_names(const std::string& root) {
+  const std::string folder(root.empty() ? "" : file_name_of(root));
+  if (!root.empty() && !is_directory(root)) {
+    return {.worktree = folder + " (removed)"};
   }
-  return plan.status == PlanStatus::ready || plan.reviewed_version() > 0 ||
-         policy.handoff_require == HandoffRequirement::approved;
+  const auto worktree = root.empty() ? std::nullopt : worktree_of(root);
+  if (!worktree) {
+    return {folder};
+  }
+  return {root == worktree->top ? repository_name(*worktree) : folder,
+          std::string(worktree->is_linked() ? file_name_of(worktree->top) : ""), branch_of(*worktree)};
+}
+
+ShelvedPlan shelved_plan(Database& store, Plan plan, const Policy& policy) {
+  ShelvedPlan shelved{
+      {}, waits_for_person(store, plan, GateRules::of(policy)), place_names(plan.root), branch_with(plan)};
+  shelved.plan = std::move(plan);
+  return shelved;
 }
 
 Shelf shelf_of(Database& store, const Project& project, const ShelfFilter& filter) {
@@ -76,7 +118,8 @@ Shelf shelf_of(Database& store, const Project& project, const ShelfFilter& filte
   std::vector<Entry> entries;
   PolicyOfPlans policy_of(store, project);
   for (Plan& plan : found.plans) {
-    const bool waits = plan.is_open() && waits_for_person(plan, policy_of(plan, shelf.warnings));
+    const bool waits =
+        plan.is_open() && waits_for_person(store, plan, GateRules::of(policy_of(plan, shelf.warnings)));
     const auto put_on = [&](std::string_view name) {
       ++shelf.counts[std::string(name)];
       if (name == filter.shelf) {
@@ -95,19 +138,33 @@ Shelf shelf_of(Database& store, const Project& project, const ShelfFilter& filte
                            [](const Entry& entry) { return std::pair(entry.waits, entry.plan->updated); });
   entries.resize(std::min(entries.size(), filter.limit));
   for (const Entry& entry : entries) {
-    shelf.plans.push_back({std::move(*entry.plan), entry.waits});
+    const Policy& policy = entry.plan->is_open() ? policy_of(*entry.plan, shelf.warnings) : project.policy;
+    shelf.plans.push_back(shelved_plan(store, std::move(*entry.plan), policy));
   }
   return shelf;
 }
 
-PlanTarget known_plan(Database& store, const std::string& root, const std::string& path) {
-  const auto plan = find_plan(store, path);
+PlanTarget known_plan(Database& store, const std::string& root, const std::string& path, int64_t id) {
+  auto plan = find_plan(store, path);
+  if (!plan) {
+    std::vector<Plan> copies = copies_of_plan(store, id);
+    sort_latest_first(copies);
+    // Of a plan's copies in several worktrees, the renamed one is in the same folder.
+    const auto beside =
+        std::ranges::find(copies, parent_of(path), [](const Plan& copy) { return parent_of(copy.path); });
+    plan = beside != copies.end() ? *beside : copies.size() == 1 ? copies.front() : plan;
+  }
+  // One that was listed as gone with its worktree is shown as that.
+  if (plan && !is_regular_file(plan->path) &&
+      (plan->present || plan->root.empty() || is_directory(plan->root))) {
+    plan = follow_plan(store, plan->path).plan;
+  }
   if (!plan) {
     throw Error(ErrorCode::not_found,
                 fmt::format("there is no plan at {}. It may have been renamed: look under Plans", path));
   }
   const bool has_project = !plan->root.empty() && plan->root != root && is_directory(plan->root);
-  return {has_project ? load_known_project(store, plan->root) : load_project(root), path};
+  return {has_project ? load_known_project(store, plan->root) : load_project(root), plan->path};
 }
 
 }  // namespace planguard

@@ -17,10 +17,25 @@ struct ShelfFilter {
   size_t limit = 0;
 };
 
+/// Where a plan or an agent is, in a few words.
+struct PlaceNames {
+  std::string project;
+  /// Empty for the main checkout.
+  std::string worktree;
+  std::string branch;
+};
+
+PlaceNames place_names(const std::string& root);
+
 struct ShelvedPlan {
   Plan plan;
   bool waits_for_person = false;
+  PlaceNames place;
+  /// If its file is not there, a branch that has it.
+  std::string on_branch;
 };
+
+ShelvedPlan shelved_plan(Database& store, Plan plan, const Policy& policy);
 
 struct Shelf {
   /// Those that wait for the person first, then the latest.
@@ -32,12 +47,9 @@ struct Shelf {
 
 Shelf shelf_of(Database& store, const Project& project, const ShelfFilter& filter);
 
-/// It is ready; or it is a draft that the person has not answered, and that they reviewed before or must
-/// approve.
-bool waits_for_person(const Plan& plan, const Policy& policy);
-
 /// A plan that the store knows, under its own project's policy, or that of `root` if it has no project.
-/// Throws `not_found` for any other path, so that no other file can be reached.
-PlanTarget known_plan(Database& store, const std::string& root, const std::string& path);
+/// Throws `not_found` for any other path, so that no other file can be reached. A plan that has been renamed
+/// or merged is followed, by its `id` if the store has already moved it.
+PlanTarget known_plan(Database& store, const std::string& root, const std::string& path, int64_t id);
 
 }  // namespace planguard

@@ -6,6 +6,8 @@
 #include <span>
 #include <unordered_map>
 
+#include "policy/base/unicode.hpp"
+
 namespace planguard {
 namespace {
 
@@ -35,11 +37,29 @@ size_t first_line_size(std::string_view text) {
   return std::min(text.find('\n'), text.size() - 1) + 1;
 }
 
+/// Scripts that have no spaces are compared character by character, as are symbols.
+bool joins_word(char32_t character) {
+  constexpr char32_t k_thai = 0x0E00;
+  constexpr char32_t k_georgian = 0x10A0;
+  constexpr char32_t k_general_punctuation = 0x2000;
+  constexpr char32_t k_hangul = 0xAC00;
+  constexpr char32_t k_after_hangul = 0xD7B0;
+  if (character < 0x80) {
+    return std::isalnum(static_cast<int>(character)) != 0 || character == '_';
+  }
+  return (character >= U'À' && character < k_thai) ||
+         (character >= k_georgian && character < k_general_punctuation) ||
+         (character >= k_hangul && character < k_after_hangul);
+}
+
 size_t first_word_size(std::string_view text) {
-  const auto* const end = std::find_if(text.begin(), text.end(), [](unsigned char letter) {
-    return std::isalnum(letter) == 0 && letter != '_' && letter < 0x80;
-  });
-  return std::max<size_t>(end - text.begin(), 1);
+  std::string_view rest = text;
+  if (joins_word(take_character(rest))) {
+    for (std::string_view further = rest; !further.empty() && joins_word(take_character(further));) {
+      rest = further;
+    }
+  }
+  return text.size() - rest.size();
 }
 
 /// The longest rising chain of pieces that occur once in each text, as in a patience diff.

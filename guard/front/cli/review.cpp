@@ -4,6 +4,7 @@
 #include "guard/front/output/output.hpp"
 #include "guard/front/web/review_server.hpp"
 #include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
 
 namespace planguard {
@@ -32,11 +33,13 @@ int review(const Arguments& arguments) {
   if (const auto seconds = arguments.number("--idle", 1)) {
     options.idle_limit = std::chrono::seconds(std::min<int64_t>(*seconds, INT32_MAX));
   }
-  serve_review(options, [&](const std::string& url) {
+  serve_review(options, [&](const std::string& url, bool is_running_already) {
     print_line(arguments.json() ? json_text({{"schema_version", "1"}, {"url", url}}) : url);
     flush_output();
     if (person_is_present()) {
-      print_note("Whoever has this URL can approve plans, so keep it from agents. Ctrl-C stops the server.");
+      print_note(
+          fmt::format("Whoever has this URL can approve plans, so keep it from agents. {}",
+                      is_running_already ? "Its server was running already." : "Ctrl-C stops the server."));
     }
   });
   return k_exit_ok;

@@ -4,23 +4,12 @@
 
 #include <array>
 
+#include "guard/app/review/running_server.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 
 namespace planguard {
 namespace {
-
-constexpr std::chrono::minutes k_ticket_life{5};
-
-std::string random_key() {
-  if (evutil_secure_rng_init() != 0) {
-    throw Error(ErrorCode::internal,
-                "this machine gives no random numbers, which the review page's secret needs");
-  }
-  std::array<uint64_t, 2> bits{};
-  evutil_secure_rng_get_bytes(bits.data(), sizeof bits);
-  return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
-}
 
 /// Takes as long wherever they differ.
 bool is_same_key(std::string_view given, std::string_view wanted) {
@@ -32,6 +21,16 @@ bool is_same_key(std::string_view given, std::string_view wanted) {
 }
 
 }  // namespace
+
+std::string random_key() {
+  if (evutil_secure_rng_init() != 0) {
+    throw Error(ErrorCode::internal,
+                "this machine gives no random numbers, which the review page's secret needs");
+  }
+  std::array<uint64_t, 2> bits{};
+  evutil_secure_rng_get_bytes(bits.data(), sizeof bits);
+  return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
+}
 
 ReviewAccess::ReviewAccess()
     : m_secret(random_key()), m_ticket(random_key()), m_ticket_end(instant_now() + k_ticket_life) {}

@@ -8,6 +8,9 @@
 
 namespace planguard {
 
+/// 128 bits, in hex.
+std::string random_key();
+
 /// Who may use the review server. Its secrets live in this process alone.
 class ReviewAccess {
  public:

@@ -1,6 +1,7 @@
 #include "guard/app/plans/approval.hpp"
 #include "guard/app/plans/comments.hpp"
 #include "guard/app/plans/writing.hpp"
+#include "guard/app/review/desk.hpp"
 #include "guard/front/web/routes.hpp"
 #include "policy/base/error.hpp"
 
@@ -16,7 +17,11 @@ Json changed_plan(const Plan& plan) {
 }
 
 PlanReview review_in(const RouteCall& call) {
-  return {.note = call.text("note"), .expected_version = call.number("version")};
+  return review_of_version(call.store, call.target(), call.number("version"), call.text("note"));
+}
+
+std::optional<std::string> suggestion_in(const RouteCall& call) {
+  return call.input["suggestion"].is_string() ? std::optional(call.text("suggestion")) : std::nullopt;
 }
 
 Json answer_create(const RouteCall& call) {
@@ -25,8 +30,11 @@ Json answer_create(const RouteCall& call) {
 }
 
 Json answer_update(const RouteCall& call) {
-  return changed_plan(
-      update_plan(call.store, web_person(), call.target(), {call.text("text")}, call.number("version")));
+  const PlanTarget target = call.target();
+  const Plan plan =
+      update_plan(call.store, web_person(), target, {call.text("text")}, call.number("version"));
+  carry_reading(call.store, target, call.number("version"), plan);
+  return changed_plan(plan);
 }
 
 Json answer_status(const RouteCall& call) {
@@ -43,8 +51,8 @@ Json answer_delete(const RouteCall& call) {
 }
 
 Json answer_restore(const RouteCall& call) {
-  return changed_plan(
-      restore_plan(call.store, web_person(), call.target(), call.number("from"), call.number("version")));
+  return changed_plan(restore_within_reach(call.store, web_person(), call.target(), call.number("from"),
+                                           call.number("version")));
 }
 
 Json answer_approve(const RouteCall& call) {
@@ -56,11 +64,12 @@ Json answer_reject(const RouteCall& call) {
 }
 
 Json answer_new_comment(const RouteCall& call) {
-  NewComment comment{call.text("text"), call.text("quote"), call.input["line"].integer(),
-                     call.input["version"].integer()};
-  if (call.input["suggestion"].is_string()) {
-    comment.suggestion = call.text("suggestion");
-  }
+  const NewComment comment{.text = call.text("text"),
+                           .quote = call.text("quote"),
+                           .line = call.input["line"].integer(),
+                           .version = call.input["version"].integer(),
+                           .suggestion = suggestion_in(call),
+                           .column = call.input["column"].integer()};
   return {{"id", comment_on_plan(call.store, web_person(), call.target(), comment).id}};
 }
 
@@ -80,13 +89,35 @@ Json answer_withdraw(const RouteCall& call) {
   return Json::object();
 }
 
+Json answer_reword(const RouteCall& call) {
+  reword_own_comment(call.store, web_person(), call.target(), call.number("id"), call.text("text"),
+                     suggestion_in(call));
+  return Json::object();
+}
+
+Json answer_apply(const RouteCall& call) {
+  return changed_plan(
+      apply_suggestion(call.store, web_person(), call.target(), call.number("id"), call.number("version")));
+}
+
+Json answer_read(const RouteCall& call) {
+  mark_as_read(call.store, call.target(), call.number("version"));
+  return Json::object();
+}
+
+Json answer_keep_draft(const RouteCall& call) {
+  keep_draft(call.number("plan"), call.text("id"), call.input["draft"]);
+  return Json::object();
+}
+
 }  // namespace
 
 std::vector<Route> changing_routes() {
   return {{"create", answer_create},   {"update", answer_update},       {"status", answer_status},
           {"delete", answer_delete},   {"restore", answer_restore},     {"approve", answer_approve},
           {"reject", answer_reject},   {"comment", answer_new_comment}, {"reply", answer_reply},
-          {"resolve", answer_resolve}, {"withdraw", answer_withdraw}};
+          {"resolve", answer_resolve}, {"withdraw", answer_withdraw},   {"reword", answer_reword},
+          {"apply", answer_apply},     {"read", answer_read},           {"keep-draft", answer_keep_draft}};
 }
 
 }  // namespace planguard

@@ -26,8 +26,8 @@ constexpr seconds k_request_time{20};
 constexpr size_t k_most_arrivals = 64;
 
 constexpr const char* k_content_policy =
-    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:; "
+    "frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 evconnlistener* listen_on_loopback(event_base* loop, int& port) {
   sockaddr_in address{.sin_family = AF_INET,
@@ -70,17 +70,19 @@ std::string HttpRequest::take_body() const {
   return body;
 }
 
-void HttpRequest::answer(int status, const char* content_type, std::string_view body) const {
+void HttpRequest::answer(int status, const char* content_type, std::string_view body,
+                         HttpHeaders headers) const {
   // One request to a connection, so that the time limit holds for each.
-  for (const auto& [name, value] : {std::pair<const char*, const char*>{"Connection", "close"},
-                                    {"Content-Type", content_type},
-                                    {"Content-Security-Policy", k_content_policy},
-                                    {"Cache-Control", "no-store"},
-                                    {"Referrer-Policy", "no-referrer"},
-                                    {"X-Content-Type-Options", "nosniff"},
-                                    {"Cross-Origin-Opener-Policy", "same-origin"},
-                                    {"Cross-Origin-Resource-Policy", "same-origin"}}) {
-    evhttp_add_header(evhttp_request_get_output_headers(m_request), name, value);
+  headers.insert({{"Connection", "close"},
+                  {"Content-Type", content_type},
+                  {"Content-Security-Policy", k_content_policy},
+                  {"Cache-Control", "no-store"},
+                  {"Referrer-Policy", "no-referrer"},
+                  {"X-Content-Type-Options", "nosniff"},
+                  {"Cross-Origin-Opener-Policy", "same-origin"},
+                  {"Cross-Origin-Resource-Policy", "same-origin"}});
+  for (const auto& [name, value] : headers) {
+    evhttp_add_header(evhttp_request_get_output_headers(m_request), std::string(name).c_str(), value);
   }
   evbuffer_add(evhttp_request_get_output_buffer(m_request), body.data(), body.size());
   evhttp_send_reply(m_request, status, nullptr, nullptr);

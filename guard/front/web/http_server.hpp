@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -19,6 +20,8 @@ struct evhttp_request;
 // libevent's HTTP server. It has no templates to compile, and adds nothing to the program's start.
 namespace planguard {
 
+using HttpHeaders = std::map<std::string_view, const char*>;
+
 /// Valid until it is answered, which must happen exactly once, at once or later.
 class HttpRequest {
  public:
@@ -29,7 +32,8 @@ class HttpRequest {
   /// Empty if it is absent.
   std::string_view header(const char* name) const;
   std::string take_body() const;
-  void answer(int status, const char* content_type, std::string_view body) const;
+  /// `headers` join or replace the strict ones that every answer has.
+  void answer(int status, const char* content_type, std::string_view body, HttpHeaders headers = {}) const;
 
  private:
   evhttp_request* m_request;

@@ -4,11 +4,14 @@
 #include <string>
 #include <string_view>
 
+#include "guard/front/web/http_server.hpp"
+
 namespace planguard {
 
 struct PageFile {
   const char* content_type;
   std::string_view content;
+  HttpHeaders headers;
 };
 
 /// The embedded file at a URL's path. None of them holds any data.

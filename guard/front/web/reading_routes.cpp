@@ -1,7 +1,7 @@
 #include "guard/app/plans/comments.hpp"
 #include "guard/app/plans/reading.hpp"
 #include "guard/app/plans/wording.hpp"
-#include "guard/app/review/build_report.hpp"
+#include "guard/app/review/desk.hpp"
 #include "guard/app/review/rendering.hpp"
 #include "guard/app/review/shelf.hpp"
 #include "guard/app/review/word_diff.hpp"
@@ -13,21 +13,28 @@
 namespace planguard {
 namespace {
 
-template <typename Item, typename Describe>
-Json json_list(const std::vector<Item>& items, Describe describe) {
-  Json list = Json::array();
-  for (const Item& item : items) {
-    list.push_back(describe(item));
-  }
-  return list;
+Json page_place(const PlaceNames& place) {
+  return {{"project", place.project}, {"worktree", place.worktree}, {"branch", place.branch}};
+}
+
+Json page_drafts(int64_t plan) {
+  constexpr size_t k_preview = 200;
+  return json_list(kept_drafts(plan), [](const KeptDraft& draft) -> Json {
+    const std::string& text = draft.content["text"].text();
+    return {{"id", draft.id},
+            {"slot", draft.content["slot"].text()},
+            {"preview", shorten(text.empty() ? draft.content["suggestion"].text() : text, k_preview)},
+            {"time", draft.time}};
+  });
 }
 
 Json page_plan(const ShelvedPlan& shelved) {
   const Plan& plan = shelved.plan;
-  return {{"path", plan.path},
+  return {{"id", plan.id},
+          {"path", plan.path},
           {"name", plan.name()},
           {"title", title_of(plan)},
-          {"project", plan.root.empty() ? "" : file_name_of(plan.root)},
+          {"place", page_place(shelved.place)},
           {"status", name_of(plan.status)},
           {"version", plan.version},
           {"approved_version", plan.approved_version},
@@ -35,6 +42,7 @@ Json page_plan(const ShelvedPlan& shelved) {
           {"changed_since_approval", plan.changed_since_approval()},
           {"rejected", plan.is_rejected()},
           {"deleted", !plan.present},
+          {"on_branch", shelved.on_branch},
           {"waiting", shelved.waits_for_person},
           {"progress", {{"done", plan.progress.done}, {"total", plan.progress.total}}},
           {"updated", plan.updated}};
@@ -46,16 +54,17 @@ Json page_comment(const PlacedComment& comment) {
           {"quote", comment.anchor.quote},
           {"suggestion", comment.suggestion ? Json(*comment.suggestion) : Json()},
           {"line", comment.line},
+          {"column", comment.column},
+          {"last_line", comment.last_line},
+          {"last_column", comment.last_column},
           {"version", comment.version},
           {"resolved", comment.resolved},
           {"outdated", comment.outdated},
+          {"reworded", comment.reworded},
+          {"received", comment.received},
           {"replies", json_list(comment.replies, [](const CommentReply& reply) -> Json {
              return {{"text", reply.text}, {"by_person", reply.by_person}};
            })}};
-}
-
-Json page_task(const Task& task) {
-  return {{"done", task.done}, {"line", task.line}, {"text", task.text}};
 }
 
 Json answer_plans(const RouteCall& call) {
@@ -70,13 +79,16 @@ Json answer_plans(const RouteCall& call) {
   return {{"project", file_name_of(project.root)},
           {"plans", json_list(shelf.plans, page_plan)},
           {"counts", counts},
+          {"drafts", page_drafts(0)},
           {"warnings", shelf.warnings}};
 }
 
 Json answer_plan(const RouteCall& call) {
   const PlanTarget target = call.target();
   const PlanHistory history = plan_history(call.store, target);
-  return {{"plan", page_plan({history.plan, waits_for_person(history.plan, target.project.policy)})},
+  return {{"plan", page_plan(shelved_plan(call.store, history.plan, target.project.policy))},
+          {"read", version_read(history.plan, history.revisions)},
+          {"drafts", page_drafts(history.plan.id)},
           {"versions", json_list(history.revisions,
                                  [](const Revision& revision) -> Json {
                                    return {{"version", revision.version}, {"time", revision.time}};
@@ -88,7 +100,7 @@ Json answer_text(const RouteCall& call) {
   std::string text = decode_text(read_plan(call.store, call.target(), call.number("version")).bytes);
   Json answer = {{"version", call.number("version")}};
   answer["parts"] = json_list(render_plan(text), [](const RenderedPart& part) -> Json {
-    return {{"line", part.line}, {"html", part.html}, {"plain", part.plain}};
+    return {{"line", part.line}, {"shift", part.shift}, {"html", part.html}, {"plain", part.plain}};
   });
   // Bare numbers, since a plan may hold a million tasks.
   answer["open_tasks"] = Json::array();
@@ -102,42 +114,29 @@ Json answer_text(const RouteCall& call) {
 
 Json answer_compare(const RouteCall& call) {
   constexpr std::array<std::string_view, 3> k_kinds{"same", "removed", "added"};
-  const PlanComparison texts =
-      compare_versions(call.store, call.target(), call.number("from"), call.number("to"));
-  Json answer;
+  const VersionChanges texts =
+      changes_between(call.store, call.target(), call.number("from"), call.number("to"));
+  Json answer = {{"differs", texts.differs}, {"line_ends", texts.line_ends}};
   answer["runs"] = json_list(compare_words(texts.before, texts.after), [&](const TextRun& run) -> Json {
     return {{"kind", k_kinds.at(static_cast<size_t>(run.kind))}, {"text", run.text}};
   });
   return answer;
 }
 
-Json answer_build(const RouteCall& call) {
-  const BuildReport report = build_report(call.store, call.target());
-  const PlanCoverage& coverage = report.files.coverage;
-  return {
-      {"tasks", json_list(report.tasks, page_task)},
-      {"files",
-       {{"denied", json_list(report.files.denied, [](const DeniedChange& change) { return change.path; })},
-        {"unplanned", coverage.unplanned},
-        {"planned", coverage.planned},
-        {"related", coverage.related},
-        {"changed", coverage.names_files ? Json::array() : Json(report.files.changed)},
-        {"untouched", coverage.untouched}}},
-      {"notes", report.files.notes},
-      {"denials", json_list(report.denials, [](const LoggedVerdict& denial) -> Json {
-         return {
-             {"time", denial.time}, {"tool", denial.tool}, {"rule", denial.rule}, {"reason", denial.reason}};
-       })}};
+Json answer_link(const RouteCall& call) {
+  LinkedFile file = follow_plan_link(call.store, call.target(), call.link());
+  return {{"plan", file.plan_path}, {"name", file.name}, {"text", std::move(file.text)}};
+}
+
+Json answer_draft(const RouteCall& call) {
+  return kept_draft(call.number("plan"), call.text("id"));
 }
 
 }  // namespace
 
 std::vector<Route> reading_routes() {
-  return {{"plans", answer_plans},
-          {"plan", answer_plan},
-          {"text", answer_text},
-          {"compare", answer_compare},
-          {"build", answer_build}};
+  return {{"plans", answer_plans},     {"plan", answer_plan}, {"text", answer_text},
+          {"compare", answer_compare}, {"link", answer_link}, {"draft", answer_draft}};
 }
 
 }  // namespace planguard

@@ -6,6 +6,7 @@
 
 #include "guard/app/plans/actor.hpp"
 #include "guard/app/review/launch.hpp"
+#include "guard/app/review/running_server.hpp"
 #include "guard/front/output/output.hpp"
 #include "guard/front/web/access.hpp"
 #include "guard/front/web/http_server.hpp"
@@ -50,30 +51,47 @@ int http_status_of(ErrorCode code) {
   }
 }
 
+/// A browser sends no server what follows the "#".
+std::string review_url(int port, const std::string& key, const std::string& plan_path) {
+  const std::unique_ptr<char, void (*)(void*)> plan(evhttp_encode_uri(plan_path.c_str()), std::free);
+  return fmt::format("http://127.0.0.1:{}/#key={}{}{}", port, key,
+                     plan_path.empty() ? "" : "&plan=", plan.get());
+}
+
+/// `url_for` is told whether the URL must work only once.
+void present_page(const ReviewOptions& options, const Announce& announce, bool is_running_already,
+                  const std::function<std::string(bool)>& url_for) {
+  announce(url_for(options.single_use), is_running_already);
+  if (options.opens_browser) {
+    try {
+      open_in_browser(url_for(true));
+    } catch (const Error& error) {
+      print_note(printable(fmt::format("planguard: {}. Open the URL yourself", error.what())));
+    }
+  }
+}
+
 class ReviewServer {
  public:
   explicit ReviewServer(const ReviewOptions& options)
       : m_options(options),
-        m_http(options.port, k_largest_request, [this](const HttpRequest& request) { receive(request); }) {
+        m_http(options.port, k_largest_request, [this](const HttpRequest& request) { receive(request); }),
+        m_listing(m_http.port()) {
     m_http.on_input(m_events.get(), [this] {
       ++m_event_count;
       wake_pages();
     });
     m_http.every(k_longest_wait, [this] {
       wake_pages();
-      if (m_options.idle_limit && instant_now() - m_last_call > *m_options.idle_limit) {
+      if (m_options.idle_limit && instant_now() - m_last_call > *m_options.idle_limit &&
+          !m_listing.has_invitation_since(now_ms() - Milliseconds(*m_options.idle_limit).count())) {
         m_http.stop();
       }
     });
   }
 
-  /// A browser sends no server what follows the "#".
   std::string url(bool single_use) const {
-    const std::unique_ptr<char, void (*)(void*)> plan(evhttp_encode_uri(m_options.plan_path.c_str()),
-                                                      std::free);
-    return fmt::format("http://127.0.0.1:{}/#key={}{}{}", m_http.port(),
-                       single_use ? m_access.ticket() : m_access.secret(),
-                       m_options.plan_path.empty() ? "" : "&plan=", plan.get());
+    return review_url(m_http.port(), single_use ? m_access.ticket() : m_access.secret(), m_options.plan_path);
   }
 
   void run() { m_http.run(); }
@@ -81,12 +99,13 @@ class ReviewServer {
  private:
   void receive(const HttpRequest& request) {
     try {
-      if (!is_local_request(request.header("Host"), request.header("Origin"))) {
+      // The frame for diagrams has no origin, and fetches only files.
+      if (!is_local_request(request.header("Host"), request.is_post() ? request.header("Origin") : "")) {
         refuse_request(request, 403, "this server answers only its own page, at 127.0.0.1 or localhost");
       } else if (request.path().starts_with("/api/")) {
         receive_call(request, request.path().substr(std::string_view("/api/").size()));
       } else if (const auto file = request.is_post() ? std::nullopt : page_file(request.path())) {
-        request.answer(200, file->content_type, file->content);
+        request.answer(200, file->content_type, file->content, file->headers);
       } else {
         refuse_request(request, 404, "there is no such page. Open the URL that `planguard review` printed");
       }
@@ -101,7 +120,9 @@ class ReviewServer {
     constexpr std::string_view k_scheme = "Bearer ";
     const std::string_view given = request.header("Authorization");
     const std::string_view key = given.starts_with(k_scheme) ? given.substr(k_scheme.size()) : "";
-    if (!request.is_post() || !(route == "enter" ? m_access.enter(key) : m_access.admits(key))) {
+    const bool enters = request.is_post() && route == "enter";
+    const auto invited_root = enters ? m_listing.accept(key) : std::nullopt;
+    if (!request.is_post() || !(invited_root || (enters ? m_access.enter(key) : m_access.admits(key)))) {
       refuse_request(
           request, 401,
           "this link has been used, or is from an earlier run. Run `planguard review` for a new one");
@@ -109,10 +130,17 @@ class ReviewServer {
     }
     m_last_call = instant_now();
     const Json input = parse_json(request.take_body(), "the request");
-    if (route == "enter") {
-      answer_json(request, 200, {{"secret", m_access.secret()}});
+    const std::string& root = input["project"].text().empty() ? m_options.root : input["project"].text();
+    if (enters) {
+      answer_json(request, 200,
+                  {{"secret", m_access.secret()},
+                   {"project", invited_root.value_or(m_options.root)},
+                   {"port", m_http.port()}});
+    } else if (route == "image") {
+      const LinkedImage image = call_image_route(input, root);
+      request.answer(200, image.content_type, image.bytes);
     } else if (route != "wait") {
-      answer_json(request, 200, call_route(route, input, m_options.root));
+      answer_json(request, 200, call_route(route, input, root));
     } else {
       m_waiting.push_back(request);
       if (input["events"].integer() != m_event_count) {
@@ -134,21 +162,23 @@ class ReviewServer {
   std::vector<HttpRequest> m_waiting;
   Instant m_last_call = instant_now();
   HttpServer m_http;
+  ServerListing m_listing;
 };
 
 }  // namespace
 
-void serve_review(const ReviewOptions& options, const std::function<void(const std::string& url)>& announce) {
+void serve_review(const ReviewOptions& options, const Announce& announce) {
   require_person(Actor::person("web"), "serve the review page");
-  ReviewServer server(options);
-  announce(server.url(options.single_use));
-  if (options.opens_browser) {
-    try {
-      open_in_browser(server.url(true));
-    } catch (const Error& error) {
-      print_note(printable(fmt::format("planguard: {}. Open the URL yourself", error.what())));
-    }
+  if (const auto port = running_review_port(); port && (options.port == 0 || options.port == *port)) {
+    present_page(options, announce, true, [&](bool single_use) {
+      const std::string key = random_key();
+      invite_to_review(key, {options.root, single_use});
+      return review_url(*port, key, options.plan_path);
+    });
+    return;
   }
+  ReviewServer server(options);
+  present_page(options, announce, false, [&](bool single_use) { return server.url(single_use); });
   server.run();
 }
 

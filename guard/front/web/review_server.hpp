@@ -21,7 +21,11 @@ struct ReviewOptions {
   std::optional<std::chrono::seconds> idle_limit;
 };
 
-/// Serves the review page until it is stopped. `announce` gets the URL as soon as it works.
-void serve_review(const ReviewOptions& options, const std::function<void(const std::string& url)>& announce);
+/// Gets the URL as soon as it works.
+using Announce = std::function<void(const std::string& url, bool is_running_already)>;
+
+/// Serves the review page until it is stopped. If a server runs already, and no other port is asked for, the
+/// URL leads to that one, and this returns at once.
+void serve_review(const ReviewOptions& options, const Announce& announce);
 
 }  // namespace planguard

@@ -1,5 +1,10 @@
 #include "guard/front/web/routes.hpp"
 
+#include <event2/http.h>
+
+#include <cstdlib>
+#include <memory>
+
 #include "guard/app/review/shelf.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
@@ -8,7 +13,7 @@
 namespace planguard {
 
 PlanTarget RouteCall::target() const {
-  return known_plan(store, root, text("path"));
+  return known_plan(store, root, text("path"), input["plan_id"].integer());
 }
 
 int64_t RouteCall::number(std::string_view key) const {
@@ -18,8 +23,22 @@ int64_t RouteCall::number(std::string_view key) const {
   return input[key].integer();
 }
 
+std::string RouteCall::link() const {
+  const std::string target = text("target").substr(0, text("target").find_first_of("#?"));
+  size_t size = 0;
+  const std::unique_ptr<char, void (*)(void*)> decoded(evhttp_uridecode(target.c_str(), 0, &size), std::free);
+  return {decoded.get(), size};
+}
+
+LinkedImage call_image_route(const Json& input, const std::string& root) {
+  Database store = open_store(StoreAccess::write_if_possible);
+  const RouteCall call{store, input, root};
+  return linked_image(call.target(), call.link());
+}
+
 Json call_route(std::string_view name, const Json& input, const std::string& root) {
   for (const auto& [routes, access] : {std::pair(reading_routes(), StoreAccess::write_if_possible),
+                                       std::pair(build_routes(), StoreAccess::write_if_possible),
                                        std::pair(changing_routes(), StoreAccess::write)}) {
     for (const Route& route : routes) {
       if (route.name == name) {

@@ -4,6 +4,7 @@
 #include "guard/app/review/rendering.hpp"
 #include "guard/app/review/word_diff.hpp"
 #include "policy/base/text.hpp"
+#include "watch/plans/anchors.hpp"
 
 namespace planguard::test {
 namespace {
@@ -30,6 +31,7 @@ TEST_CASE("a comparison marks words, and joins those side by side") {
   CHECK(marked_changes("keep the old café\n", "keep the new café\n") == "keep the [-old][+new] café\n");
   CHECK(marked_changes("so refuse every call.", "so fail open.") == "so [-refuse every call][+fail open].");
   CHECK(marked_changes("a\nc\n", "a\nb\nc\n") == "a\n[+b\n]c\n");
+  CHECK(marked_changes("每个密钥。", "每个密码。") == "每个密[-钥][+码]。");
   CHECK(marked_changes("", "a") == "[+a]");
 }
 
@@ -73,6 +75,41 @@ TEST_CASE("a block that would cost cmark too much is shown as typed, and the res
     CHECK(parts[1].plain);
     CHECK(contains(parts[2].html, ">Two</h1>"));
   }
+}
+
+TEST_CASE("a plan's HTML keeps a few bare tags, and nothing that runs or loads") {
+  const auto html = [](std::string_view markdown) { return render_plan(markdown).at(0).html; };
+  CHECK_THAT(html("a<br/><KBD>b</kbd>"), Catch::Contains("a<br><kbd>b</kbd>"));
+  for (const char* markdown :
+       {"<b onclick=x>a", "a <img src=x>", "<details>\n<img src=x>", "<details ontoggle=x>",
+        "<script>x</script>", "[a](javascript:x)", "[a](JAVA&#x53;CRIPT:x)", "<data:x>", "![a](x)",
+        "![[a](vbscript:x)](\"><img)", "|a|\n|-|\n|![<img>](x)|", "[a](x '<img>')",
+        "---\na: <img>\n<img>: b\n---\n"}) {
+    CAPTURE(markdown);
+    CHECK_THAT(html(markdown), !Catch::Matches(R"([^]*(<(img|script|b on|details on)|href="\w+:)[^]*)"));
+  }
+}
+
+TEST_CASE("a passage is followed through a small edit, and is never taken for one that was like it") {
+  const auto place_after = [](const std::string& before, std::string_view quote, int64_t line,
+                              const std::string& after) {
+    const AnchorText original(before);
+    const auto place = AnchorText(after).find(original.anchor(quote, line).value(),
+                                              [&]() -> const AnchorText& { return original; });
+    return place ? fmt::format("{}:{} {}", place->line, place->column,
+                               after.substr(place->start, place->end - place->start))
+                 : "gone";
+  };
+  CHECK(place_after("So refuse every request now.\n", "refuse every request", 1,
+                    "Só  refuse any\r\nrequest now.\n") == "1:5 refuse any\r\nrequest");
+  CHECK(place_after("So refuse every request now.\n", "refuse every request", 1, "So fail open now.\n") ==
+        "gone");
+  CHECK(place_after("每个密钥都有自己的限制。\n", "每个密钥都有自己的限制", 1,
+                    "每个密码都有自己的限制。\n") == "1:1 每个密码都有自己的限制");
+  CHECK(place_after("Check step 1 twice.\nCheck step 2 twice.\nCheck step 3 twice.\n", "Check step 2 twice.",
+                    2, "Check step 1 twice.\nCheck step 3 twice.\n") == "gone");
+  CHECK(place_after("| Free | Yes |\n| Team | Yes |\n\nAnd what follows the table.\n", "Yes", 2,
+                    "| Free | Yes |\n\nAnd what follows the table.\n") == "gone");
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
-import { call } from "./api.js";
-import { ago, h, inlineWords, progressBar, sentence, show, together } from "./dom.js";
+import { useRef } from "/hooks.js";
+import { sentence } from "./api.js";
+import { state } from "./state.js";
+import { Progress, ago, html, inlineWords, useAnswer } from "./widgets.js";
 
 /**
  * @typedef {object} Build
@@ -19,67 +21,48 @@ const GROUPS = {
 };
 const MOST_LISTED = 500;
 
-/** @template Item @param {string} kind @param {Item[]} items @param {(item: Item) => import("./dom.js").Child[]} draw */
-const listOf = (kind, items, draw) =>
-  h(
-    "ul",
-    { class: kind },
-    together(items.slice(0, MOST_LISTED).map((item) => h("li", {}, ...draw(item)))),
-    items.length > MOST_LISTED && h("li", { class: "muted" }, `and ${items.length - MOST_LISTED} more`),
-  );
+/** @template Item @param {string} kind @param {Item[]} items @param {(item: Item) => unknown} draw */
+const listOf = (kind, items, draw) => html`
+  <ul class=${kind}>
+    ${items.slice(0, MOST_LISTED).map((item) => html`<li>${draw(item)}</li>`)}
+    ${items.length > MOST_LISTED && html`<li class="muted">and ${items.length - MOST_LISTED} more</li>`}
+  </ul>`;
 
 /** @param {string} text */
-const remark = (text) => h("p", { class: "muted" }, text);
+const remark = (text) => html`<p class="muted">${text}</p>`;
 
-export class BuildTab {
-  element = h("div", { class: "build" });
-  #version = 0;
-  #nextLook = 0;
-
-  /** @param {import("./types.js").Plan} plan */
-  async display(plan) {
-    const start = performance.now();
-    if (plan.version === this.#version && start < this.#nextLook) return;
-    /** @type {Build} */
-    const build = await call("build", { path: plan.path });
-    // Each look runs git, so a large repository gets fewer.
-    this.#nextLook = start + 10 * (performance.now() - start);
-    this.#version = plan.version;
-    const { tasks, files, denials } = build;
-    show(this.element, [build, plan.progress, new Date().getMinutes()], () => [
-      h("h2", {}, "Tasks", progressBar(plan.progress)),
-      tasks.length === 0
-        ? remark('This plan has no tasks. Steps written as "- [ ]" are ticked here as Build finishes them.')
-        : listOf("tasks", tasks, (task) => [
-            h(
-              "label",
-              {},
-              h("input", { type: "checkbox", disabled: true, checked: task.done }),
-              h("span", {}, inlineWords(task.text)),
-            ),
-          ]),
-      h("h2", {}, "Files"),
-      ...build.notes.map((note) => remark(sentence(note))),
-      ...Object.entries(GROUPS).flatMap(([group, title]) =>
-        files[group].length
-          ? [
-              h("h3", {}, title, " ", h("span", { class: "count" }, String(files[group].length))),
-              listOf(`files ${group}`, files[group], (file) => [file]),
-            ]
-          : [],
-      ),
-      h("h2", {}, "Denials"),
-      denials.length === 0
-        ? remark("Nothing was denied to this plan's sessions.")
-        : listOf("denials", denials, (denial) => [
-            h(
-              "div",
-              { class: "muted" },
-              h("span", { class: "badge deleted" }, denial.rule),
-              ` ${denial.tool} · ${ago(denial.time)}`,
-            ),
-            denial.reason,
-          ]),
-    ]);
+/** Each look runs git, so a large repository gets fewer. @param {import("./types.js").Plan} plan @returns {{answer?: Build, problem?: string}} */
+function useBuild({ path, version }) {
+  const pace = useRef({ look: state.looks, asked: performance.now(), next: Infinity, outcome: {} }).current;
+  if (pace.look !== state.looks && performance.now() > pace.next) Object.assign(pace, { look: state.looks, asked: performance.now(), next: Infinity });
+  const outcome = useAnswer("build", { path }, `${version} ${pace.look}`);
+  if ((outcome.answer || outcome.problem) && outcome !== pace.outcome) {
+    Object.assign(pace, { outcome, next: performance.now() + Math.min(10 * (performance.now() - pace.asked), 30_000) });
   }
+  return outcome;
+}
+
+/** @param {{review: import("./state.js").Review}} props */
+export function BuildTab({ review: { plan } }) {
+  const { answer, problem } = useBuild(plan);
+  if (!answer) return remark(problem ?? "Looking at the work…");
+  const { tasks, files, notes, denials } = answer;
+  return html`
+    <div class="build">
+      <h2>Tasks<${Progress} ...${plan.progress} /></h2>
+      ${tasks.length === 0
+        ? remark('This plan has no tasks. Steps written as "- [ ]" are ticked here as Build finishes them.')
+        : listOf("tasks", tasks, (task) => html`<label><input type="checkbox" disabled checked=${task.done} /><span>${inlineWords(task.text)}</span></label>`)}
+      <h2>Files</h2>
+      ${notes.map((note) => remark(sentence(note)))}
+      ${Object.entries(GROUPS).map(([group, title]) => files[group].length > 0 && html`
+        <h3>${title} <span class="count">${files[group].length}</span></h3>
+        ${listOf(`files ${group}`, files[group], (file) => file)}`)}
+      <h2>Denials</h2>
+      ${denials.length === 0
+        ? remark("Nothing was denied to this plan's sessions.")
+        : listOf("denials", denials, (denial) => html`
+            <div class="muted"><span class="badge deleted">${denial.rule}</span> ${denial.tool} · ${ago(denial.time)}</div>
+            ${denial.reason}`)}
+    </div>`;
 }

@@ -1,75 +1,77 @@
+import { useEffect, useLayoutEffect, useMemo, useState } from "/hooks.js";
 import { call } from "./api.js";
-import { button, emptyState, h, linkTo, show, together } from "./dom.js";
-
-/** @typedef {{kind: "same" | "removed" | "added", text: string}} Run */
+import { goTo, refresh } from "./loading.js";
+import { amendPlace, state } from "./state.js";
+import { Button, Empty, html, useAnswer, visibly } from "./widgets.js";
 
 const CONTEXT_LINES = 3;
 
-/** Unchanged text, with all but its ends folded away. @param {string} text @param {boolean} isFirst @param {boolean} isLast */
-function folded(text, isFirst, isLast) {
+/** Unchanged text, with all but its ends folded away. @param {{text: string, isFirst: boolean, isLast: boolean}} props */
+function Unchanged({ text, isFirst, isLast }) {
+  const [isOpen, setOpen] = useState(false);
   const lines = text.split(/(?<=\n)/);
   const [head, tail] = [isFirst ? 0 : CONTEXT_LINES + 1, lines.length - (isLast ? 0 : CONTEXT_LINES + 1)];
-  if (tail - head < 5) return text;
-  const fold = button(`Show ${tail - head} unchanged lines`, () => fold.replaceWith(lines.slice(head, tail).join("")), {
-    class: "fold",
-  });
-  return together([lines.slice(0, head).join(""), fold, lines.slice(tail).join("")]);
+  if (isOpen || tail - head < 5) return visibly(text);
+  return [
+    visibly(lines.slice(0, head).join("")),
+    html`<${Button} class="fold" action=${() => setOpen(true)}>Show ${tail - head} unchanged lines<//>`,
+    visibly(lines.slice(tail).join("")),
+  ];
 }
 
-/** Since the last review; else the last change. @param {import("./types.js").Plan} plan @param {number} to */
-export const defaultBase = (plan, to) =>
-  plan.reviewed_version > 0 && plan.reviewed_version < to ? plan.reviewed_version : to - 1;
+/** A line break shows where it is all that changed on its line. @param {string} text */
+const withBreaks = (text) => text.split(/((?<=^|\n)[ \t]*\n)/).map((piece, at) => (at % 2 ? html`<span class="break">${piece}</span>` : visibly(piece)));
 
-export class ChangesTab {
-  #pickers = h("div", { class: "pickers" });
-  #diff = h("div");
-  #wanted = "";
+/** @param {{comparison: import("./types.js").Comparison}} props */
+export function Diff({ comparison }) {
+  const { runs, line_ends } = comparison;
+  return useMemo(
+    () => html`
+      ${line_ends && html`<p class="muted">The line ends are now ${line_ends}, which is not marked.</p>`}
+      <div class="diff" key=${Math.random()}>
+        ${runs.map(({ kind, text }, at) =>
+          kind === "same"
+            ? html`<${Unchanged} text=${text} isFirst=${at === 0} isLast=${at === runs.length - 1} />`
+            : html`<${kind === "added" ? "ins" : "del"}>${withBreaks(text)}<//>`,
+        )}
+      </div>`,
+    [comparison],
+  );
+}
 
-  element = h("div", {}, this.#pickers, this.#diff);
+/** What is unread; else since the last review; else the last change. @param {import("./state.js").Review} review @param {number} to */
+function defaultBase({ plan, read, unread }, to) {
+  if (unread && read > 0 && to === plan.version) return read;
+  return plan.reviewed_version > 0 && plan.reviewed_version < to ? plan.reviewed_version : to - 1;
+}
 
-  /** @param {import("./types.js").PlanState} state @param {number} from @param {number} to */
-  async display({ plan, versions }, from, to) {
-    /** @param {string} label @param {"from" | "version"} end @param {number} chosen */
-    const picker = (label, end, chosen) => {
-      const choose = () => {
-        location.hash = linkTo({ plan: plan.path, tab: "changes", from, version: to, [end]: choice.value });
-      };
-      const choice = h(
-        "select",
-        { "data-key": end, onchange: choose },
-        end === "from" && h("option", { value: 0 }, "Nothing"),
-      );
-      for (const { version } of versions) {
-        choice.append(
-          h(
-            "option",
-            { value: version },
-            `Version ${version}${version === plan.reviewed_version ? " (last reviewed)" : ""}`,
-          ),
-        );
-      }
-      choice.value = String(chosen);
-      return h("label", {}, label, choice);
-    };
-    show(this.#pickers, [from, to, versions.length, plan.reviewed_version], () => [
-      picker("From", "from", from),
-      picker("To", "version", to),
-    ]);
+/** @param {{review: import("./state.js").Review}} props */
+export function ChangesTab({ review }) {
+  const { plan, versions, read } = review;
+  const { path } = plan;
+  const to = Number(state.place.version) || plan.version;
+  const from = Number(state.place.from ?? defaultBase(review, to));
+  // Pinned in the address, so that a newer version does not replace what is being read.
+  useLayoutEffect(() => {
+    if (!state.place.from || !state.place.version) amendPlace({ from, version: to });
+  });
+  const { answer, problem } = useAnswer("compare", { path, from, to });
+  useEffect(() => {
+    if (answer && from <= read && read < to && !document.hidden) call("read", { path, version: to }).then(refresh, refresh);
+  }, [answer]);
 
-    const wanted = `${from}-${to}`;
-    if (this.#wanted === wanted) return;
-    /** @type {{runs: Run[]}} */
-    const { runs } = await call("compare", { path: plan.path, from, to });
-    this.#wanted = wanted;
-    show(this.#diff, wanted, () => {
-      if (runs.every((run) => run.kind === "same"))
-        return [emptyState("No difference", "Choose two other versions above.")];
-      const pieces = runs.map(({ kind, text }, at) =>
-        kind === "same"
-          ? folded(text, at === 0, at === runs.length - 1)
-          : h(kind === "added" ? "ins" : "del", {}, text),
-      );
-      return [h("div", { class: "diff" }, together(pieces))];
-    });
-  }
+  /** @param {string} label @param {"from" | "version"} end @param {number} chosen */
+  const picker = (label, end, chosen) => html`
+    <label>
+      ${label}
+      <select value=${chosen} onChange=${(/** @type {{target: HTMLSelectElement}} */ { target }) => goTo({ ...state.place, [end]: target.value })}>
+        ${end === "from" && html`<option value="0">Nothing</option>`}
+        ${versions.map(({ version }) => html`<option value=${version}>Version ${version}${version === plan.reviewed_version ? " (last reviewed)" : ""}</option>`)}
+      </select>
+    </label>`;
+  const isSame = answer?.runs.every((/** @type {import("./types.js").Run} */ run) => run.kind === "same") && !answer.line_ends;
+  return html`
+    <div class="pickers">${picker("From", "from", from)}${picker("To", "version", to)}</div>
+    ${problem && html`<p class="problem" role="alert">${problem}</p>`}
+    ${isSame ? html`<${Empty} title="No difference">Choose two other versions above.<//>` : answer && html`<${Diff} comparison=${answer} />`}`;
 }

@@ -1,220 +1,186 @@
-import { call } from "./api.js";
-import { ask } from "./dialogs.js";
-import { button, h, inlineWords, show, submitsWith } from "./dom.js";
-import { draftArea, draftOf, keepDraft } from "./drafts.js";
+// The cards beside a plan: each comment and each box, level with its passage.
+import { useLayoutEffect, useRef, useState } from "/hooks.js";
+import { Composer, aimAt, focusBox, isComment, noteFor } from "./composer.js";
+import { draftAt, draftsOf } from "./drafts.js";
+import { changePlan, goTo } from "./loading.js";
+import { planDocument } from "./plan-document.js";
+import { openDialog, state, toast, update } from "./state.js";
+import { Button, Question, html, inlineWords } from "./widgets.js";
 
 /** @typedef {import("./types.js").Note} Note */
-/** @typedef {import("./types.js").Passage} Passage */
+/** @typedef {import("./passages.js").Span} Span */
+/** @typedef {import("./state.js").Review} Review */
+/** @typedef {{key: string, span?: Span, note?: Note, draft?: import("./drafts.js").Draft}} Card */
 
-/** The comments beside a plan, and the box for a new one. */
-export class CommentPanel {
-  #composer = h("div", { class: "composer card" });
-  #list = h("div");
-  #path;
-  #owner;
-  /** @type {Set<number>} */
-  #replying = new Set();
-  /** @type {Note[]} */
-  #notes = [];
-  #showsResolved = false;
+const GAP = 10;
 
-  element = h(
-    "aside",
-    { class: "comments", "aria-labelledby": "comments" },
-    h("h2", { id: "comments", class: "label" }, "Comments"),
-    this.#composer,
-    this.#list,
-  );
+/** @param {Note} note */
+const keyOf = (note) => `note-${note.id}`;
 
-  /**
-   * @param {string} path
-   * @param {{refresh: () => Promise<void>, reveal: (line: number) => void, document: import("./plan-document.js").PlanDocument}} owner
-   */
-  constructor(path, owner) {
-    this.#path = path;
-    this.#owner = owner;
-    this.#drawComposer();
+/** @param {Note} note @param {Review} review */
+const spanOf = (note, { plan, text }) => (note.line > 0 && text.version === plan.version ? planDocument.source.spanOf(note) : undefined);
+
+/** @param {Note} note */
+async function revealPassage(note) {
+  await goTo({ plan: state.place.plan });
+  update({ active: keyOf(note) });
+  const now = state.review?.comments.find(({ id }) => id === note.id);
+  const span = now && state.review && spanOf(now, state.review);
+  if (span) planDocument.reveal(planDocument.blockAt(span[0]));
+}
+
+/** A click on marked words leads to their card. @param {MouseEvent} event */
+export function onDocumentClick({ clientX: x, clientY: y }) {
+  const { review } = state;
+  if (!review || !getSelection()?.isCollapsed) return;
+  const hit = cardsOf(review, false).findLast(({ span, draft }) => {
+    const boxes = (span && (!draft || draft.text) && planDocument.rangeOf(span)?.getClientRects()) || [];
+    return [...boxes].some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+  });
+  aimAt(undefined);
+  if (hit) update({ active: hit.key });
+}
+
+/** @param {{note: Note}} props */
+const WithdrawQuestion = ({ note }) => html`
+  <${Question} title="Delete this comment?" answers=${[{ label: "Delete", tone: "danger", action: () => changePlan("withdraw", { id: note.id }) }]}>
+    <p dir="auto">${note.text}</p>
+  <//>`;
+
+/** @param {Note} note */
+function progressOf(note) {
+  if (note.resolved) return ["resolved", "done"];
+  if (note.replies.at(-1)?.by_person === false) return ["answered", "approved"];
+  return note.received ? ["received", "ready"] : ["not received yet", ""];
+}
+
+/** @param {{note: Note, review: Review}} props */
+function NoteCard({ note, review }) {
+  const { id, quote, suggestion } = note;
+  const [reply, rewording] = [`reply-${id}`, `rewording-${id}`];
+  const [progress, tone] = progressOf(note);
+  const isPlaced = note.line > 0;
+  async function apply() {
+    const { plan } = await changePlan("apply", { id, version: review.plan.version });
+    toast(`Applied as version ${plan.version}.`);
   }
+  /** @param {string} label @param {() => unknown} action */
+  const link = (label, action) => html`<${Button} key=${label} class="quiet" action=${action}>${label}<//>`;
+  return html`
+    <div class="meta">
+      ${isPlaced ? link(`Line ${note.line}`, () => revealPassage(note)) : html`<span>${quote ? `On version ${note.version}` : "Whole plan"}</span>`}
+      <span class="badges">
+        ${note.outdated && html`<span class="badge">text is gone</span>`}
+        ${note.reworded && html`<span class="badge">text has changed</span>`}
+        <span class="badge ${tone}">${progress}</span>
+      </span>
+    </div>
+    ${quote && html`
+      <blockquote dir="auto" class=${isPlaced && "leads"} onClick=${() => isPlaced && revealPassage(note)}>
+        ${suggestion === null ? inlineWords(quote) : html`<del>${quote}</del>`}
+      </blockquote>`}
+    ${draftAt(rewording)
+      ? html`<${Composer} slot=${rewording} label="Your comment" send="Save" />`
+      : html`${suggestion && html`<blockquote dir="auto"><ins>${suggestion}</ins></blockquote>`}${note.text && html`<p dir="auto">${note.text}</p>`}`}
+    ${note.replies.map((answer) => html`<p class="reply"><strong>${answer.by_person ? "You" : "Agent"}</strong> <bdi>${answer.text}</bdi></p>`)}
+    ${draftAt(reply) && html`<${Composer} slot=${reply} label="Your reply" send="Send" />`}
+    ${!draftAt(reply) && !draftAt(rewording) && html`
+      <div class="buttons">
+        ${suggestion !== null && isPlaced && !note.reworded && !note.resolved && link("Apply", apply)}
+        ${link("Edit", () => focusBox(rewording, { text: note.text, suggestion: suggestion ?? undefined }))}
+        ${link("Delete", () => openDialog(WithdrawQuestion, { note }))}
+        ${link("Reply", () => focusBox(reply))}
+        ${link(note.resolved ? "Reopen" : "Resolve", () => changePlan("resolve", { id, resolved: !note.resolved }))}
+      </div>`}`;
+}
 
-  /** @param {Note[]} notes */
-  display(notes) {
-    this.#notes = notes;
-    const open = notes.filter((note) => !note.resolved || this.#replying.has(note.id));
-    const resolved = notes.filter((note) => note.resolved);
-    const toggle = () => {
-      this.#showsResolved = !this.#showsResolved;
-      this.display(this.#notes);
+/** Those without a passage first. @param {Review} review @param {boolean} withResolved */
+function cardsOf(review, withResolved) {
+  const drafts = draftsOf().filter(isComment);
+  const answered = new Set(drafts.map(({ slot }) => noteFor(slot)));
+  /** @type {Card[]} */
+  const cards = [
+    ...review.comments
+      .filter((note) => withResolved || !note.resolved || answered.has(note))
+      .map((note) => ({ key: keyOf(note), span: spanOf(note, review), note })),
+    ...drafts
+      .filter(({ slot }) => slot !== "comment" && !noteFor(slot))
+      .map((draft) => ({ key: draft.slot, span: draft.passage && planDocument.source.find(draft.passage), draft })),
+  ];
+  return cards.sort((one, other) => (one.span?.[0] ?? -1) - (other.span?.[0] ?? -1));
+}
+
+/** Cards never overlap, and the active one is exactly level with its passage. @param {HTMLElement} margin @param {Card[]} cards */
+function arrange(margin, cards) {
+  // The order of the nodes stays, since moving one would take the focus from it.
+  const elements = new Map([.../** @type {NodeListOf<HTMLElement>} */ (margin.querySelectorAll("[data-card]"))].map((card) => [card.dataset.card, card]));
+  const origin = margin.getBoundingClientRect().top;
+  const isBeside = planDocument.element.isConnected && getComputedStyle(margin).position === "relative";
+  let bottom = 0;
+  const places = cards.map(({ key, span }) => {
+    const element = /** @type {HTMLElement} */ (elements.get(key));
+    const wanted = span && isBeside ? planDocument.topOf(span) - origin - GAP : 0;
+    const place = { key, element, wanted, top: Math.max(wanted, bottom), height: element.offsetHeight + GAP };
+    bottom = place.top + place.height;
+    return place;
+  });
+  const active = places.findIndex(({ key, wanted }) => key === state.active && wanted > 0);
+  if (active >= 0) {
+    places[active].top = places[active].wanted;
+    for (let at = active - 1; at >= 0; at--) places[at].top = Math.min(places[at].top, places[at + 1].top - places[at].height);
+    for (let at = active + 1; at < places.length; at++) places[at].top = Math.max(places[at].wanted, places[at - 1].top + places[at - 1].height);
+  }
+  places.forEach(({ element, top }, order) => {
+    element.style.setProperty("--top", `${top}px`);
+    element.style.order = String(order);
+  });
+  margin.style.setProperty("--height", `${bottom}px`);
+}
+
+/** @param {{review: Review}} props */
+export function Comments({ review }) {
+  const [withResolved, setWithResolved] = useState(false);
+  const margin = useRef(/** @type {HTMLElement | null} */ (null));
+  const cards = cardsOf(review, withResolved);
+  const resolved = review.comments.filter((note) => note.resolved).length;
+
+  useLayoutEffect(() => {
+    const element = /** @type {HTMLElement} */ (margin.current);
+    planDocument.mark("noted", cards.flatMap(({ span, note }) => (span && note && !note.resolved ? [span] : [])));
+    planDocument.mark("chosen", cards.flatMap(({ span, key, draft }) => (span && (draft || key === state.active) ? [span] : [])));
+    arrange(element, cards);
+    const resizing = new ResizeObserver(() => requestAnimationFrame(() => current && arrange(element, cards)));
+    let current = true;
+    for (const box of [planDocument.element, ...element.children]) resizing.observe(box);
+    return () => {
+      current = false;
+      resizing.disconnect();
     };
-    show(this.#list, [notes, [...this.#replying], this.#showsResolved], () => [
-      notes.length === 0 &&
-        h(
-          "p",
-          { class: "muted hint" },
-          "Select text to comment on it. Or walk the plan with ",
-          h("kbd", {}, "j"),
-          " and ",
-          h("kbd", {}, "k"),
-          ", and press ",
-          h("kbd", {}, "c"),
-          ".",
-        ),
-      ...open.map((note) => this.#card(note)),
-      resolved.length > 0 &&
-        button(`${resolved.length} resolved`, toggle, {
-          class: "quiet",
-          "data-key": "resolved",
-          "aria-expanded": String(this.#showsResolved),
-        }),
-      ...(this.#showsResolved ? resolved.filter((note) => !open.includes(note)).map((note) => this.#card(note)) : []),
-    ]);
+  });
+
+  /** @param {Card} card */
+  function draw({ key, note, draft }) {
+    const activate = () => state.active !== key && update({ active: key });
+    return html`
+      <div key=${key} class="card ${note ? "note" : "box"} ${note?.resolved ? "resolved" : ""} ${key === state.active ? "active" : ""}"
+        data-card=${key} data-note=${note?.id} onClick=${(/** @type {{target: Element}} */ { target }) => target.closest("button") || activate()}>
+        ${note
+          ? html`<${NoteCard} note=${note} review=${review} />`
+          : html`<${Composer} slot=${key} label=${draft?.passage ? "Comment on this passage" : "Your reply to a deleted comment"} send="Comment" />`}
+      </div>`;
   }
 
-  /** What is typed stays with the passage that it was typed for. @param {Passage | undefined} passage */
-  aimAt(passage) {
-    const typed = this.#draft("comment") || this.#draft("suggestion") !== null;
-    if (!passage || (typed && this.#draft("passage"))) return;
-    keepDraft(this.#key("passage"), passage);
-    this.#drawComposer();
-  }
-
-  isAimed() {
-    return Boolean(this.#draft("passage"));
-  }
-
-  focus() {
-    this.#composer.querySelector("textarea")?.focus();
-  }
-
-  /** @param {string} part */
-  #key = (part) => `${part}:${this.#path}`;
-  /** @param {string} part */
-  #draft = (part) => draftOf(this.#key(part));
-
-  #clear() {
-    const passage = this.#draft("passage");
-    for (const part of ["comment", "passage", "suggestion"]) keepDraft(this.#key(part));
-    for (const area of this.#composer.querySelectorAll("textarea")) area.value = "";
-    this.#drawComposer();
-    const block = passage && this.#owner.document.blockAt(passage.line);
-    block?.setAttribute("tabindex", "-1");
-    block?.focus({ preventScroll: true });
-  }
-
-  #drawComposer() {
-    /** @type {Passage | null} */
-    const passage = this.#draft("passage");
-    const suggests = this.#draft("suggestion") !== null;
-    this.#composer.classList.toggle("aimed", Boolean(passage));
-    this.#owner.document.mark("chosen", passage ? [passage] : []);
-    show(this.#composer, [passage, suggests], () => {
-      const label = passage ? "Comment on this passage" : "Comment on the whole plan";
-      const text = draftArea(this.#key("comment"), { rows: 2, "aria-label": label, placeholder: label });
-      const replacement = suggests && draftArea(this.#key("suggestion"), { rows: 3, class: "source" });
-      const send = button(
-        "Comment",
-        async () => {
-          await call("comment", {
-            path: this.#path,
-            text: text.value,
-            ...passage,
-            suggestion: replacement ? replacement.value : null,
-          });
-          this.#clear();
-          await this.#owner.refresh();
-        },
-        { class: "primary" },
-      );
-      const suggest = () => {
-        keepDraft(this.#key("suggestion"), passage?.quote);
-        this.#drawComposer();
-        /** @type {HTMLElement} */ (this.#composer.querySelector(".source")).focus();
-      };
-      for (const area of [text, replacement]) if (area) submitsWith(area, send);
-      return [
-        passage && h("blockquote", {}, inlineWords(passage.quote)),
-        text,
-        replacement && h("label", {}, "Replace it with", replacement),
-        h(
-          "div",
-          { class: "buttons" },
-          passage && button("Cancel", () => this.#clear(), { class: "quiet" }),
-          passage && !suggests && button("Suggest", suggest),
-          send,
-        ),
-      ];
-    });
-  }
-
-  /** @param {string} route @param {Note} note @param {object} more */
-  async #change(route, note, more = {}) {
-    await call(route, { path: this.#path, id: note.id, ...more });
-    await this.#owner.refresh();
-  }
-
-  /** @param {Note} note */
-  #replyBox(note) {
-    const key = this.#key(`reply-${note.id}`);
-    if (!this.#replying.has(note.id) && !draftOf(key)) return null;
-    const text = draftArea(key, { rows: 2, "aria-label": "Your reply" });
-    const send = button(
-      "Send",
-      async () => {
-        await call("reply", { path: this.#path, id: note.id, text: text.value });
-        keepDraft(key);
-        this.#replying.delete(note.id);
-        await this.#owner.refresh();
-      },
-      { class: "primary", "data-key": `reply-${note.id}` },
-    );
-    submitsWith(text, send);
-    return h("div", {}, text, h("div", { class: "buttons" }, send));
-  }
-
-  /** @param {Note} note */
-  #card(note) {
-    /** @param {string} label @param {string} key @param {() => unknown} action */
-    const link = (label, key, action) => button(label, action, { class: "quiet", "data-key": `${key}-${note.id}` });
-    const reply = () => {
-      this.#replying.add(note.id);
-      this.display(this.#notes);
-      /** @type {HTMLElement} */ (this.#list.querySelector(`[data-note="${note.id}"] textarea`)).focus();
-    };
-    const withdraw = () =>
-      ask({
-        title: "Delete this comment?",
-        confirm: "Delete",
-        tone: "danger",
-        action: () => this.#change("withdraw", note),
-      });
-    const box = this.#replyBox(note);
-    return h(
-      "div",
-      { class: `note card ${note.resolved ? "resolved" : ""}`, "data-note": note.id },
-      h(
-        "div",
-        { class: "muted meta" },
-        note.line > 0 && !note.outdated
-          ? link(`Line ${note.line}`, "line", () => this.#owner.reveal(note.line))
-          : !note.quote && "Whole plan",
-        note.outdated && h("span", { class: "badge" }, "text is gone"),
-        h("span", {}, `on version ${note.version}`),
-      ),
-      note.quote && h("blockquote", {}, note.suggestion === null ? inlineWords(note.quote) : h("del", {}, note.quote)),
-      note.suggestion && h("blockquote", {}, h("ins", {}, note.suggestion)),
-      note.text && h("p", {}, note.text),
-      ...note.replies.map((answer) =>
-        h("p", { class: "reply" }, h("strong", {}, answer.by_person ? "You" : "Agent"), " ", answer.text),
-      ),
-      box ??
-        h(
-          "div",
-          { class: "buttons" },
-          link("Delete", "delete", withdraw),
-          link("Reply", "reply", reply),
-          link(note.resolved ? "Reopen" : "Resolve", "resolve", () =>
-            this.#change("resolve", note, { resolved: !note.resolved }),
-          ),
-        ),
-    );
-  }
+  return html`
+    <aside class="comments" aria-labelledby="comments">
+      <div class="heading">
+        <h2 id="comments" class="label">Comments</h2>
+        ${resolved > 0 && html`<${Button} class="quiet" aria-expanded=${withResolved} action=${() => setWithResolved(!withResolved)}>${resolved} resolved<//>`}
+      </div>
+      <${Composer} slot="comment" label="Comment on the whole plan" send="Comment" />
+      ${review.comments.length + cards.length === 0 && html`
+        <p class="muted hint">Select words and type to comment on them. Or walk the plan with <kbd>j</kbd> and <kbd>k</kbd>, and press <kbd>c</kbd>.</p>`}
+      <div class="margin" ref=${margin}>
+        ${cards.toSorted((one, other) => one.key.localeCompare(other.key, "en", { numeric: true })).map(draw)}
+      </div>
+    </aside>`;
 }

@@ -1,93 +1,63 @@
 import { ApiError, call } from "./api.js";
-import { button, h, linkTo, show, submitsWith, toast } from "./dom.js";
-import { draftOf, keepDraft } from "./drafts.js";
+import { discard, draftAt, forget, type } from "./drafts.js";
+import { goTo, refresh } from "./loading.js";
+import { linkTo, openDialog, state, toast } from "./state.js";
+import { Button, Question, html, sendOnEnter } from "./widgets.js";
 
-/** A draft remembers the version that it began from, and is saved only over that one. */
-export class EditTab {
-  #area = h("textarea", {
-    class: "source editor",
-    "aria-label": "The plan's text",
-    spellcheck: "false",
-    oninput: () => this.#keep(),
-  });
-  #conflict = h("div", { role: "alert" });
-  #save = button("Save", () => this.#saveOver(this.#base), { class: "primary" });
-  #path;
-  #key;
-  #refresh;
-  #base = 0;
-  #lineEnd = "\n";
-
-  element = h(
-    "div",
-    {},
-    this.#conflict,
-    this.#area,
-    h(
-      "div",
-      { class: "buttons" },
-      button("Discard my edits", () => this.#leave()),
-      this.#save,
-    ),
-  );
-
-  /** @param {string} path @param {() => Promise<void>} refresh */
-  constructor(path, refresh) {
-    this.#path = path;
-    this.#key = `edit:${path}`;
-    this.#refresh = refresh;
-    submitsWith(this.#area, this.#save);
+/** @param {{draft: import("./drafts.js").Draft}} props */
+function DiscardQuestion({ draft }) {
+  async function action() {
+    discard(draft);
+    await goTo({ plan: state.place.plan });
   }
+  return html`<${Question} title="Discard your edits?" answers=${[{ label: "Discard", tone: "danger", action }]}><p>The plan stays as it is.</p><//>`;
+}
 
-  /** @param {import("./types.js").PlanText} latest */
-  display({ version, source }) {
-    const draft = draftOf(this.#key);
-    const base = draft?.base ?? version;
-    if (base !== this.#base) this.#area.value = draft?.text ?? source;
-    this.#base = base;
-    // A text area turns every line end into LF.
-    this.#lineEnd = source.includes("\r\n") ? "\r\n" : "\n";
-    show(this.#conflict, [base, version], () => [
-      base !== version &&
-        h(
-          "div",
-          { class: "notice" },
-          h(
-            "span",
-            {},
-            `The plan is now at version ${version}, and you began from version ${base}. Your draft is kept.`,
-          ),
-          h("a", { href: linkTo({ plan: this.#path, tab: "changes", from: base }) }, "See what changed"),
-          button(`Replace version ${version} with my draft`, () => this.#saveOver(version)),
-        ),
-    ]);
-  }
-
-  #keep() {
-    keepDraft(this.#key, { base: this.#base, text: this.#area.value });
-  }
-
-  #leave() {
-    keepDraft(this.#key);
-    this.#base = 0;
-    location.hash = linkTo({ plan: this.#path });
-  }
+/** A draft remembers the version that it began from, and is saved only over that one. @param {{review: import("./state.js").Review}} props */
+export function EditTab({ review: { plan, text } }) {
+  const draft = draftAt("edit");
+  const base = draft?.base ?? text.version;
 
   /** @param {number} version */
-  async #saveOver(version) {
-    this.#keep();
+  async function saveOver(version) {
+    const sent = draftAt("edit");
+    if (!sent) return toast("You have changed nothing.");
+    // A text area turns every line end into LF.
+    const content = text.source.includes("\r\n") ? sent.text.replaceAll("\n", "\r\n") : sent.text;
+    let saved;
     try {
-      const { plan } = await call("update", {
-        path: this.#path,
-        version,
-        text: this.#area.value.replaceAll("\n", this.#lineEnd),
-      });
-      toast(`Saved as version ${plan.version}.`);
-      this.#leave();
+      saved = (await call("update", { path: plan.path, version, text: content })).plan;
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 409)) throw error;
       toast("Not saved: the plan has changed. Your draft is kept.");
-      await this.#refresh();
+      return refresh();
     }
+    await refresh();
+    const now = draftAt("edit", plan.id);
+    if (now && now.text !== sent.text) {
+      type("edit", { base: saved.version }, plan.id);
+      return toast(`Saved as version ${saved.version}. What you have typed since is not saved yet.`);
+    }
+    if (now) forget(now);
+    toast(`Saved as version ${saved.version}.`);
+    if (state.place.tab === "edit" && state.review?.plan.id === plan.id) await goTo({ plan: saved.path });
   }
+
+  const onInput = (/** @type {{target: HTMLTextAreaElement}} */ { target }) => type("edit", { base, text: target.value });
+  return html`
+    <div onKeyDown=${sendOnEnter}>
+      <div role="alert">
+        ${base !== plan.version && draft && html`
+          <div class="notice warning">
+            <span>The plan is now at version ${plan.version}, and you began from version ${base}. Your draft is kept.</span>
+            <a href=${linkTo({ plan: plan.path, tab: "changes", from: base })}>See what changed</a>
+            <${Button} action=${() => saveOver(plan.version)}>Replace version ${plan.version} with my draft<//>
+          </div>`}
+      </div>
+      <textarea class="source editor" aria-label="The plan's text" spellcheck=${false} value=${draft?.text ?? text.source.replace(/\r\n?/g, "\n")} onInput=${onInput} />
+      <div class="buttons">
+        <${Button} disabled=${!draft} action=${() => draft && openDialog(DiscardQuestion, { draft })}>Discard my edits<//>
+        <${Button} class="primary sends" action=${() => saveOver(base)}>Save<//>
+      </div>
+    </div>`;
 }

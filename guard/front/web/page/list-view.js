@@ -1,21 +1,9 @@
 import { call } from "./api.js";
-import { askNewPlan } from "./dialogs.js";
-import {
-  ago,
-  badges,
-  brand,
-  button,
-  emptyState,
-  h,
-  linkTo,
-  moveFocus,
-  progressBar,
-  sentence,
-  show,
-  toast,
-} from "./dom.js";
-
-/** @typedef {{plans: import("./types.js").Plan[], counts: Record<string, number>, project: string, warnings: string[]}} Listing */
+import { draftAt, forget, type } from "./drafts.js";
+import { PAGE_OF_PLANS, goTo, refresh } from "./loading.js";
+import { amendPlace, linkTo, openDialog, state, update } from "./state.js";
+import { Strays } from "./strays.js";
+import { Badges, Brand, Button, DraftArea, Empty, Progress, Question, ago, dotted, html, moveFocus, workplaceWords } from "./widgets.js";
 
 const SHELVES = {
   all: "All",
@@ -26,130 +14,93 @@ const SHELVES = {
   done: "Done",
   deleted: "Deleted",
 };
-const PAGE = 100;
-/** Without a watcher, a new file makes no event until someone looks. */
-const LOOK_EVERY_MS = 5000;
 
-/** It stays while the person visits a plan. */
-const filter = { search: "", shelf: "all", all_projects: false, limit: PAGE };
+let typing = 0;
 
-export class ListView {
-  /** @type {HTMLInputElement} */
-  #search = h("input", {
-    type: "search",
-    value: filter.search,
-    "aria-label": "Search plans",
-    placeholder: "Search names, titles and text",
-    oninput: () => this.#narrow({ search: this.#search.value }),
-  });
-  /** @type {HTMLInputElement} */
-  #everywhere = h("input", {
-    type: "checkbox",
-    checked: filter.all_projects,
-    onchange: () => this.#narrow({ all_projects: this.#everywhere.checked }),
-  });
-  #project = h("span", { class: "crumb" });
-  #shelves = h("div", { class: "chips", role: "group", "aria-label": "Filter by state" });
-  #rows = h("div");
-  #asked = 0;
-  #nextLook = 0;
-  #typing = 0;
+/** The filter lives in the address, so that Back and a reload keep it. @param {import("./state.js").Place} change */
+function narrow(change) {
+  amendPlace({ limit: undefined, ...change });
+  sessionStorage.setItem("list", JSON.stringify(state.place));
+  update({});
+  clearTimeout(typing);
+  typing = window.setTimeout(refresh, "search" in change ? 150 : 0);
+}
 
-  element = h(
-    "div",
-    {},
-    h(
-      "header",
-      { class: "bar" },
-      brand(),
-      this.#project,
-      h("div", { class: "actions" }, button("New plan", askNewPlan, { class: "primary" })),
-    ),
-    h(
-      "main",
-      { class: "shelf" },
-      h("h1", {}, "Plans"),
-      h("div", { class: "finder" }, this.#search, h("label", { class: "check" }, this.#everywhere, "All projects")),
-      this.#shelves,
-      this.#rows,
-    ),
-  );
-
-  /** @param {boolean} eventful */
-  async refresh(eventful) {
-    if (!eventful && performance.now() < this.#nextLook) return;
-    const asked = ++this.#asked;
-    /** @type {Listing} */
-    const listing = await call("plans", filter);
-    if (asked !== this.#asked) return;
-    this.#nextLook = performance.now() + LOOK_EVERY_MS;
-    document.title = "Plans · planguard";
-    this.#project.textContent = listing.project;
-    show(this.#shelves, [listing.counts, filter.shelf], () =>
-      Object.entries(SHELVES).map(([shelf, label]) => {
-        const chip = button(label, () => this.#narrow({ shelf }), { "aria-pressed": String(shelf === filter.shelf) });
-        chip.append(" ", h("span", { class: "count" }, String(listing.counts[shelf])));
-        return chip;
-      }),
-    );
-    show(this.#rows, [listing, filter, new Date().getMinutes()], () => this.#rowsOf(listing));
+function NewPlanQuestion() {
+  const draft = draftAt("new");
+  async function action() {
+    const { plan } = await call("create", { name: draft?.name ?? "", text: draft?.text ?? "" });
+    if (draft && draftAt("new", 0) === draft) forget(draft);
+    await goTo({ plan: plan.path });
   }
+  const onInput = (/** @type {{target: HTMLInputElement}} */ { target }) => type("new", { name: target.value });
+  return html`
+    <${Question} title="New plan" answers=${[{ label: "Create", tone: "primary sends", action }]}>
+      <label>Name<input type="text" placeholder="add-cache" autocapitalize="off" value=${draft?.name ?? ""} onInput=${onInput} /></label>
+      <label>Text<${DraftArea} slot="new" rows="10" class="source" placeholder=${"# Add a cache\n\n- [ ] First step"} /></label>
+    <//>`;
+}
 
-  /** @param {KeyboardEvent} event */
-  onKey(event) {
-    const rows = [...this.#rows.querySelectorAll("a")];
-    if (event.key === "/") this.#search.focus();
-    else if (event.key === "n") askNewPlan();
-    else if (event.key === "j" || event.key === "k") moveFocus(rows, event.key === "j" ? 1 : -1);
-    else return;
-    event.preventDefault();
-  }
+/** @param {KeyboardEvent} event */
+export function onListKey(event) {
+  if (event.key === "/") /** @type {HTMLElement} */ (document.querySelector("[type=search]")).focus();
+  else if (event.key === "n") openDialog(NewPlanQuestion, {});
+  else if (event.key === "j" || event.key === "k") moveFocus([.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".rows a"))], event.key === "j" ? 1 : -1);
+  else return;
+  event.preventDefault();
+}
 
-  /** @param {Partial<typeof filter>} change */
-  #narrow(change) {
-    Object.assign(filter, { limit: PAGE }, change);
-    clearTimeout(this.#typing);
-    const look = () => this.refresh(true).catch((error) => toast(sentence(error)));
-    this.#typing = window.setTimeout(look, "search" in change ? 150 : 0);
+/** @param {{listing: import("./types.js").Listing}} props */
+function Rows({ listing: { plans, counts } }) {
+  const { search, shelf, everywhere } = state.place;
+  if (plans.length === 0) {
+    return search || shelf
+      ? html`<${Empty} title="No plan fits">Try other words, another state, or all projects.<//>`
+      : html`<${Empty} title="No plans yet">Ask your agent for one in Plan mode, and it appears here. Or write your own with New plan.<//>`;
   }
+  return html`
+    <ul class="rows plans card">
+      ${plans.map((plan) => html`
+        <li key=${plan.path}>
+          <a href=${linkTo({ plan: plan.path })}>
+            <span class="title"><bdi>${plan.title || plan.name}</bdi></span>
+            <${Badges} plan=${plan} />
+            <span class="muted">${dotted(everywhere && plan.place.project, plan.name, workplaceWords(plan.place), `version ${plan.version}`, ago(plan.updated))}</span>
+            <${Progress} ...${plan.progress} />
+          </a>
+        </li>`)}
+    </ul>
+    ${counts[shelf ?? "all"] > plans.length && html`<${Button} action=${() => narrow({ limit: String(plans.length + 5 * PAGE_OF_PLANS) })}>Show more<//>`}`;
+}
 
-  /** @param {Listing} listing */
-  #rowsOf({ plans, counts, warnings }) {
-    const notes = warnings.map((warning) => h("p", { class: "notice" }, warning));
-    if (plans.length === 0) {
-      return filter.search || filter.shelf !== "all"
-        ? [...notes, emptyState("No plan fits", "Try other words, another state, or all projects.")]
-        : [
-            ...notes,
-            emptyState(
-              "No plans yet",
-              "Ask your agent for one in Plan mode, and it appears here. Or write your own with New plan.",
-            ),
-          ];
-    }
-    const rows = plans.map((plan) =>
-      h(
-        "li",
-        {},
-        h(
-          "a",
-          { href: linkTo({ plan: plan.path }), "data-key": plan.path },
-          h("span", { class: "title" }, plan.title || plan.name),
-          h("span", { class: "badges" }, badges(plan)),
-          h(
-            "span",
-            { class: "muted" },
-            [filter.all_projects && plan.project, plan.name, `version ${plan.version}`, ago(plan.updated)]
-              .filter(Boolean)
-              .join(" · "),
-          ),
-          progressBar(plan.progress),
-        ),
-      ),
-    );
-    const more =
-      counts[filter.shelf] > plans.length &&
-      button("Show more", () => this.#narrow({ limit: filter.limit + 5 * PAGE }));
-    return [...notes, h("ul", { class: "rows card" }, ...rows), more];
-  }
+export function ListView() {
+  const { listing, place } = state;
+  /** @typedef {{target: HTMLInputElement}} Input */
+  return html`
+    <header class="bar">
+      <${Brand} />
+      ${listing && html`<span class="crumb">${listing.project}</span>`}
+      <div class="actions"><${Button} class="primary" action=${() => openDialog(NewPlanQuestion, {})}>New plan<//></div>
+    </header>
+    <main class="shelf">
+      <h1>Plans</h1>
+      <${Strays} kept=${listing?.drafts ?? []} />
+      <div class="finder">
+        <input type="search" aria-label="Search plans" placeholder="Search names, titles and text" value=${place.search ?? ""}
+          onInput=${(/** @type {Input} */ { target }) => narrow({ search: target.value })} />
+        <label class="check">
+          <input type="checkbox" checked=${Boolean(place.everywhere)} onChange=${(/** @type {Input} */ { target }) => narrow({ everywhere: target.checked ? "1" : "" })} />
+          All projects
+        </label>
+      </div>
+      ${listing && html`
+        <div class="chips" role="group" aria-label="Filter by state">
+          ${Object.entries(SHELVES).map(([shelf, label]) => html`
+            <${Button} aria-pressed=${shelf === (place.shelf ?? "all")} action=${() => narrow({ shelf: shelf === "all" ? "" : shelf })}>
+              ${label} <span class="count">${listing.counts[shelf]}</span>
+            <//>`)}
+        </div>
+        ${listing.warnings.map((warning) => html`<p class="notice warning">${warning}</p>`)}
+        <${Rows} listing=${listing} />`}
+    </main>`;
 }

@@ -1,68 +1,41 @@
-import { ApiError, call, enter } from "./api.js";
-import { sentence } from "./dom.js";
-import { ListView } from "./list-view.js";
-import { PlanView } from "./plan-view.js";
+import { render } from "/preact.js";
+import { recoverDrafts } from "./drafts.js";
+import { ListView, onListKey } from "./list-view.js";
+import { followAddress, followServer } from "./loading.js";
+import { PlanView, onPlanKey } from "./plan-view.js";
+import { drawWith, state, update } from "./state.js";
+import { Button, html } from "./widgets.js";
 
-const stage = /** @type {HTMLElement} */ (document.getElementById("view"));
-const trouble = /** @type {HTMLElement} */ (document.getElementById("trouble"));
-/** @type {import("./types.js").View | undefined} */
-let view;
-
-/** Shows why `work` failed, until something works again. @param {() => Promise<unknown>} work */
-async function attempt(work) {
-  try {
-    await work();
-    trouble.textContent = "";
-    return true;
-  } catch (error) {
-    if (trouble.textContent !== sentence(error)) trouble.textContent = sentence(error);
-    return false;
+function Toast() {
+  const { text, action } = state.toast ?? {};
+  function run() {
+    update({ toast: undefined });
+    return action?.run();
   }
+  return html`<div id="toast" role="status">${text}${action && html`<${Button} action=${run}>${action.label}<//>`}</div>`;
 }
 
-async function navigate() {
-  document.querySelector("dialog")?.close();
-  const place = new URLSearchParams(location.hash.slice(1));
-  const key = place.get("key");
-  if (key) {
-    place.delete("key");
-    history.replaceState(null, "", `#${place}`);
-    // A spent ticket is no matter in a tab that has the secret.
-    await enter(key).catch((error) => {
-      if (!(error instanceof ApiError)) throw error;
-    });
-  }
-  const path = place.get("plan");
-  if (!(view instanceof PlanView && view.path === path)) {
-    view = path ? new PlanView(path) : new ListView();
-    stage.replaceChildren(view.element);
-    scrollTo(0, 0);
-  }
-  if (view instanceof PlanView) view.place = place;
-  await view.refresh(true);
+function Page() {
+  const { place, review, dialog } = state;
+  document.title = `${review ? review.plan.title || review.plan.name : "Plans"} · planguard`;
+  return html`
+    ${place.plan ? html`<${PlanView} review=${review} />` : html`<${ListView} />`}
+    ${dialog && html`<${dialog.view} ...${dialog.props} />`}
+    <div id="trouble" role="alert">${state.trouble || null}</div>
+    <${Toast} />`;
 }
 
-/** The server answers `wait` at the watcher's next event, or after a moment without one. */
-async function follow() {
-  for (let seen = -1; ;) {
-    const worked = await attempt(async () => {
-      const { events } = await call("wait", { events: seen });
-      if (document.hidden && events === seen) return;
-      await view?.refresh(events !== seen);
-      seen = events;
-    });
-    await new Promise((resume) => setTimeout(resume, worked ? 100 : 2000));
-  }
-}
+// A new node each time, since the views read the state and not their properties.
+drawWith(() => render(html`<${Page} time=${performance.now()} />`, /** @type {HTMLElement} */ (document.getElementById("page"))));
 
-addEventListener("hashchange", () => attempt(navigate));
-document.addEventListener("selectionchange", () => view?.onSelect?.());
-document.addEventListener("pointerup", () => view?.onSelect?.());
+addEventListener("hashchange", followAddress);
 document.addEventListener("keydown", (event) => {
-  const typing =
-    event.target instanceof Element && event.target.closest("textarea, select, dialog, input:not([type=checkbox])");
-  if (!typing && !event.ctrlKey && !event.metaKey && !event.altKey) view?.onKey(event);
+  const typing = event.target instanceof Element && event.target.closest("textarea, select, input:not([type=checkbox])");
+  if (typing || document.querySelector("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (state.review) onPlanKey(event, state.review);
+  else if (!state.place.plan) onListKey(event);
 });
 
-await attempt(navigate);
-follow();
+recoverDrafts();
+await followAddress();
+followServer();

@@ -1,95 +1,196 @@
-// Finishes the server's HTML: lines of the source, task boxes, links and highlighted code.
-import { h } from "./dom.js";
+// Finishes the server's HTML: lines of the source, task boxes, alerts, footnotes, links and pictures. Text that is
+// not the plan's own has the class "aside".
+import { diagramOf, imageOf } from "./pictures.js";
+import { linkTo } from "./state.js";
+import { INVISIBLE, codeOf } from "./widgets.js";
 
-export const BLOCKS = "p, li, h1, h2, h3, h4, h5, h6, pre, tr";
-/** Prism's patterns can be slow on long input. */
-const LONGEST_HIGHLIGHTED = 20_000;
+export const BLOCKS = "p, li, h1, h2, h3, h4, h5, h6, pre, tr, summary, div[data-sourcepos]";
 
 /**
- * Gives each block `data-first` and `data-last`.
- * @param {HTMLElement} section
- * @param {number} first The section's first and last lines.
- * @param {number} last
+ * @typedef {object} Context
+ * @property {string} path The plan's.
+ * @property {import("./passages.js").Source} source
+ * @property {Map<number, boolean>} tasks Whether the task on a line is done.
  */
-function numberBlocks(section, first, last) {
+
+/** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {object} properties @returns {HTMLElementTagNameMap[Tag]} */
+const element = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
+
+/**
+ * Replaces what the one group of `pattern` matches in the text of `root`.
+ * @param {HTMLElement} root
+ * @param {RegExp} pattern
+ * @param {(match: string, node: Text) => Node | string} replace
+ */
+function replaceText(root, pattern, replace) {
+  if (!pattern.test(root.textContent ?? "")) return;
+  const nodes = [];
+  for (const walk = document.createTreeWalker(root, NodeFilter.SHOW_TEXT); walk.nextNode(); ) nodes.push(/** @type {Text} */ (walk.currentNode));
+  for (const node of nodes.filter(({ data }) => pattern.test(data))) {
+    const pieces = document.createDocumentFragment();
+    node.data.split(pattern).forEach((piece, at) => pieces.append(at % 2 ? replace(piece, node) : piece));
+    node.replaceWith(pieces);
+  }
+}
+
+/** Gives each block `data-first` and `data-last`. @param {HTMLElement} section @param {import("./types.js").Part} part @param {number} last */
+function numberBlocks(section, part, last) {
   const blocks = /** @type {HTMLElement[]} */ ([...section.querySelectorAll(BLOCKS)]);
-  const given = blocks.map((block) =>
-    block.dataset.sourcepos
-      ?.match(/^([1-9]\d*):\d+-(\d+)/)
-      ?.slice(1)
-      .map((line) => Number(line) + first - 1),
-  );
-  // What stands in for HTML has no place of its own, and lies between its neighbours.
-  let before = first;
-  blocks.forEach((block, at) => {
-    const [start, end] = given[at] ?? [before, (given[at + 1]?.[0] ?? last + 1) - 1];
+  let next = last;
+  for (const block of blocks.reverse()) {
+    const lines = block.dataset.sourcepos?.match(/^([1-9]\d*):\d+-(\d+)/)?.slice(1);
+    // cmark gives no place to a paragraph that runs into a table, and that paragraph's place to the table's head.
+    const [start, end] = lines?.map((line) => Number(line) + part.shift) ?? [next, next];
     block.dataset.first = String(start);
-    block.dataset.last = String(Math.max(start, end));
-    before = block.matches("li") ? start : Math.max(start, end);
-  });
+    block.dataset.last = String(Math.max(end, next));
+    next = start;
+  }
 }
 
-/** @param {HTMLElement} item @param {boolean} done */
-function addBox(item, done) {
-  const holder = item.firstElementChild?.matches("p") ? item.firstElementChild : item;
+/** Takes `pattern` off the start of a block's text. @param {Element} block @param {RegExp} pattern */
+function takeOpening(block, pattern) {
+  const holder = !block.firstChild?.textContent?.trim() && block.firstElementChild?.matches("p") ? block.firstElementChild : block;
   const words = holder.firstChild;
-  const box = words instanceof Text && words.data.match(/^\[(.\uFE0F?)\]\*?\s/u);
-  if (!box) return;
-  words.deleteData(0, box[0].length);
-  const input = h("input", {
-    type: "checkbox",
-    disabled: true,
-    checked: done,
-    "aria-label": done ? "Done" : "Not done",
-  });
-  input.indeterminate = !done && box[1] !== " ";
-  holder.prepend(input);
-  item.classList.add("task");
+  const match = words instanceof Text && words.data.match(pattern);
+  if (!match) return undefined;
+  words.deleteData(0, match[0].length);
+  return { holder, mark: match[1] };
 }
 
-/** @param {HTMLAnchorElement} link */
-function tameLink(link) {
+/** @param {HTMLElement} item @param {Context} context */
+function finishItem(item, { source, tasks }) {
+  const line = Number(item.dataset.first);
+  const done = tasks.get(line);
+  const box = done !== undefined && takeOpening(item, /^\[(.\uFE0F?)\]\*?\s/u);
+  if (box) {
+    const indeterminate = !done && box.mark !== " ";
+    box.holder.prepend(element("input", { type: "checkbox", disabled: true, checked: done, indeterminate, ariaLabel: done ? "Done" : "Not done" }));
+    item.classList.add("task");
+  }
+  // The server has made a list item of each footnote.
+  const footnote = source.line(line).trimStart().startsWith("[^") && takeOpening(item, /^\[\^([^\]\s]+)\]:\s*/);
+  if (footnote) {
+    item.dataset.footnote = footnote.mark.toLowerCase();
+    item.classList.add("footnote");
+  }
+}
+
+/** @param {HTMLElement} quote */
+function finishQuote(quote) {
+  const alert = takeOpening(quote, /^\[!(note|tip|important|warning|caution)\](?:\n|$)/i);
+  if (alert) quote.dataset.alert = alert.mark.toLowerCase();
+}
+
+/** GitHub drops the cells that a row has beyond its table's head. @param {HTMLTableRowElement} row @param {Context} context */
+function addSurplusCells(row, { source }) {
+  const cells = source.line(Number(row.dataset.first)).replace(/^[\s>]*\|?|\|?\s*$/g, "").split(/(?<!\\)\|/);
+  for (const cell of cells.slice(row.cells.length)) row.append(element("td", { className: "surplus", textContent: cell }));
+}
+
+/** @param {HTMLElement} block @param {Context} context */
+function finishCode(block, { source }) {
+  const code = block.textContent ?? "";
+  const fence = source.line(Number(block.dataset.first)).match(/^[\s>\d.)*+-]*(```+|~~~+)(.*)/);
+  if (fence && !code.trimStart().startsWith(fence[0].trim())) block.dataset.info = fence[2].trim();
+  if (!block.querySelector(".language-mermaid")) return;
+  // The drawing leaves out comments and accessible descriptions.
+  const fold = element("details", { className: "diagram-source", open: /%%|acc(Title|Descr)/.test(code) });
+  const diagram = diagramOf(code);
+  diagram.addEventListener("failed", () => (fold.open = true));
+  block.replaceWith(diagram, fold);
+  fold.append(element("summary", { className: "aside", textContent: "The diagram's source" }), block);
+}
+
+/** @param {HTMLAnchorElement} link @param {Context} context */
+function finishLink(link, { path }) {
   const target = link.getAttribute("href") ?? "";
   link.title = target;
   if (/^(https?:\/\/|mailto:)/i.test(target)) Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
+  else if (target.startsWith("#")) link.href = linkTo({ plan: path, section: new URLSearchParams(`s=${target.slice(1)}`).get("s") ?? "" });
+  else if (target && !/^(\/\/|[a-z][a-z\d+-]*:)/i.test(target)) link.href = linkTo({ plan: path, open: target });
   else link.removeAttribute("href");
 }
 
-/** Code is highlighted as it nears the screen, so that a long plan opens at once. */
-const nearScreen = new IntersectionObserver(
-  (entries) => {
-    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-      nearScreen.unobserve(target);
-      /** @type {any} */ (window).Prism.highlightElement(target);
-      target.dispatchEvent(new Event("highlighted", { bubbles: true }));
-    }
-  },
-  { rootMargin: "2000px" },
-);
+/** Nothing is fetched from elsewhere, so such an image is a link. @param {HTMLElement} caption @param {Context} context */
+function finishImage(caption, { path }) {
+  const target = caption.dataset.image ?? "";
+  if (!/^(\/\/|[a-z][a-z\d+-]*:)/i.test(target)) return caption.before(imageOf(path, target));
+  const link = element("a", { textContent: `Image: ${caption.textContent || target}` });
+  link.setAttribute("href", target);
+  caption.replaceChildren(caption.closest("a") ? link.text : link);
+}
 
-/**
- * @param {import("./types.js").Part} part
- * @param {number} lastLine
- * @param {Map<number, boolean>} tasks Whether the task on a line is done.
- */
-export function sectionOf(part, lastLine, tasks) {
-  const section = h("div", { class: "part" });
-  // cmark has escaped all of the plan's own text, and the content policy would stop a script regardless.
+/** @param {import("./types.js").Part} part @param {number} lastLine @param {Context} context */
+export function sectionOf(part, lastLine, context) {
+  const section = element("div", { className: "part" });
+  // The server has escaped all of the plan's own text, and the content policy would stop a script regardless.
   section.innerHTML = part.html;
-  numberBlocks(section, part.line, lastLine);
-  for (const item of section.querySelectorAll("li")) {
-    const done = tasks.get(Number(item.dataset.first));
-    if (done !== undefined) addBox(item, done);
+  numberBlocks(section, part, lastLine);
+  /** @param {string} selector @param {(found: any, context: Context) => unknown} finish */
+  const each = (selector, finish) => section.querySelectorAll(selector).forEach((found) => finish(found, context));
+  each("li", finishItem);
+  each("blockquote", finishQuote);
+  each("p", (paragraph) => paragraph.classList.toggle("definitions", /^\[[^\]]+\]:/.test(paragraph.textContent)));
+  each("table:not(.front-matter) > tbody > tr", addSurplusCells);
+  each("pre", finishCode);
+  each("[data-image]", finishImage);
+  each("a", finishLink);
+  each("pre, table", (wide) => (wide.tabIndex = 0));
+  each("th:empty", (head) => head.replaceWith(element("td")));
+  each(":scope > :not(pre)", (block) => (block.dir = "auto"));
+  replaceText(section, INVISIBLE, (character) => {
+    const mark = element("span", { className: "invisible", textContent: character });
+    mark.dataset.code = codeOf(character);
+    return mark;
+  });
+  if (part.plain) {
+    section.prepend(element("div", { className: "notice aside", textContent: "This block is too large to format, so it is shown as it was typed." }));
   }
-  section.querySelectorAll("a").forEach(tameLink);
-  for (const wide of section.querySelectorAll("pre, table")) wide.setAttribute("tabindex", "0");
-  for (const head of section.querySelectorAll("th:empty")) head.replaceWith(h("td"));
-  for (const code of section.querySelectorAll("pre > code[class]")) {
-    if ((code.textContent?.length ?? 0) < LONGEST_HIGHLIGHTED) nearScreen.observe(code);
-  }
-  if (part.plain)
-    section.prepend(
-      h("div", { class: "notice" }, "This block is too large to format, so it is shown as it was typed."),
-    );
   return section;
+}
+
+/** What reaches across parts: the numbers of lists and footnotes, and the names and levels of headings. @param {HTMLElement} article @param {string} path */
+export function joinSections(article, path) {
+  for (const list of /** @type {NodeListOf<HTMLOListElement>} */ (article.querySelectorAll(".part > ol:first-child"))) {
+    const before = list.parentElement?.previousElementSibling?.lastElementChild;
+    if (before instanceof HTMLOListElement) list.start = before.start + before.children.length;
+  }
+
+  /** Screen readers expect the page's title above the headings, and no level to be skipped. @type {string[]} */
+  const open = [];
+  /** @type {Map<string, number>} */
+  const namesakes = new Map();
+  for (const heading of /** @type {NodeListOf<HTMLElement>} */ (article.querySelectorAll("h1, h2, h3, h4, h5, h6"))) {
+    while (open.length > 0 && open[open.length - 1] >= heading.tagName) open.pop();
+    heading.setAttribute("aria-level", String(open.push(heading.tagName) + 1));
+    const name = (heading.textContent ?? "").toLowerCase().replace(/[^\p{L}\p{M}\p{N}_ -]/gu, "").replaceAll(" ", "-");
+    const count = namesakes.get(name) ?? 0;
+    namesakes.set(name, count + 1);
+    heading.dataset.section = count ? `${name}-${count}` : name;
+  }
+
+  const footnotes = /** @type {HTMLElement[]} */ ([...article.querySelectorAll("[data-footnote]")]);
+  if (footnotes.length === 0) return;
+  const labels = new Set(footnotes.map((footnote) => footnote.dataset.footnote));
+  /** In the order of their first mention. @type {Map<string | undefined, number>} */
+  const numbers = new Map();
+  /** @param {string} textContent @param {string} section */
+  const jump = (textContent, section) => element("a", { className: "aside", textContent, href: linkTo({ plan: path, section }) });
+  replaceText(article, /(\[\^[^\]\s]+\])/, (mention, node) => {
+    const label = mention.slice(2, -1).toLowerCase();
+    if (!labels.has(label) || node.parentElement?.closest("code, a")) return mention;
+    if (!numbers.has(label)) numbers.set(label, numbers.size + 1);
+    const mark = element("sup");
+    mark.dataset.section = `fnref-${label}`;
+    mark.append(jump(`[${numbers.get(label)}]`, `fn-${label}`));
+    return mark;
+  });
+  for (const footnote of footnotes) {
+    const label = footnote.dataset.footnote;
+    footnote.dataset.section = `fn-${label}`;
+    footnote.dataset.number = String(numbers.get(label) ?? label);
+    if (!numbers.has(label)) continue;
+    const back = Object.assign(jump("↩", `fnref-${label}`), { ariaLabel: "Back to the text" });
+    (footnote.querySelector(":scope > p:last-child") ?? footnote).append(" ", back);
+  }
 }

@@ -1,222 +1,171 @@
-import { call } from "./api.js";
+import { useLayoutEffect, useMemo, useRef } from "/hooks.js";
 import { BuildTab } from "./build-tab.js";
-import { ChangesTab, defaultBase } from "./changes-tab.js";
-import { CommentPanel } from "./comments.js";
-import { askVerdict } from "./dialogs.js";
-import { badges, brand, button, h, linkTo, progressBar, show, toast } from "./dom.js";
-import { draftOf, keepDraft } from "./drafts.js";
+import { ChangesTab } from "./changes-tab.js";
+import { Comments, onDocumentClick } from "./comments.js";
+import { aimAt, focusBox } from "./composer.js";
+import { draftAt } from "./drafts.js";
 import { EditTab } from "./edit-tab.js";
-import { PlanDocument } from "./plan-document.js";
+import { HistoryTab } from "./history-tab.js";
+import { LinkedFile } from "./linked-file.js";
+import { changePlan, goTo } from "./loading.js";
+import { planDocument } from "./plan-document.js";
 import { SidePanel } from "./side-panel.js";
+import { linkTo, state, toast, update } from "./state.js";
+import { Strays } from "./strays.js";
+import { VerdictButtons } from "./verdict.js";
+import { Badges, Brand, Button, Progress, html } from "./widgets.js";
 
-/** @typedef {import("./types.js").PlanState} PlanState */
-/** @typedef {import("./types.js").PlanText} PlanText */
+/** @typedef {import("./state.js").Review} Review */
 
-const TABS = { plan: "Plan", changes: "Changes", build: "Build", edit: "Edit" };
+/** By the address's `tab`, in the order of their keys. @type {Record<string, {label: string, view: (props: {review: Review}) => unknown}>} */
+const TABS = {
+  "": { label: "Plan", view: PlanTab },
+  changes: { label: "Changes", view: ChangesTab },
+  build: { label: "Build", view: BuildTab },
+  edit: { label: "Edit", view: EditTab },
+  history: { label: "History", view: HistoryTab },
+};
+const MOST_MARKED_CHANGES = 2000;
 
-export class PlanView {
-  /** The address's `tab`, `version` and `from`. */
-  place = new URLSearchParams();
-  #bar = h("header", { class: "bar" }, brand());
-  #tabs = h("nav", { class: "tabs", "aria-label": "Views of the plan" });
-  #notice = h("div");
-  #title = h("h1", { class: "unseen" }, "Plan");
-  #document = new PlanDocument();
-  #changes = new ChangesTab();
-  #build = new BuildTab();
-  #sheet = h("div", { class: "sheet" });
-  #editor;
-  #side;
-  #comments;
-  /** @type {PlanText | undefined} */
-  #text;
-  /** The latest version when the person came, or last looked at the changes. */
-  #seen = 0;
-  #turn = Promise.resolve();
-  #selecting = 0;
-
-  /** @param {string} path */
-  constructor(path) {
-    this.path = path;
-    this.#editor = new EditTab(path, this.refresh);
-    this.#comments = new CommentPanel(path, {
-      refresh: this.refresh,
-      reveal: (line) => this.#reveal(line),
-      document: this.#document,
-    });
-    this.#side = new SidePanel({
-      refresh: this.refresh,
-      reveal: (block) => this.#reveal(block),
-      document: this.#document,
-    });
-    this.element = h(
-      "div",
-      {},
-      this.#bar,
-      h(
-        "div",
-        { class: "columns" },
-        h("main", {}, this.#title, this.#notice, h("div", { class: "card" }, this.#tabs, this.#sheet)),
-        this.#comments.element,
-        this.#side.element,
-      ),
-    );
-  }
-
-  /** One at a time, so that an older answer never covers a newer one. */
-  refresh = () => (this.#turn = this.#turn.catch(() => {}).then(() => this.#load()));
-
-  onSelect() {
-    clearTimeout(this.#selecting);
-    this.#selecting = window.setTimeout(() => this.#comments.aimAt(this.#document.selectedPassage()), 150);
-  }
-
-  /** @param {KeyboardEvent} event */
-  onKey(event) {
-    const selected = this.#document.selectedPassage();
-    if ((selected || this.#comments.isAimed()) && (event.key.length === 1 || event.key === "Enter")) {
-      // With text selected, typing begins the comment.
-      this.#comments.aimAt(selected);
-      this.#comments.focus();
-      if (event.key !== "Enter") return;
-    } else if (event.key === "c") {
-      this.#comments.aimAt(this.#document.focusedPassage());
-      this.#comments.focus();
-    } else if (event.key === "j" || event.key === "k") {
-      this.#document.move(event.key === "j" ? 1 : -1);
-    } else if (/^[1-4]$/.test(event.key)) {
-      this.#tabs.querySelectorAll("a")[Number(event.key) - 1]?.click();
-    } else {
-      return;
+/** Where the newer text differs, leaving out ticks. @param {import("./types.js").Run[]} runs */
+function changedSpans(runs) {
+  const { source } = planDocument;
+  /** @type {import("./passages.js").Span[]} */
+  const spans = [];
+  // The comparison has one character for each line end, so the place is kept by line.
+  let [line, column] = [1, 0];
+  for (const { kind, text } of runs) {
+    if (spans.length >= MOST_MARKED_CHANGES) break;
+    for (const [at, piece] of (kind === "removed" ? [""] : text.split("\n")).entries()) {
+      if (at > 0) [line, column] = [line + 1, 0];
+      const start = source.startOf(line) + column;
+      column += piece.length;
+      const isTick = /^\[.\]/u.test(source.text.slice(start - 1, start + 3));
+      if ((kind === "removed" ? text : kind === "added" ? piece : "").trim() && !isTick) spans.push([start, start + piece.length]);
     }
-    event.preventDefault();
   }
+  return spans.slice(0, MOST_MARKED_CHANGES);
+}
 
-  async #load() {
-    /** @type {PlanState} */
-    const state = await call("plan", { path: this.path });
-    const { plan } = state;
-    const tab = Object.keys(TABS).find((name) => name === this.place.get("tab")) ?? "plan";
-    const version = Number(this.place.get("version")) || plan.version;
-    if (this.#text?.version !== version) {
-      this.#text = /** @type {PlanText} */ (await call("text", { path: this.path, version }));
-      this.#document.display(this.#text);
-    }
-    const text = this.#text;
-    const readKey = `read:${this.path}`;
-    if (!draftOf(readKey)) keepDraft(readKey, plan.reviewed_version || version);
-    if (tab === "changes") {
-      const from = Number(this.place.get("from") ?? defaultBase(plan, version));
-      // Pinned, so that a newer version does not replace what is being read.
-      this.place.set("from", String(from));
-      this.place.set("version", String(version));
-      if (this.element.isConnected) history.replaceState(null, "", `#${this.place}`);
-      await this.#changes.display(state, from, version);
-      if (from <= draftOf(readKey) && draftOf(readKey) < version) keepDraft(readKey, version);
-    }
-    if (tab === "build") await this.#build.display(plan);
-    if (tab === "edit") this.#editor.display(text);
-    if (this.#seen === 0 || tab !== "plan" || plan.reviewed_version === plan.version) this.#seen = plan.version;
-    if (!this.element.isConnected) return;
-
-    // All that follows is drawn at once, so the buttons never name a version that is not on the screen.
-    const pane = { plan: this.#document, changes: this.#changes, build: this.#build, edit: this.#editor }[tab];
-    show(this.#sheet, tab, () => [pane?.element]);
-    this.#title.textContent = plan.title || plan.name;
-    document.title = `${plan.title || plan.name} · planguard`;
-    this.#drawBar(state, version);
-    this.#drawTabs(plan, tab);
-    this.#drawNotice(plan, version, tab);
-    this.#side.display(state, text);
-    this.#comments.display(state.comments);
-    this.#document.mark(
-      "noted",
-      state.comments.filter((note) => version === plan.version && note.line > 0 && !note.resolved && !note.outdated),
-    );
-  }
-
-  /** @param {number | HTMLElement} target A line of the latest text, or a block. */
-  async #reveal(target) {
-    if (typeof target === "number" || !this.#document.element.isConnected) {
-      this.place = new URLSearchParams({ plan: this.path });
-      history.replaceState(null, "", `#${this.place}`);
-      await this.refresh();
-    }
-    this.#document.reveal(typeof target === "number" ? this.#document.blockAt(target) : target);
-  }
-
-  /** @param {PlanState} state @param {number} version */
-  #drawBar({ plan, comments }, version) {
-    const subject = {
-      path: this.path,
-      version,
-      openComments: comments.filter((note) => !note.resolved).length,
-      refresh: this.refresh,
+/** @param {{review: Review}} props */
+function PlanTab({ review: { plan, text, unread } }) {
+  const holder = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    let timer = 0;
+    const aim = () => {
+      const passage = planDocument.selectedPassage();
+      if (passage) aimAt(passage);
     };
-    const closed = plan.deleted || version !== plan.version;
-    show(this.#bar, [plan, subject], () => [
-      brand(),
-      h("a", { class: "crumb", href: "#" }, "Plans"),
-      h("span", { class: "crumb name" }, plan.name),
-      h("span", { class: "badges" }, badges(plan)),
-      h(
-        "div",
-        { class: "actions" },
-        button("Request changes", () => askVerdict("reject", subject), { disabled: closed }),
-        button(`Approve version ${version}`, () => askVerdict("approve", subject), {
-          class: "good",
-          disabled: closed || plan.status === "approved",
-          "data-key": "approve",
-        }),
-      ),
-    ]);
-  }
-
-  /** @param {import("./types.js").Plan} plan @param {string} tab */
-  #drawTabs(plan, tab) {
-    show(this.#tabs, [tab, plan.progress], () => [
-      ...Object.entries(TABS).map(([name, label]) =>
-        h(
-          "a",
-          { href: linkTo({ plan: this.path, tab: name }), "data-key": name, "aria-current": name === tab && "page" },
-          label,
-        ),
-      ),
-      progressBar(plan.progress),
-    ]);
-  }
-
-  /** @param {import("./types.js").Plan} plan @param {number} version @param {string} tab */
-  #drawNotice(plan, version, tab) {
-    const restore = async () => {
-      const restored = await call("restore", { path: this.path, version: plan.version, from: version });
-      toast(`Restored as version ${restored.plan.version}.`);
-      location.hash = linkTo({ plan: this.path });
-      await this.refresh();
+    const aimSoon = () => {
+      clearTimeout(timer);
+      timer = window.setTimeout(aim, 200);
     };
-    const since =
-      plan.reviewed_version > 0 && plan.status !== "approved" && plan.status !== "done"
-        ? plan.reviewed_version
-        : this.#seen;
-    /** @param {string} text @param {import("./dom.js").Child[]} more */
-    const notice = (text, ...more) => [h("div", { class: "notice" }, h("span", {}, text), ...more)];
-    show(this.#notice, [plan.deleted, plan.version, version, since, tab], () => {
-      if (plan.deleted)
-        return notice("This plan is deleted. Its versions are kept.", button(`Restore version ${version}`, restore));
-      if (version !== plan.version) {
-        const latest = h("a", { href: linkTo({ plan: this.path }) }, "Go to the latest");
-        return notice(
-          `This is version ${version} of ${plan.version}.`,
-          latest,
-          button(`Restore version ${version}`, restore),
-        );
-      }
-      if (since === version || tab !== "plan") return [];
-      const changes = h("a", { href: linkTo({ plan: this.path, tab: "changes", from: since }) }, "See what changed");
-      return notice(
-        `The plan has changed since you ${since === plan.reviewed_version ? "reviewed" : "opened"} version ${since}.`,
-        changes,
-      );
-    });
+    const listening = new AbortController();
+    document.addEventListener("selectionchange", aimSoon, listening);
+    planDocument.element.addEventListener("pointerup", aim, listening);
+    holder.current?.append(planDocument.element);
+    return () => {
+      clearTimeout(timer);
+      listening.abort();
+    };
+  }, []);
+  const spans = useMemo(() => (unread && text.version === plan.version ? changedSpans(unread.runs) : []), [unread, text]);
+  useLayoutEffect(() => planDocument.markChanges(spans));
+  return html`<div ref=${holder} onClick=${onDocumentClick} />`;
+}
+
+/** No key gives a verdict, or opens its dialog. @param {KeyboardEvent} event @param {Review} review */
+export function onPlanKey(event, review) {
+  const { key } = event;
+  const selected = planDocument.selectedPassage();
+  const pressesControl = (key === " " || key === "Enter") && event.target instanceof Element && event.target.closest("a, button, summary");
+  if (selected && key !== "Escape") aimAt(selected);
+  const slot = state.active.replace("note", "reply");
+  const hasCard = draftAt(slot) || review.comments.some(({ id }) => slot === `reply-${id}`);
+  if (hasCard && !pressesControl && ([...key].length === 1 || ["Enter", "Dead", "Process"].includes(key))) {
+    // The key itself lands in the box.
+    focusBox(slot);
+    if (key !== "Enter") return;
+  } else if (key === "Escape") {
+    getSelection()?.removeAllRanges();
+    aimAt(undefined);
+    update({ drawer: false });
+  } else if (key === "c") {
+    aimAt(planDocument.focusedPassage());
+    focusBox(state.active || "comment");
+  } else if (key === "j" || key === "k") {
+    planDocument.move(key === "j" ? 1 : -1);
+  } else if (Object.keys(TABS)[Number(key) - 1] !== undefined) {
+    goTo({ plan: review.plan.path, tab: Object.keys(TABS)[Number(key) - 1] });
+  } else {
+    return;
   }
+  event.preventDefault();
+}
+
+/** @param {{review: Review, tab: string}} props */
+function Notice({ review: { plan, text, read, unread, versions }, tab }) {
+  const { path } = plan;
+  async function restore() {
+    const restored = await changePlan("restore", { version: plan.version, from: text.version });
+    toast(`Restored as version ${restored.plan.version}.`);
+    await goTo({ plan: restored.plan.path });
+  }
+  const restoring = html`<${Button} action=${restore}>Restore version ${text.version}<//>`;
+  if (plan.on_branch) return html`<div class="notice">This plan is on the branch ${plan.on_branch}. Switch to that branch to work on it.</div>`;
+  const gone = plan.place.worktree && !plan.place.project ? "This plan went with its worktree. Restoring writes it into this project." : "This plan is deleted.";
+  if (plan.deleted) return html`<div class="notice"><span>${gone} Its versions are kept.</span>${restoring}</div>`;
+  const changes = html`<a href=${linkTo({ plan: path, tab: "changes", from: read })}>See what changed</a>`;
+  if (text.version !== plan.version) {
+    const newest = versions[versions.length - 1].version;
+    return html`
+      <div class="notice">
+        <span>This is version ${text.version} of ${newest}.${newest !== plan.version && ` The file holds version ${plan.version}.`}</span>
+        ${tab === "changes" && unread && changes}
+        <a href=${linkTo({ plan: path })}>Go to the latest</a>
+        ${tab !== "changes" && restoring}
+      </div>`;
+  }
+  if (!unread || read === 0 || tab === "changes") return null;
+  return html`
+    <div class="notice unread">
+      <span>Changed since you read version ${read}</span>
+      ${changes}
+      ${!tab && html`<${Button} action=${() => changePlan("read", { version: text.version })}>Mark as read<//>`}
+    </div>`;
+}
+
+/** @param {{review?: Review}} props */
+export function PlanView({ review }) {
+  const list = linkTo(JSON.parse(sessionStorage.getItem("list") ?? "{}"));
+  if (!review) return html`<header class="bar"><${Brand} /><a class="crumb" href=${list}>Plans</a></header>`;
+  const { plan } = review;
+  const tab = Object.keys(TABS).find((name) => name === state.place.tab) ?? "";
+  return html`
+    <header class="bar of-plan">
+      <${Button} class="opens-drawer" aria-expanded=${state.drawer} action=${() => update({ drawer: !state.drawer })}>Contents<//>
+      <${Brand} />
+      <a class="crumb" href=${list}>Plans</a>
+      <span class="crumb name">${plan.name}</span>
+      <${Badges} plan=${plan} />
+      <div class="actions"><${VerdictButtons} review=${review} /></div>
+    </header>
+    <div class="columns">
+      <${SidePanel} review=${review} />
+      <main>
+        <h1 class="unseen">${plan.title || plan.name}</h1>
+        <${Strays} kept=${review.drafts} />
+        <${Notice} review=${review} tab=${tab} />
+        <div class="card">
+          <nav class="tabs" aria-label="Views of the plan">
+            ${Object.entries(TABS).map(([name, { label }]) => html`
+              <a href=${linkTo({ plan: plan.path, tab: name })} aria-current=${name === tab ? "page" : undefined}>${label}</a>`)}
+            <${Progress} ...${plan.progress} />
+          </nav>
+          <div class="sheet"><${TABS[tab].view} review=${review} /></div>
+        </div>
+      </main>
+      <${Comments} review=${review} />
+    </div>
+    ${state.place.open && html`<${LinkedFile} path=${plan.path} target=${state.place.open} />`}`;
 }

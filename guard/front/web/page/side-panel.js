@@ -1,96 +1,72 @@
-import { askDelete, askState } from "./dialogs.js";
-import { ago, button, h, linkTo, show, together } from "./dom.js";
+// A plan's contents, and what can be done to it as a whole.
+import { useMemo, useState } from "/hooks.js";
+import { changePlan, goTo } from "./loading.js";
+import { planDocument } from "./plan-document.js";
+import { openDialog, state, update } from "./state.js";
+import { Button, Question, ago, html } from "./widgets.js";
 
-const VERSIONS_LISTED = 8;
+/** @typedef {import("./types.js").Plan} Plan */
 
 /** @param {string} name @param {string} text */
 function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "text/markdown" }));
-  h("a", { href, download: name }).click();
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
 
-/** A plan's contents, its versions, and what can be done to it as a whole. */
-export class SidePanel {
-  #contents = h("div");
-  #history = h("div");
-  #owner;
+/** @param {{plan: Plan}} props */
+const DeleteQuestion = ({ plan: { name, version } }) => html`
+  <${Question} title="Delete ${name}?" answers=${[{ label: "Delete", tone: "danger", action: () => changePlan("delete", { version }) }]}>
+    <p>This removes its file and any approval. Its versions stay, so you can restore it.</p>
+  <//>`;
 
-  element = h("nav", { class: "side", "aria-label": "Contents and versions" }, this.#contents, this.#history);
+/** @param {{plan: Plan}} props */
+function StateQuestion({ plan }) {
+  const [status, setStatus] = useState(plan.status === "approved" ? "done" : plan.status);
+  return html`
+    <${Question} title="Set the state" answers=${[{ label: "Set", tone: "primary", action: () => changePlan("status", { version: plan.version, status }) }]}>
+      <label>
+        State
+        <select value=${status} onChange=${(/** @type {any} */ { target }) => setStatus(target.value)}>
+          ${["draft", "ready", "done"].map((name) => html`<option>${name}</option>`)}
+        </select>
+      </label>
+      ${state.review?.plan.status === "approved" && html`
+        <div class="notice warning">This plan is approved. Another state ends its approval, so Build may have to wait for a new one.</div>`}
+    <//>`;
+}
 
-  /** @param {{refresh: () => Promise<void>, reveal: (block: HTMLElement) => unknown, document: import("./plan-document.js").PlanDocument}} owner */
-  constructor(owner) {
-    this.#owner = owner;
-  }
+/** @param {HTMLElement} heading */
+async function reveal(heading) {
+  if (state.place.tab) await goTo({ plan: state.place.plan, section: heading.dataset.section });
+  else planDocument.reveal(heading);
+  update({ drawer: false });
+}
 
-  /** @param {import("./types.js").PlanState} state @param {import("./types.js").PlanText} text */
-  display({ plan, versions }, text) {
-    show(this.#contents, text.version, () => {
-      const entries = this.#owner.document.headings().map((heading) =>
-        h(
-          "li",
-          { class: heading.localName },
-          button(heading.textContent ?? "", () => this.#owner.reveal(heading), { class: "quiet" }),
-        ),
-      );
-      return entries.length > 0 ? [h("h2", { class: "label" }, "Contents"), h("ul", {}, together(entries))] : [];
-    });
-    show(this.#history, [plan, text.version, new Date().getMinutes()], () => [
-      h("h2", { class: "label" }, "Versions"),
-      h(
-        "ul",
-        {},
-        ...versions
-          .slice(-VERSIONS_LISTED)
-          .reverse()
-          .map(({ version, time }) => {
-            const href = linkTo(version === plan.version ? { plan: plan.path } : { plan: plan.path, version });
-            const remark =
-              version === plan.approved_version
-                ? "approved"
-                : version === plan.reviewed_version
-                  ? "reviewed"
-                  : ago(time);
-            return h(
-              "li",
-              {},
-              h(
-                "a",
-                { href, "data-key": `version-${version}`, "aria-current": version === text.version && "true" },
-                `Version ${version} `,
-                h("span", { class: "muted" }, remark),
-              ),
-            );
-          }),
-        versions.length > VERSIONS_LISTED &&
-          h(
-            "li",
-            {},
-            h("a", { href: linkTo({ plan: plan.path, tab: "changes" }) }, `All ${versions.length}, under Changes`),
-          ),
-      ),
-      h("h2", { class: "label" }, "This plan"),
-      h(
-        "ul",
-        {},
-        h(
-          "li",
-          {},
-          button("Export", () => download(`${plan.name}.md`, text.source), { class: "quiet" }),
-        ),
-        !plan.deleted &&
-          h(
-            "li",
-            {},
-            button("Set state", () => askState(plan, this.#owner.refresh), { class: "quiet" }),
-          ),
-        !plan.deleted &&
-          h(
-            "li",
-            {},
-            button("Delete", () => askDelete(plan, this.#owner.refresh), { class: "quiet" }),
-          ),
-      ),
-    ]);
-  }
+/** @param {{review: import("./state.js").Review}} props */
+export function SidePanel({ review: { plan, text } }) {
+  const { headings } = planDocument;
+  const contents = useMemo(
+    () => headings.length > 0 && html`
+      <h2 class="label">Contents</h2>
+      <ul>
+        ${headings.map((heading) => html`
+          <li class=${heading.localName}><${Button} class="quiet" dir="auto" action=${() => reveal(heading)}>${heading.textContent}<//></li>`)}
+      </ul>`,
+    [headings],
+  );
+  const facts = { Project: plan.place.project, Worktree: plan.place.worktree, Branch: plan.place.branch, Changed: ago(plan.updated) };
+  /** @param {string} label @param {() => unknown} action */
+  const entry = (label, action) => html`<li><${Button} class="quiet" action=${action}>${label}<//></li>`;
+  return html`
+    <nav class="side ${state.drawer ? "open" : ""}" aria-label="Contents">
+      ${contents}
+      <h2 class="label">This plan</h2>
+      <dl>${Object.entries(facts).map(([name, fact]) => fact && html`<dt>${name}</dt><dd>${fact}</dd>`)}</dl>
+      <ul>
+        ${entry("Export", () => download(`${plan.name}.md`, text.source))}
+        ${!plan.deleted && entry("Set state", () => openDialog(StateQuestion, { plan }))}
+        ${!plan.deleted && entry("Delete", () => openDialog(DeleteQuestion, { plan }))}
+      </ul>
+    </nav>`;
 }

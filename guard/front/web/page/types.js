@@ -2,21 +2,25 @@
 
 /**
  * @typedef {object} Plan
+ * @property {number} id It stays through a rename, and is shared by the plan's copies in other worktrees.
  * @property {string} path
  * @property {string} name
  * @property {string} title
- * @property {string} project
+ * @property {Workplace} place
  * @property {"draft" | "ready" | "approved" | "done"} status
  * @property {number} version
  * @property {number} approved_version 0 if none was approved.
  * @property {number} reviewed_version The last that a person approved or rejected, or 0.
  * @property {boolean} changed_since_approval
  * @property {boolean} rejected A person asked for changes to this very text.
- * @property {boolean} deleted
+ * @property {boolean} deleted Its file is not there.
+ * @property {string} on_branch Then, a branch that has it.
  * @property {boolean} waiting For a person's word.
  * @property {{done: number, total: number}} progress
  * @property {number} updated
  */
+
+/** @typedef {{project: string, worktree: string, branch: string}} Workplace `worktree` is empty for the main checkout. */
 
 /**
  * @typedef {object} Note A comment. The DOM has that name.
@@ -25,24 +29,33 @@
  * @property {string} quote
  * @property {string | null} suggestion
  * @property {number} line In the present text, or 0.
+ * @property {number} column In characters, from 1.
+ * @property {number} last_line
+ * @property {number} last_column
  * @property {number} version
  * @property {boolean} resolved
- * @property {boolean} outdated
+ * @property {boolean} outdated Its passage is gone.
+ * @property {boolean} reworded Its passage has changed a little.
+ * @property {boolean} received By the agent, as it is now.
  * @property {{text: string, by_person: boolean}[]} replies
  */
 
-/** @typedef {{plan: Plan, versions: {version: number, time: number}[], comments: Note[]}} PlanState */
-/** @typedef {{done: boolean, line: number, text: string}} Task */
-/** @typedef {{line: number, html: string, plain: boolean}} Part */
-/** @typedef {{version: number, source: string, parts: Part[], open_tasks: number[], done_tasks: number[]}} PlanText Tasks are given by line. */
-/** @typedef {{quote: string, line: number, version: number}} Passage A part of one version's source. */
+/** @typedef {{id: string, slot: string, preview: string, time: number}} KeptDraft */
 
 /**
- * @typedef {object} View
- * @property {HTMLElement} element
- * @property {(eventful: boolean) => Promise<void>} refresh `eventful` is false for a look on the off chance.
- * @property {(event: KeyboardEvent) => void} onKey
- * @property {() => void} [onSelect]
+ * @typedef {object} PlanState
+ * @property {Plan} plan
+ * @property {{version: number, time: number}[]} versions
+ * @property {Note[]} comments
+ * @property {number} read The version that the person last read, or 0.
+ * @property {KeptDraft[]} drafts Of all tabs, open or not.
  */
+
+/** @typedef {{done: boolean, line: number, text: string}} Task */
+/** @typedef {{line: number, shift: number, html: string, plain: boolean}} Part */
+/** @typedef {{version: number, source: string, parts: Part[], open_tasks: number[], done_tasks: number[]}} PlanText Tasks are given by line. */
+/** @typedef {{kind: "same" | "removed" | "added", text: string}} Run */
+/** @typedef {{runs: Run[], differs: boolean, line_ends: string}} Comparison Ticks and line ends do not make it differ. */
+/** @typedef {{plans: Plan[], counts: Record<string, number>, project: string, warnings: string[], drafts: KeptDraft[]}} Listing */
 
 export {};

@@ -1,0 +1,151 @@
+#include "guard/app/review/desk.hpp"
+
+#include <algorithm>
+
+#include "guard/app/plans/comments.hpp"
+#include "guard/app/plans/reading.hpp"
+#include "guard/app/plans/writing.hpp"
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "policy/plans/markdown.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/folder.hpp"
+
+namespace planguard {
+namespace {
+
+constexpr std::string_view k_draft_ending = ".json";
+/// Above any request.
+constexpr size_t k_largest_draft = 4 * k_max_plan_size;
+
+std::string desk_folder(int64_t plan) {
+  return fmt::format("{}/review/{}", data_directory(), plan);
+}
+
+void write_privately(const std::string& path, std::string_view bytes) {
+  make_directories(std::string(parent_of(path)), 0700);
+  write_atomically(path, bytes, IfExists::replace, 0600);
+}
+
+/// With its time, since a new store gives out the same ids and versions again.
+std::string reading_mark(const Revision& revision) {
+  return fmt::format("{} {}\n", revision.version, revision.time);
+}
+
+std::string draft_path(int64_t plan, const std::string& id) {
+  constexpr size_t k_longest_id = 64;
+  if (id.empty() || id.size() > k_longest_id ||
+      id.find_first_not_of("0123456789abcdef-") != std::string::npos) {
+    throw Error(ErrorCode::invalid_argument,
+                "the draft's id is not one that the page makes. Reload the page");
+  }
+  return fmt::format("{}/{}{}", desk_folder(plan), id, k_draft_ending);
+}
+
+std::string with_line_feeds(std::string_view text) {
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+}
+
+}  // namespace
+
+int64_t version_read(const Plan& plan, const std::vector<Revision>& revisions) {
+  const auto mark = read_file(desk_folder(plan.id) + "/read", k_max_path);
+  const auto read = std::ranges::find(revisions, mark.value_or(""), reading_mark);
+  return std::max(read == revisions.end() ? 0 : read->version, plan.reviewed_version());
+}
+
+void mark_as_read(Database& store, const PlanTarget& target, int64_t version) {
+  const PlanHistory history = plan_history(store, target);
+  const auto read = std::ranges::find(history.revisions, version, &Revision::version);
+  if (read == history.revisions.end()) {
+    throw Error(ErrorCode::not_found,
+                fmt::format("the plan {} has no version {}. Reload the page", history.plan.name(), version));
+  }
+  write_privately(desk_folder(history.plan.id) + "/read", reading_mark(*read));
+}
+
+void carry_reading(Database& store, const PlanTarget& target, int64_t base, const Plan& written) {
+  const int64_t read = version_read(written, plan_history(store, target).revisions);
+  if (read == base || !changes_between(store, target, read, base).differs) {
+    mark_as_read(store, target, written.version);
+  }
+}
+
+PlanReview review_of_version(Database& store, const PlanTarget& target, int64_t version, std::string note) {
+  return {.note = std::move(note), .expected_text = read_plan(store, target, version).bytes};
+}
+
+VersionChanges changes_between(Database& store, const PlanTarget& target, int64_t from, int64_t to) {
+  const PlanComparison texts = compare_versions(store, target, from, to);
+  const bool has_crlf = contains(texts.after, "\r\n");
+  const bool ends_changed = !texts.before.empty() && has_crlf != contains(texts.before, "\r\n");
+  return {with_line_feeds(texts.before), with_line_feeds(texts.after),
+          essence_of(texts.before) != essence_of(texts.after),
+          !ends_changed ? ""
+          : has_crlf    ? "CRLF"
+                        : "LF"};
+}
+
+Plan apply_suggestion(Database& store, const Actor& actor, const PlanTarget& target, int64_t comment_id,
+                      int64_t expected_version) {
+  const PlanComments found = plan_comments(store, target);
+  const auto comment = std::ranges::find(found.comments, comment_id, &PlacedComment::id);
+  if (comment == found.comments.end() || !comment->suggestion || comment->outdated || comment->reworded ||
+      found.plan.version != expected_version) {
+    throw Error(ErrorCode::conflict,
+                "the plan or the comment has changed, so nothing was applied. Read them again");
+  }
+  std::string text = decode_text(read_plan(store, target, expected_version).bytes);
+  const std::string words = with_line_feeds(*comment->suggestion);
+  text.replace(comment->start, comment->end - comment->start,
+               contains(text, "\r\n") ? replace_all(words, "\n", "\r\n") : words);
+  Plan plan = update_plan(store, actor, target, {std::move(text)}, expected_version);
+  answer_comment(store, actor, target, comment_id, {.resolved = true});
+  carry_reading(store, target, expected_version, plan);
+  return plan;
+}
+
+Plan restore_within_reach(Database& store, const Actor& actor, const PlanTarget& target, int64_t version,
+                          int64_t expected_version) {
+  const Plan gone = plan_at(store, target);
+  const bool lost_its_worktree = !gone.present && !gone.root.empty() && !is_directory(gone.root);
+  return restore_plan(store, actor, target, version,
+                      lost_its_worktree ? std::nullopt : std::optional(expected_version));
+}
+
+std::vector<KeptDraft> kept_drafts(int64_t plan) {
+  constexpr int64_t k_nanoseconds_in_ms = 1'000'000;
+  std::vector<KeptDraft> drafts;
+  for (const FolderEntry& entry : list_folder(desk_folder(plan))) {
+    const std::string_view name = file_name_of(entry.path);
+    const auto info =
+        name.ends_with(k_draft_ending) && !name.starts_with('.') ? file_info(entry.path) : std::nullopt;
+    if (auto text = info ? read_file(entry.path, k_largest_draft) : std::nullopt) {
+      drafts.push_back({std::string(name.substr(0, name.size() - k_draft_ending.size())),
+                        parse_json(std::move(*text), entry.path), info->modified_ns / k_nanoseconds_in_ms});
+    }
+  }
+  std::ranges::sort(drafts, {}, &KeptDraft::time);
+  return drafts;
+}
+
+Json kept_draft(int64_t plan, const std::string& id) {
+  const std::string path = draft_path(plan, id);
+  auto text = read_file(path, k_largest_draft);
+  if (!text) {
+    throw Error(ErrorCode::not_found, "another tab has just sent, taken or discarded this draft");
+  }
+  return parse_json(std::move(*text), path);
+}
+
+void keep_draft(int64_t plan, const std::string& id, const Json& content) {
+  if (content.is_null()) {
+    remove_file(draft_path(plan, id));
+  } else {
+    write_privately(draft_path(plan, id), json_text(content));
+  }
+}
+
+}  // namespace planguard

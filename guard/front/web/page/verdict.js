@@ -1,0 +1,102 @@
+// A yes is for the text that the person has read. Only a button of this dialog gives a verdict.
+import { useState } from "/hooks.js";
+import { call } from "./api.js";
+import { Diff } from "./changes-tab.js";
+import { isComment, sendComment } from "./composer.js";
+import { draftAt, draftsOf, forgetSent, isTyped, strays } from "./drafts.js";
+import { refresh } from "./loading.js";
+import { openDialog, state, toast } from "./state.js";
+import { DraftWords } from "./strays.js";
+import { Button, DraftArea, Question, counted, dotted, html, useAnswer, workplaceWords } from "./widgets.js";
+
+/** @typedef {import("./state.js").Review} Review */
+
+const VERDICTS = {
+  approve: {
+    route: "approve",
+    title: "Approve version",
+    label: "Approve",
+    tone: "good",
+    note: "A note for Build, if you like",
+    done: "Approved. Build may start.",
+  },
+  reject: {
+    route: "reject",
+    title: "Request changes to version",
+    label: "Request changes",
+    tone: "primary",
+    note: "What should change?",
+    done: "Changes requested. The agent sees your comments at its next turn.",
+  },
+};
+
+/** `version` and `read` are fixed as it opens. @param {{kind: keyof typeof VERDICTS, version: number, read: number}} props */
+function VerdictQuestion({ kind, version, read }) {
+  const { plan, comments, drafts } = /** @type {Review} */ (state.review);
+  const { path } = plan;
+  const words = VERDICTS[kind];
+  const [leftOut, setLeftOut] = useState("");
+  const unread = useAnswer("compare", read === version ? undefined : { path, from: read, to: version });
+  const newer = useAnswer("compare", plan.version === version ? undefined : { path, from: version, to: plan.version });
+  const isOvertaken = Boolean(newer.answer?.differs);
+
+  const own = draftsOf().filter((draft) => isTyped(draft) && draft.slot !== kind);
+  const unsent = [...own.map((draft) => ({ id: draft.id, slot: draft.slot, preview: draft.text })), ...strays(drafts)];
+  const unsentIds = unsent.map(({ id }) => id).join();
+  const open = comments.filter((note) => !note.resolved).length;
+
+  async function action() {
+    const note = draftAt(kind);
+    await call(words.route, { path, version, note: note?.text ?? "" });
+    forgetSent(note);
+    toast(words.done);
+    await refresh();
+  }
+  const disabled = isOvertaken || (read !== version && !unread.answer) || (unsent.length > 0 && leftOut !== unsentIds);
+  return html`
+    <${Question} title="${words.title} ${version}" wide=${unread.answer?.differs} answers=${[{ label: words.label, tone: words.tone, disabled, action }]}>
+      <p class="subject"><strong dir="auto">${plan.title || plan.name}</strong>${dotted(plan.name, plan.place.project, workplaceWords(plan.place))}</p>
+      ${isOvertaken && html`
+        <div class="notice warning" role="alert">
+          <span>The plan has changed to version ${plan.version} while this was open.</span>
+          <${Button} action=${() => openDialog(VerdictQuestion, { kind, version: plan.version, read })}>Show version ${plan.version}<//>
+        </div>`}
+      ${unread.problem && html`<p class="problem" role="alert">${unread.problem}</p>`}
+      ${unread.answer?.differs && html`
+        <h3>${read > 0 ? `Changed since you read version ${read}` : "You have not had this text on the screen"}</h3>
+        <div class="unread-changes"><${Diff} comparison=${unread.answer} /></div>`}
+      ${plan.status === "done" && html`<div class="notice warning">This plan is done. Your answer opens it again.</div>`}
+      ${unsent.length > 0 && html`
+        <div class="notice warning strays">
+          <span>You have typed this and not sent it, so the agent would not get it.</span>
+          <ul>
+            ${unsent.map(({ id, slot, preview }) => {
+              const comment = own.find((draft) => draft.id === id && isComment(draft));
+              return html`
+                <li key=${id}>
+                  <${DraftWords} slot=${slot} preview=${preview} />
+                  ${comment && html`<${Button} action=${() => sendComment(comment)}>Send it<//>`}
+                </li>`;
+            })}
+          </ul>
+          <label class="check">
+            <input type="checkbox" checked=${leftOut === unsentIds} onChange=${() => setLeftOut(leftOut === unsentIds ? "" : unsentIds)} />
+            Go on without it, and keep it as a draft
+          </label>
+        </div>`}
+      ${open > 0 && html`<p class="muted">${counted(open, "comment")} ${open === 1 ? "is" : "are"} open.</p>`}
+      <label>${words.note}<${DraftArea} slot=${kind} rows="3" autofocus /></label>
+    <//>`;
+}
+
+/** @param {{review: Review}} props */
+export function VerdictButtons({ review: { plan, text, read } }) {
+  const isOld = text.version !== plan.version && state.place.tab !== "changes";
+  const version = isOld ? text.version : plan.version;
+  const closed = plan.deleted || isOld;
+  /** @param {keyof typeof VERDICTS} kind */
+  const ask = (kind) => () => openDialog(VerdictQuestion, { kind, version, read });
+  return html`
+    <${Button} disabled=${closed} action=${ask("reject")}>Request changes<//>
+    <${Button} class="good" disabled=${closed || plan.status === "approved"} action=${ask("approve")}>Approve version ${version}<//>`;
+}
