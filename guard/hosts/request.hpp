@@ -124,6 +124,8 @@ struct HookRequest {
     opening,
     compact,
     command,
+    /// The agent has ended its turn. The answer is at most a notice, and starts no other.
+    turn_end,
     /// These three are the neutral protocol's `tools`, `call` and `access`.
     own_tools,
     own_tool,
@@ -141,6 +143,8 @@ struct HookRequest {
   /// How the host has just started or resumed the session, or empty.
   std::string start;
   bool after_tool = false;
+  /// The host does not tell when a turn ends, so this prompt stands for the end of the last one.
+  bool ends_last_turn = false;
   /// A summary has replaced the history, with no event of its own.
   bool compacted = false;
   /// The person said yes to this text in the host's own dialog.

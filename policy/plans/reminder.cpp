@@ -21,12 +21,15 @@ std::string as_data(std::string_view text) {
 std::string comment_lines(const QuotedComment& comment) {
   constexpr size_t k_longest_passage = 200;
   const std::string passage = as_data(shorten(comment.quote, k_longest_passage));
-  std::string text =
-      fmt::format("{}. On {}: {}", comment.id,
-                  comment.quote.empty() ? "the whole plan"
-                  : comment.line > 0    ? fmt::format("line {}, {}", comment.line, passage)
-                                        : fmt::format("{}, which the plan no longer has", passage),
-                  as_data(comment.text));
+  std::string text = fmt::format(
+      "{}. On {}: {}", comment.id,
+      !comment.path.empty()   ? fmt::format("the file {}{}{}", as_data(comment.path),
+                                          comment.line > 0 ? fmt::format(", line {}", comment.line) : "",
+                                          comment.quote.empty() ? "" : ", " + passage)
+      : comment.quote.empty() ? "the whole plan"
+      : comment.line > 0      ? fmt::format("line {}, {}", comment.line, passage)
+                              : fmt::format("{}, which the plan no longer has", passage),
+      as_data(comment.text));
   if (comment.suggestion) {
     text += comment.suggestion->empty() ? " The user suggests deleting that passage."
                                         : " Suggested in its place: " + as_data(*comment.suggestion);
@@ -131,7 +134,8 @@ std::string plan_file_lines(const Policy& policy, const Writer& writer, const Pl
   }
   text +=
       "If it exists, read it before you change it. Write steps as \"- [ ]\" tasks, so that progress can be "
-      "tracked.\n";
+      "tracked. List every file that will change under a heading \"Files\", and the commands that will prove "
+      "the work as a YAML list `checks` in the front matter.\n";
   if (policy.handoff_require != HandoffRequirement::written) {
     text += fmt::format(
         "When the plan is complete, and after each revision, mark it ready with the tool {}plan_ready.\n",
@@ -176,7 +180,12 @@ std::string handoff_reminder(const HandoffNews& news) {
     text += fmt::format("Its `write_scope` lets you change {} in the project.\n",
                         inert(shorten(news.scope, 600)));
   }
-  return with_feedback(text, news.feedback);
+  if (!news.proof.empty()) {
+    text +=
+        fmt::format("Before you tick the last task, run the plan's `checks` with `{}`, and fix what fails.\n",
+                    inert_path(news.proof));
+  }
+  return with_feedback(text + news.work + (news.work.empty() ? "" : "\n"), news.feedback);
 }
 
 std::string waiting_reminder(const std::string& awaited, const Feedback& feedback) {
@@ -187,14 +196,17 @@ std::string waiting_reminder(const std::string& awaited, const Feedback& feedbac
       feedback);
 }
 
-std::string plan_over_reminder(bool is_done, bool gate_closes) {
-  return tagged(fmt::format(
-      "{}{} {}\n", k_limits_ended,
-      is_done ? "The plan is finished: it is marked done, or its last task is ticked."
-              : "The plan's file is gone: it was deleted or stashed, or lies on another branch.",
-      gate_closes
-          ? "You may finish this turn's work. From the user's next message on, building needs an open plan."
-          : "Go on with what the user asks."));
+std::string plan_over_reminder(bool is_done, bool gate_closes, const std::string& work,
+                               const Feedback& feedback) {
+  return with_feedback(
+      fmt::format("{}{} {}\n{}{}", k_limits_ended,
+                  is_done ? "The plan is finished: it is marked done, or its last task is ticked."
+                          : "The plan's file is gone: it was deleted or stashed, or lies on another branch.",
+                  gate_closes ? "You may finish this turn's work. From the user's next message on, building "
+                                "needs an open plan."
+                              : "Go on with what the user asks.",
+                  work, work.empty() ? "" : "\n"),
+      feedback);
 }
 
 std::string plans_under_way_note(const std::vector<PlanUnderWay>& plans, const std::string& use) {

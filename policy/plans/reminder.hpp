@@ -27,6 +27,8 @@ struct QuotedComment {
   /// Empty text suggests deleting the passage.
   std::optional<std::string> suggestion;
   std::vector<QuotedReply> replies;
+  /// For a comment on the work: the file that `line` and `quote` are of.
+  std::string path;
 };
 
 /// What people have said and done to the plan.
@@ -64,14 +66,19 @@ struct HandoffNews {
   bool readiness_lapsed = false;
   /// What `write_scope` leaves it, in words, or empty.
   std::string scope;
+  /// The command that runs its checks, if it has any.
+  std::string proof;
+  /// What has been seen of the work, in sentences that are fit for a model; or empty.
+  std::string work;
   Feedback feedback;
 };
 
 std::string handoff_reminder(const HandoffNews& news);
 /// For a session that left Plan with no plan to hand over.
 std::string limits_ended_reminder();
-/// For one whose plan was handed over, and is now done or else gone.
-std::string plan_over_reminder(bool is_done, bool gate_closes);
+/// For one whose plan was handed over, and is now done or else gone. `work` is as in `HandoffNews`.
+std::string plan_over_reminder(bool is_done, bool gate_closes, const std::string& work,
+                               const Feedback& feedback);
 /// The same where no gate holds it, and its plan has yet to meet `handoff.require`.
 std::string waiting_reminder(const std::string& awaited, const Feedback& feedback);
 std::string problem_reminder(std::string_view problem);

@@ -232,6 +232,17 @@ class Server {
     });
   }
 
+  /** Listens, for the length of the test `t`, to what the terminal interface would hear. Gives the function that returns it so far. */
+  async events(t) {
+    const { url, headers } = this.#request("GET", "/event");
+    const listening = new AbortController();
+    t.after(() => listening.abort());
+    const { body } = await fetch(url, { headers, signal: listening.signal });
+    let heard = "";
+    body.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write: (text) => void (heard += text) })).catch(() => {});
+    return () => heard;
+  }
+
   /** The permission that the user is being asked for, if any. */
   async question(session) {
     return (await this.#send("GET", this.isV2 ? `/session/${session}/permission` : "/permission"))[0];

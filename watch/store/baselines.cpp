@@ -28,7 +28,8 @@ std::string work_column(const WorkRecord& record) {
                     {"reverts", record.reverts},
                     {"reverted", record.reverted},
                     {"told", record.told},
-                    {"news", record.news}});
+                    {"news", record.news},
+                    {"saw_end", record.saw_end}});
 }
 
 /// Of the columns plan, checkout and state.
@@ -45,7 +46,8 @@ std::vector<WorkRecord> work_records_in(Rows rows) {
                                                          .reverts = state["reverts"].texts(),
                                                          .reverted = state["reverted"].integer(),
                                                          .told = state["told"].texts(),
-                                                         .news = state["news"].text()});
+                                                         .news = state["news"].text(),
+                                                         .saw_end = state["saw_end"] == Json(true)});
     for (const Json& run : state["checks"]) {
       record.checks.push_back({run["command"].text(), run["fingerprint"].text(),
                                static_cast<int>(run["status"].integer()), run["stopped"].text(),

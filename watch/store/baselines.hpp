@@ -53,6 +53,8 @@ struct WorkRecord {
   std::vector<std::string> told;
   /// What Build is to hear in its context.
   std::string news;
+  /// The plan was done when a turn last ended.
+  bool saw_end = false;
 
   bool operator==(const WorkRecord&) const = default;
 };

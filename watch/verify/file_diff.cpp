@@ -148,7 +148,7 @@ class Sides {
       if (*bytes) {
         // A digest is enough to find a rename.
         write_unsynced(fmt::format("{}/{}/{}", m_folder.path(), side, number),
-                       is_binary ? digest_of(**bytes) : **bytes);
+                       is_binary ? sha256_of(**bytes) : **bytes);
       }
     }
     return is_binary ? Content::binary : Content::text;

@@ -30,7 +30,7 @@ bool is_younger_than(const std::string& path, hours age) {
 
 }  // namespace
 
-std::string digest_of(std::string_view bytes) {
+std::string sha256_of(std::string_view bytes) {
   std::array<char, SHA256_DIGEST_STRING_LENGTH> digest{};
   return SHA256Data(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), digest.data());
 }
@@ -42,7 +42,7 @@ void write_unsynced(const std::string& path, std::string_view bytes) {
 }
 
 std::string keep_contents(std::string_view bytes, Keeping keeping) {
-  std::string digest = digest_of(bytes);
+  std::string digest = sha256_of(bytes);
   const std::string path = join_path(kept_folder(), digest);
   if (keeping == Keeping::quick && path_exists(path)) {
     // Writing its first byte again makes it young, so that a sweep that is under way spares it.

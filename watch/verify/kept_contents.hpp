@@ -9,7 +9,7 @@
 // lies once beside the store, compressed, under its SHA-256. In the store they would hold its write lock.
 namespace planguard {
 
-std::string digest_of(std::string_view bytes);
+std::string sha256_of(std::string_view bytes);
 
 enum class Keeping {
   /// A power cut may damage it, which `kept_contents` notices.

@@ -71,7 +71,7 @@ bool holds(const std::string& absolute, const std::optional<FileInfo>& info, con
   const FileVersion now = version_on_disk(info);
   return info && now.kind == FileVersion::Kind::on_disk && now.kind == end.kind &&
          now.is_link() == end.is_link() && info->size <= k_largest_kept_file &&
-         digest_of(bytes_on_disk(absolute, now)) == end.id;
+         sha256_of(bytes_on_disk(absolute, now)) == end.id;
 }
 
 /// As git does, since it knows no folders.

@@ -181,7 +181,7 @@ bool still_has(const Git& git, const std::string& path, const FileVersion& then,
   const bool has_same_size = then.stamp.empty() || split(now.stamp, ' ')[0] == split(then.stamp, ' ')[0];
   try {
     return has_same_size && now.is_link() == then.is_link() &&
-           digest_of(bytes_on_disk(absolute, now)) == then.id &&
+           sha256_of(bytes_on_disk(absolute, now)) == then.id &&
            (now.may_run() == then.may_run() || !trusts_file_modes(git));
   } catch (const Error&) {
     return false;  // It could be read then.

@@ -6,12 +6,19 @@
 #include "policy/base/escape.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "policy/plans/front_matter.hpp"
 #include "policy/plans/reminder.hpp"
 #include "watch/memory/briefing.hpp"
+#include "watch/os/environment.hpp"
+#include "watch/os/file_info.hpp"
+#include "watch/os/links.hpp"
+#include "watch/os/open_file.hpp"
 #include "watch/plans/comments.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/plans_at_hand.hpp"
 #include "watch/plans/recording.hpp"
+#include "watch/store/baselines.hpp"
 #include "watch/store/briefings.hpp"
 
 namespace planguard {
@@ -71,6 +78,39 @@ std::string reminder_while_limited(Visit& visit, const Caller& caller, size_t ro
        .feedback = feedback_on(visit, room)});
 }
 
+std::string news_of_work(Visit& visit, const Plan& plan) {
+  constexpr size_t k_longest_news = 1500;
+  std::string news;
+  try {
+    for (const WorkRecord& record : work_records(*visit.store, plan.id)) {
+      news += (news.empty() || record.news.empty() ? "" : " ") + record.news;
+    }
+  } catch (const Error& error) {
+    visit.store_problem = error.what();
+  }
+  return shorten(news, k_longest_news);
+}
+
+/// Empty unless the plan has checks. Only its start is read, since this is asked for each model request.
+std::string proof_command(const Session& session, const Plan& plan) {
+  try {
+    const Fd file = open_to_read(plan.path);
+    if (!file ||
+        checks_of(decode_text(
+                      read_at(file, 0, std::min<uint64_t>(file_info(file).size, 4 * k_max_front_matter_key))))
+            .empty()) {
+      return "";
+    }
+    const auto on_path = find_on_path("planguard");
+    return fmt::format(
+        "{} plans verify --run --session {}",
+        on_path && real_path(*on_path) == own_executable() ? "planguard" : shell_quoted(own_executable()),
+        shell_quoted(session.id));
+  } catch (const Error&) {
+    return "";  // None can run, and `plans verify` says why.
+  }
+}
+
 std::string reminder_after_planning(Visit& visit, const Plan& plan, size_t room) {
   const Limits& limits = visit.limits;
   const GateRules rules = visit.rules();
@@ -78,7 +118,9 @@ std::string reminder_after_planning(Visit& visit, const Plan& plan, size_t room)
     return waiting_reminder(awaited_by(visit.session, limits, rules), feedback_on(visit, room));
   }
   if (limits.stage == Stage::finished) {
-    return plan_over_reminder(plan.present, rules.gate == HandoffGate::all && !limits.released);
+    return plan_over_reminder(plan.present, rules.gate == HandoffGate::all && !limits.released,
+                              news_of_work(visit, plan),
+                              {.tool_prefix = tool_prefix_of(visit.session), .room = room});
   }
   if (!builds_from_plan(visit)) {
     return limits.stage == Stage::unplanned && !limits.released ? "" : limits_ended_reminder();
@@ -90,6 +132,8 @@ std::string reminder_after_planning(Visit& visit, const Plan& plan, size_t room)
                            .approval_lapsed = !approved && plan.approved_version > 0,
                            .readiness_lapsed = !is_eligible(plan.facts(), rules.require),
                            .scope = writer.scope ? writer.scope->in_words() : "",
+                           .proof = proof_command(visit.session, plan),
+                           .work = news_of_work(visit, plan),
                            .feedback = feedback_on(visit, room)});
 }
 

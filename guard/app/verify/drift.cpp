@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "guard/app/plans/reading.hpp"
+#include "guard/app/sessions/gate_wording.hpp"
 #include "policy/base/escape.hpp"
-#include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "watch/store/sessions.hpp"
+#include "watch/store/store.hpp"
 
 namespace planguard {
 namespace {
@@ -15,6 +17,7 @@ using Names = std::vector<std::string>;
 
 /// Of a hook's two seconds.
 constexpr std::chrono::milliseconds k_turn_end_patience{1200};
+constexpr int k_turn_end_lock_wait_ms = 300;
 
 std::string some_of(const Names& names, size_t most, std::string (*as_text)(std::string_view)) {
   constexpr size_t k_longest_name = 120;
@@ -79,7 +82,7 @@ std::string news_of(const Drift& drift) {
   return std::string(trim(news));
 }
 
-std::string line_of(const Drift& drift, const std::string& plan_file) {
+std::string line_of(const Drift& drift, const std::string& command) {
   constexpr size_t k_most_for_person = 3;
   Names parts;
   for (const auto& [label, names] :
@@ -90,31 +93,53 @@ std::string line_of(const Drift& drift, const std::string& plan_file) {
     }
   }
   return parts.empty() ? ""
-                       : fmt::format("The work has left the plan {} ({}). /planguard verify shows it.",
-                                     printable(Plan{.path = plan_file}.name()), join(parts, "; "));
+                       : fmt::format("planguard: the work needs a look ({}). Type {}.", join(parts, "; "),
+                                     printable(command));
 }
 
 }  // namespace
 
-std::string drift_line(Database& store, const std::string& session) noexcept {
+std::string drift_line(const std::string& session) noexcept {
   try {
+    Database store = open_store(StoreAccess::write_if_possible, k_turn_end_lock_wait_ms);
     const auto builder = find_session(store, session);
-    const auto plan = builder ? find_plan(store, builder->plan_path) : std::nullopt;
-    if (!plan || !store.writable() || work_records(store, plan->id).empty()) {
+    const bool may_have_built = builder && builder->handoff && !builder->planning && store.writable();
+    const std::vector<WorkRecord> records =
+        may_have_built ? work_records(store, builder->handoff->plan) : std::vector<WorkRecord>();
+    if (records.empty()) {
       return "";
     }
-    const Verification work = verify_plan(store, plan_of_session(store, session),
-                                          {builder->worktree.empty() ? builder->root : builder->worktree,
-                                           std::nullopt, session, k_turn_end_patience});
-    const Drift all(work, {});
-    const std::string news = news_of(all);
-    if (all.marks != work.record.told || news != work.record.news) {
-      change_work_record(store, plan->id, work.record.checkout, [&](WorkRecord& record) {
-        record.told = all.marks;
-        record.news = news;
-      });
+    const PlanTarget target = plan_of_session(store, session);
+    const Plan plan = plan_at(store, target);
+    // What a session does after the turn that finished its plan is other work.
+    const bool is_over = plan.id != builder->handoff->plan || !plan.present ||
+                         (!plan.is_open() && std::ranges::any_of(records, &WorkRecord::saw_end));
+    const auto work =
+        is_over ? std::nullopt
+                : std::optional(verify_plan(store, target,
+                                            {builder->worktree.empty() ? builder->root : builder->worktree,
+                                             std::nullopt, session, k_turn_end_patience}));
+    for (const WorkRecord& other : records) {
+      if (!other.news.empty() && (!work || other.checkout != work->record.checkout)) {
+        change_work_record(store, other.plan, other.checkout,
+                           [](WorkRecord& record) { record.news.clear(); });
+      }
     }
-    return line_of(Drift(work, work.record.told), plan->path);
+    if (!work) {
+      return "";
+    }
+    const Drift all(*work, {});
+    const auto note = [&](WorkRecord& record) {
+      record.told = all.marks;
+      record.news = news_of(all);
+      record.saw_end = !plan.is_open();
+    };
+    WorkRecord noted = work->record;
+    note(noted);
+    if (noted != work->record) {
+      change_work_record(store, plan.id, noted.checkout, note);
+    }
+    return line_of(Drift(*work, work->record.told), command_for(*builder, "verify"));
   } catch (const std::exception&) {
     return "";  // `plans verify` says what is wrong, and the next turn tries again.
   }

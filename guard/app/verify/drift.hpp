@@ -9,7 +9,7 @@ namespace planguard {
 /// For the end of a turn of `session`. One line for the person if there is drift or a failed check that they
 /// have not been told of, else empty. It also leaves what Build is to hear. It answers within a hook's time,
 /// and never fails.
-std::string drift_line(Database& store, const std::string& session) noexcept;
+std::string drift_line(const std::string& session) noexcept;
 
 /// Leaves word for Build of the files that these moves put back. `work` is from before them.
 void note_revert(Database& store, const Verification& work, const std::vector<FileMove>& moves) noexcept;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
@@ -62,6 +63,27 @@ std::vector<ReportLine> report_lines(const Verification& verification) {
   lines.push_back({"", counts_text(verification)});
   add("", verification.notes);
   return lines;
+}
+
+std::string report_text(const Verification& verification) {
+  constexpr size_t k_most_lines = 30;
+  std::vector<ReportLine> lines = report_lines(verification);
+  std::erase_if(lines, [](const ReportLine& line) { return trim(line.label).empty(); });
+  std::ranges::stable_partition(lines, [](const ReportLine& line) {
+    return !is_one_of(line.label, {"planned", "related", "untouched"});
+  });
+  const std::string name = Plan{.path = verification.plan_file}.name();
+  std::string text = printable(fmt::format("{}: {}", name, counts_text(verification)));
+  for (size_t at = 0; at < std::min(lines.size(), k_most_lines); ++at) {
+    text += fmt::format("\n{}: {}", lines[at].label, printable(lines[at].text));
+  }
+  for (const std::string& note : verification.notes) {
+    text += '\n' + printable(note);
+  }
+  return fmt::format(
+      "{}\nThe review page's Build tab has {}the diff, and can revert. So can `planguard plans revert {}` in "
+      "a terminal.",
+      text, lines.size() > k_most_lines ? "the whole list and " : "", printable(shell_quoted(name)));
 }
 
 std::string counts_text(const Verification& verification) {

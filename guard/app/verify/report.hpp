@@ -13,6 +13,8 @@ struct ReportLine {
 };
 
 std::vector<ReportLine> report_lines(const Verification& verification);
+/// For a host's window: the counts first, what needs a look next, and no more than fits there.
+std::string report_text(const Verification& verification);
 
 /// "3 planned, 2 unplanned, 1 task unproven, 1 check failed", without what is zero.
 std::string counts_text(const Verification& verification);

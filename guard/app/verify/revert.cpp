@@ -109,7 +109,7 @@ RevertReport report_on(const std::string& top, const Moves& moves) {
                             move.obstacle});
     states.append(1, '\0').append(move.path).append(1, '\0').append(version_text(move.from));
   }
-  report.preview = digest_of(states);
+  report.preview = sha256_of(states);
   return report;
 }
 

@@ -306,14 +306,14 @@ std::string contents_fingerprint(const Verification& verification) {
     if (info && now.kind == FileVersion::Kind::on_disk && info->size <= budget) {
       budget -= info->size;
       try {
-        now.stamp = digest_of(bytes_on_disk(join_path(verification.top, path), now));
+        now.stamp = sha256_of(bytes_on_disk(join_path(verification.top, path), now));
       } catch (const Error&) {
         // Then its stamp serves.
       }
     }
     states.append(1, '\0').append(path).append(1, '\0').append(version_text(now));
   }
-  return digest_of(states);
+  return sha256_of(states);
 }
 
 }  // namespace planguard

@@ -7,6 +7,7 @@
 #include "guard/app/plans/approval.hpp"
 #include "guard/app/plans/wording.hpp"
 #include "guard/app/review/launch.hpp"
+#include "guard/app/verify/report.hpp"
 #include "guard/front/memory/typed_command.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 std::string command_usage(std::string_view command) {
   return fmt::format(
-      "Type {} and one of: status, approve [NOTE], reject TEXT, use NAME, release, review, worklog.",
+      "Type {} and one of: status, approve [NOTE], reject TEXT, use NAME, release, review, verify, worklog.",
       command.empty() ? "planguard" : command);
 }
 
@@ -48,6 +49,13 @@ std::string run_verb(const Host& host, Visit& visit, std::string_view verb, cons
                                            : plan_by_name(store, *visit.project, rest, NameMatch::part);
     return fmt::format("The review page is at {} (the link works once, within five minutes).",
                        start_review(visit.project->root, target.path));
+  }
+  if (verb == "verify") {
+    const PlanTarget target = rest.empty() ? plan_of_session(store, session)
+                                           : plan_by_name(store, *visit.project, rest, NameMatch::part);
+    return report_text(verify_plan(store, target,
+                                   {visit.top().worktree.empty() ? visit.project->root : visit.top().worktree,
+                                    std::nullopt, rest.empty() ? session : ""}));
   }
   if (verb == "worklog") {
     return run_worklog_command({std::string(host.name), session, visit.project->root}, rest);

@@ -105,6 +105,10 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   HookRequest request = command_hook_request(host, payload);
   Caller& caller = request.caller;
   const std::string& event = text_member(payload, "hook_event_name");
+  if (event == "Stop") {
+    request.ask = Ask::turn_end;
+    return request;
+  }
   if (is_one_of(event, {"PreToolUse", "PermissionRequest"})) {
     request.call = tool_call(host, payload, recall);
     request.call.repeated = event == "PermissionRequest";

@@ -38,8 +38,8 @@ HookFile hook_file(const Site& site) {
   return {.host = k_host,
           .path = site.global ? settings_files(site).back() : settings_files(site).front(),
           .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
-                     "SubagentStart", "PreCompact", "UserPromptExpansion"},
-          .approval_events = {"UserPromptExpansion"},
+                     "SubagentStart", "PreCompact", "UserPromptExpansion", "Stop"},
+          .approval_events = {"UserPromptExpansion", "Stop"},
           .needs_strict_json = true};
 }
 

@@ -140,6 +140,10 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   HookRequest request = command_hook_request(host, payload);
   Caller& caller = request.caller;
   const std::string& event = text_member(payload, "hook_event_name");
+  if (event == "Stop") {
+    request.ask = Ask::turn_end;
+    return request;
+  }
   // The sandbox asks about a plan outside the workspace, and even after a yes it cannot make the folder.
   const bool asks_again = event == "PermissionRequest" && text_member(payload, "tool_name") == "apply_patch";
   if (event == "PreToolUse" || asks_again) {

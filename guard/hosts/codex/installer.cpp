@@ -44,7 +44,8 @@ HookFile hook_file(const Site& site) {
       .host = k_host,
       .path = join_path(site.global ? folder_of(site) : join_path(site.main_root(), ".codex"), "hooks.json"),
       .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
-                 "SubagentStart", "PreCompact"},
+                 "SubagentStart", "PreCompact", "Stop"},
+      .approval_events = {"Stop"},
       .needs_strict_json = true,
       .rejects_mark = true};
 }

@@ -94,6 +94,7 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   } else {
     request.start = payload.contains("source") ? "from " + text_member(payload, "source") : "";
     caller.turn = payload.contains("prompt") && !payload.contains("source") ? new_turn() : "";
+    request.ends_last_turn = !caller.turn.empty();
     request.after_tool = payload.contains("toolResult");
     request.ask = payload.contains("source") ? Ask::opening : Ask::context;
   }

@@ -87,6 +87,12 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   HookRequest request = command_hook_request(host, payload);
   Caller& caller = request.caller;
   const std::string& event = text_member(payload, "hook_event_name");
+  if (event == "AfterAgent") {
+    // It repeats the prompt, which is no news.
+    caller.prompt.clear();
+    request.ask = Ask::turn_end;
+    return request;
+  }
   if (!is_one_of(event, {"BeforeTool", "SessionStart", "BeforeAgent", "AfterTool", "Notification"})) {
     reject_foreign_event(payload);
     return request;

@@ -45,8 +45,8 @@ std::vector<std::string> settings_files(const Site& site) {
 HookFile hook_file(const Site& site) {
   return {.host = k_host,
           .path = site.global ? settings_files(site).back() : settings_files(site).front(),
-          .events = {"BeforeTool", "AfterTool", "SessionStart", "BeforeAgent", "Notification"},
-          .approval_events = {"Notification"}};
+          .events = {"BeforeTool", "AfterTool", "SessionStart", "BeforeAgent", "Notification", "AfterAgent"},
+          .approval_events = {"Notification", "AfterAgent"}};
 }
 
 /// The hook knows each by the words that it expands to.

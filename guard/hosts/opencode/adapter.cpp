@@ -132,6 +132,8 @@ HookRequest translate(const Host& host, const Json& payload, Recall& /*recall*/)
     request.start = member(payload, "start") == true ? "stated" : "";
   } else if (event == "compact") {
     request.ask = Ask::compact;
+  } else if (event == "idle") {
+    request.ask = Ask::turn_end;
   } else if (event == "call") {
     const std::string& tool = name_in(payload, "tool");
     request.ask = Ask::own_tool;
@@ -141,9 +143,9 @@ HookRequest translate(const Host& host, const Json& payload, Recall& /*recall*/)
     request.ask = Ask::command;
     request.command = text_member(payload, "text");
   } else {
-    throw bad_field(
-        "event",
-        "tool, context, compact, command, tools, call or access; for another host's format, pass --host");
+    throw bad_field("event",
+                    "tool, context, compact, idle, command, tools, call or access; for another host's "
+                    "format, pass --host");
   }
   request.caller = caller_in(host.name, payload);
   return request;
@@ -195,6 +197,8 @@ HookReply render(const Json& /*payload*/, const HookRequest& request, const Hook
       return document({{"context", answer.reminder}});
     case Ask::command:
       return document({{"message", answer.notice}});
+    case Ask::turn_end:
+      return document(answer.notice.empty() ? Json::object() : Json{{"notice", answer.notice}});
     case Ask::access:
       return access_reply(answer);
     default:
@@ -206,6 +210,9 @@ HookReply refuse(const Json& payload, const std::string& reason) {
   const std::string& event = text_member(payload, "event");
   if (event == "context" || event == "compact") {
     return neutral_context_reply({.reminder = event == "context" ? problem_reminder(reason) : ""});
+  }
+  if (event == "idle") {
+    return document({{"notice", reason}});
   }
   if (event == "call") {
     return document({{"content", reason}, {"is_error", true}});

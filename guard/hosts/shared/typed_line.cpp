@@ -8,7 +8,7 @@ std::optional<std::string> typed_line(std::string_view prompt) {
   const std::vector<std::string_view> words = split(trim(prompt), ' ');
   const size_t most_words = words.size() < 2                                        ? 0
                             : is_one_of(words[1], {"approve", "reject", "worklog"}) ? words.size()
-                            : is_one_of(words[1], {"use", "review"})                ? 3
+                            : is_one_of(words[1], {"use", "review", "verify"})      ? 3
                             : is_one_of(words[1], {"status", "release"})            ? 2
                                                                                     : 0;
   if (words[0] != "planguard" || words.size() > most_words) {

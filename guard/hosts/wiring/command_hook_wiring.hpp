@@ -22,7 +22,7 @@ struct HookFile {
   std::string path;
   /// The first is the pre-tool event.
   std::vector<std::string> events;
-  /// Those of `events` that serve only a person's approval. The guard holds without them.
+  /// Those of `events` that serve only a person's review. The guard holds without them.
   std::vector<std::string> approval_events;
   /// The host ignores the whole file, without a word, over a comment or a trailing comma.
   bool needs_strict_json = false;

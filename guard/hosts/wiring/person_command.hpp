@@ -22,7 +22,7 @@ struct SlashCommand {
 
 constexpr auto k_person_commands = std::to_array<SlashCommand>({
     {"planguard", "Approve, reject or pick this session's plan",
-     "status | approve [NOTE] | reject TEXT | use NAME | release | review"},
+     "status | approve [NOTE] | reject TEXT | use NAME | release | review | verify"},
     {"worklog", "Show the worklog, add to it, or close the day",
      "checkpoint | end | todo | archive | blocker | decide | docs | edit | help"},
 });

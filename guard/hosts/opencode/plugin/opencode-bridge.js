@@ -27,7 +27,7 @@ export const TOOL_PREFIX = "planguard_";
 
 /** Each sends planguard what was typed, after `prefix`. */
 export const COMMANDS = [
-  { name: "planguard", prefix: "", description: "This session's plan: status, approve [NOTE], reject TEXT, use NAME, release, review" },
+  { name: "planguard", prefix: "", description: "This session's plan: status, approve [NOTE], reject TEXT, use NAME, release, review, verify" },
   { name: "worklog", prefix: "worklog ", description: "The worklog: checkpoint, end, todo, archive, blocker, decide, docs, edit, help" },
 ];
 
@@ -91,6 +91,20 @@ export class Bridge {
       return reply;
     } catch (error) {
       return { context: /** @type {Error} */ (error).message };
+    }
+  }
+
+  /**
+   * The turn has ended. planguard tells of the same thing only once.
+   * @param {() => Promise<Caller>} identify
+   */
+  async idle(identify) {
+    try {
+      const caller = await identify();
+      const { notice } = caller.session.parent ? { notice: "" } : await this.#ask({ event: "idle", ...caller });
+      if (notice) await this.#show(caller.session.id, notice);
+    } catch {
+      // The session or the host has gone, and there is nobody to tell.
     }
   }
 

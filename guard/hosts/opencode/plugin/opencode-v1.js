@@ -73,6 +73,11 @@ export async function guardV1(host) {
       if (!caller.session.parent) await sessions.markForForks(message.sessionID);
     },
 
+    /** @type {(input: {event: {type: string, properties: {sessionID: string}}}) => Promise<void>} */
+    async event({ event }) {
+      if (event.type === "session.idle") await planguard.idle(() => sessions.caller(event.properties.sessionID));
+    },
+
     /** @type {(input: {command: string, sessionID: string, arguments: string}) => Promise<void>} */
     async "command.execute.before"({ command, sessionID, arguments: text }) {
       const own = ownCommands.find(({ name }) => name === command);

@@ -134,7 +134,18 @@ export async function guardV2(host) {
   // The first prompt names the plan, and an agent's tools are chosen before the context hook runs.
   await host.session.hook("prompt", (event) => contextOf(event, event.prompt.text));
 
+  /** @type {Set<string>} The sessions whose turn's end is being waited for. */
+  const inTurn = new Set();
+  /** @param {string} sessionID */
+  async function awaitTurnEnd(sessionID) {
+    inTurn.add(sessionID);
+    await host.session.wait({ sessionID }).catch(() => {});
+    inTurn.delete(sessionID);
+    await planguard.idle(() => callerOf({ sessionID }));
+  }
+
   await host.session.hook("context", async (event) => {
+    if (!inTurn.has(event.sessionID)) void awaitTurnEnd(event.sessionID);
     const hasTools = Object.keys(event.tools).some((name) => name.startsWith(TOOL_PREFIX));
     for (const text of [hasTools && guide, await contextOf(event)]) {
       if (text) event.system.push({ type: "text", text });
