@@ -29,6 +29,10 @@ Enclosure enclose(const Boundary& boundary);
 /// Confinement cannot be undone, so a child tries it.
 Enclosure try_enclosing(const Boundary& boundary);
 
+/// The folders within `top` that are writable mounts of their own, and that a layer on `top` leaves
+/// read-only.
+std::vector<std::string> volumes_within(const Boundary& boundary, const std::string& top);
+
 /// For the command that this process is to become.
 void set_variable(const std::string& name, const std::string& value);
 

@@ -25,6 +25,11 @@ struct HeldChange {
   std::string path;
   std::string source;
   int process = 0;
+  /// How a file is opened: only if it is new, and for reading too.
+  bool exclusive = false;
+  bool reads = false;
+  /// A new file or folder is closed to other users.
+  bool owner_only = false;
 };
 
 /// The program that a process runs, free of links. Empty if that cannot be told.

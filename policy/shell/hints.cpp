@@ -7,7 +7,19 @@
 namespace planguard {
 namespace {
 
-enum Sign { read_only, no_permission, no_network, foreign_owner, foreign_group, moved_folder };
+enum Sign {
+  read_only,
+  no_permission,
+  no_network,
+  foreign_owner,
+  foreign_group,
+  moved_folder,
+  partial_clone,
+  jujutsu,
+  browser_sandbox,
+  interrupted,
+  no_privileges
+};
 
 constexpr size_t k_longest_sign = 48;
 constexpr int k_first_signal = 128 + 1;
@@ -35,6 +47,13 @@ constexpr auto k_signs = std::to_array<std::pair<Sign, std::string_view>>({
     {foreign_owner, "Bad owner or permissions"},
     {foreign_group, "alue too large for defined data type"},
     {moved_folder, "ross-device link"},
+    {partial_clone, "from promisor remote"},
+    {jujutsu, "Failed to snapshot the working copy"},
+    {jujutsu, "Failed to lock working copy"},
+    {browser_sandbox, "No usable sandbox"},
+    {browser_sandbox, "SUID sandbox helper"},
+    {interrupted, "nterrupted system call"},
+    {no_privileges, "no new privileges"},
 });
 
 std::string write_hint(const ShellLimits& limits) {
@@ -52,6 +71,13 @@ std::string write_hint(const ShellLimits& limits) {
 
 }  // namespace
 
+std::string first_few(std::vector<std::string> paths) {
+  constexpr size_t k_most_named = 8;
+  const size_t more = paths.size() - std::min(paths.size(), k_most_named);
+  paths.resize(paths.size() - more);
+  return join(paths, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
 void HintFinder::hear(std::string_view text, bool only_errors) {
   std::string& tail = m_tails[only_errors ? 1 : 0];
   tail += text;
@@ -65,6 +91,16 @@ void HintFinder::hear(std::string_view text, bool only_errors) {
 }
 
 std::optional<std::string> HintFinder::hint(int status, bool unheard, const ShellLimits& limits) const {
+  if (m_heard[partial_clone] && m_heard[read_only]) {
+    return "this is a partial clone, and while planning git cannot store the old contents that it lacks. "
+           "Leave out "
+           "`-p` and `--stat`, or clone it into the temp folder";
+  }
+  if (m_heard[jujutsu] && (m_heard[read_only] || m_heard[no_permission])) {
+    return "while planning, jj cannot record the working copy. Add `--ignore-working-copy`, and see later "
+           "edits "
+           "with `git status`";
+  }
   // A script's status is only that of its last command.
   if (m_write_refused || (status != 0 && m_heard[read_only])) {
     return write_hint(limits);
@@ -79,7 +115,11 @@ std::optional<std::string> HintFinder::hint(int status, bool unheard, const Shel
   }
   if (m_heard[foreign_owner] && limits.mounted && limits.ordinary_user) {
     return "in this shell root's files appear to belong to nobody, so ssh distrusts them. Name a config that "
-           "includes none of them, as in `ssh -F /dev/null`";
+           "includes none of them: `ssh -F ~/.ssh/config`, else `ssh -F /dev/null`. For git, put that in "
+           "GIT_SSH_COMMAND";
+  }
+  if (m_heard[browser_sandbox]) {
+    return "Chromium's own sandbox cannot start inside this shell's. Add `--no-sandbox`";
   }
   if (m_heard[foreign_group] && limits.layered) {
     return "the scratch layer cannot change a file of another user or group. Work on a copy in the temp "
@@ -91,6 +131,17 @@ std::optional<std::string> HintFinder::hint(int status, bool unheard, const Shel
   if ((unheard && status < k_first_signal) || (m_heard[no_permission] && !limits.layered) ||
       (status == k_segmentation_fault && !limits.layered)) {
     return "if that failed to write: " + write_hint(limits);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> HintFinder::enforced_hint(int status) const {
+  if (status != 0 && m_heard[interrupted]) {
+    return "under `shell.enforce`, a signal can interrupt a call that changes a file, if its handler lacks "
+           "SA_RESTART. Nothing was refused: run it again, or have the program retry on EINTR";
+  }
+  if (status != 0 && m_heard[no_privileges]) {
+    return "under `shell.enforce`, no program gains privileges. Ask the user to run this one";
   }
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace planguard {
 
@@ -18,6 +19,9 @@ struct ShellLimits {
   std::string temp_folder;
 };
 
+/// "a, b and 3 more", for a line that names files.
+std::string first_few(std::vector<std::string> paths);
+
 /// Listens to a confined command for the errors that its confinement causes. It knows them in English only.
 class HintFinder {
  public:
@@ -27,11 +31,13 @@ class HintFinder {
   /// One line on why the command failed and what to do. `status` is as a shell reports it. `unheard`: its
   /// errors went to a terminal.
   std::optional<std::string> hint(int status, bool unheard, const ShellLimits& limits) const;
+  /// The same for a command under `shell.enforce`.
+  std::optional<std::string> enforced_hint(int status) const;
 
  private:
   /// For the two kinds of stream: the end of the last text, as a message may arrive in pieces.
   std::string m_tails[2];
-  std::bitset<8> m_heard;
+  std::bitset<16> m_heard;
   bool m_write_refused = false;
 };
 

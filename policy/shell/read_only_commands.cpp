@@ -60,6 +60,12 @@ Objection starts_with_list(Words arguments) {
              : "only its `list` and `show` forms are sure to change nothing";
 }
 
+Objection only_shows_submodules(Words arguments) {
+  return arguments.empty() || arguments[0].text == "status"
+             ? Objection()
+             : "only its `status` form is sure to change nothing";
+}
+
 /// Git takes the first word as an action, and any other as a reference.
 Objection only_shows_reflog(Words arguments) {
   const auto changes = [](const ShellWord& word) {
@@ -108,6 +114,7 @@ constexpr auto k_listed = std::to_array<Listed>({
     {"git config", "--help", only_gets_settings},
     {"git describe", k_git_barred},
     {"git diff", k_git_barred},
+    {"git for-each-ref", k_git_barred},
     {"git grep", "-O --open-files-in-pager --help"},
     {"git log", k_git_barred},
     {"git ls-files", k_git_barred},
@@ -115,11 +122,14 @@ constexpr auto k_listed = std::to_array<Listed>({
     {"git merge-base", k_git_barred},
     {"git reflog", k_git_barred, only_shows_reflog},
     {"git remote", "", only_lists},
+    {"git rev-list", k_git_barred},
     {"git rev-parse", k_git_barred},
     {"git shortlog", k_git_barred},
     {"git show", k_git_barred},
+    {"git show-ref", k_git_barred},
     {"git stash", k_git_barred, starts_with_list},
     {"git status", k_git_barred},
+    {"git submodule", "--help", only_shows_submodules},
     {"git tag", "", only_lists},
     {"git worktree", "--help", starts_with_list},
     {"grep"},
@@ -233,10 +243,11 @@ std::string read_only_command_summary() {
   names.reserve(k_listed.size());
   for (const Listed& command : k_listed) {
     names.push_back(fmt::format("{}{}", command.name,
-                                command.check == only_prints_lines    ? " -n"
-                                : command.check == starts_with_list   ? " list"
-                                : command.check == only_gets_settings ? " --get"
-                                                                      : ""));
+                                command.check == only_prints_lines       ? " -n"
+                                : command.check == starts_with_list      ? " list"
+                                : command.check == only_shows_submodules ? " status"
+                                : command.check == only_gets_settings    ? " --get"
+                                                                         : ""));
   }
   return join(names, ", ");
 }

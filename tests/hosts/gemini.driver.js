@@ -56,10 +56,10 @@ function startModel(script) {
   });
 }
 
-async function open(scratch, { guarded }) {
+async function open(scratch, { guarded, settings }) {
   const script = new Script((action) => CALLS[action.kind](action));
   const model = await startModel(script);
-  scratch.write("~/.gemini/settings.json", USER_SETTINGS);
+  scratch.write("~/.gemini/settings.json", { ...USER_SETTINGS, ...settings });
   scratch.write("~/.gemini/trustedFolders.json", { [scratch.project]: "TRUST_PARENT" });
   if (guarded) await scratch.planguard("init", "--host", "gemini");
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs the real-host tests with an empty environment, in a network namespace that has only loopback
-# and a pid namespace that ends every process with the run.
+# and a pid namespace that ends every process with the run, and with a /tmp of their own.
 #
 #   tests/hosts/run.sh [node --test options] [FILE...]   the given test files, or all of them
 #   tests/hosts/run.sh --script FILE [ARG...]            a plain Node script, in the same isolation
@@ -55,8 +55,6 @@ fi
 mkdir "$scratch/bin"
 ln -s "$node" "$scratch/bin/node"
 
-# The shell stays as process 1 to reap orphans.
-# shellcheck disable=SC2016
 isolated env PATH="$scratch/bin:$system_path" HOME="$scratch" LANG=C.UTF-8 \
   CI="${CI:-}" HOST_SCRATCH="$scratch" PLANGUARD="$planguard" \
-  sh -c 'ip link set lo up && "$@"; exit $?' sh node "$@"
+  "$here/support/enter.sh" node "$@"

@@ -50,7 +50,7 @@ void make_empty_private_file(const std::string& path) {
 
 void sync_to_disk(const std::string& path) {
   const Fd descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!descriptor || (fsync(descriptor.get()) != 0 && errno != EINVAL)) {
+  if (!descriptor || (!flush_to_disk(descriptor) && errno != EINVAL)) {
     throw system_failure("sync", path);
   }
 }

@@ -14,6 +14,7 @@
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/links.hpp"
+#include "watch/os/system.hpp"
 
 namespace planguard {
 namespace {
@@ -106,7 +107,7 @@ void make_symbolic_link(const std::string& path, const std::string& target) {
 void sync_folder(const std::string& folder) {
   // A folder can be writable and yet not readable, and some file systems cannot sync one.
   const Fd directory(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (directory && fsync(directory.get()) != 0 && errno != EINVAL) {
+  if (directory && !flush_to_disk(directory) && errno != EINVAL) {
     throw system_failure("sync", folder);
   }
 }

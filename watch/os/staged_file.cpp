@@ -39,7 +39,7 @@ StagedFile::StagedFile(std::string path, std::string_view bytes, mode_t mode)
   const bool replaces = lstat(m_path.c_str(), &old) == 0 && S_ISREG(old.st_mode);
   const Fd file(open(m_staged.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : mode));
   if (!file || !write_all(file.get(), bytes) || (replaces && !take_attributes(file, old)) ||
-      fsync(file.get()) != 0) {
+      !flush_to_disk(file)) {
     const Error failure = system_failure("write", m_path);
     unlink(m_staged.c_str());
     throw Error(failure);

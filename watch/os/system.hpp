@@ -25,6 +25,8 @@ int64_t nanoseconds_of(const timespec& time);
 
 /// False, with errno set, if it failed: EEXIST if `to` was there. `from` may remain as a second name.
 bool rename_unless_taken(const std::string& from, const std::string& to);
+/// `fsync`, where that reaches the disk. False, with errno set, if it failed.
+bool flush_to_disk(const Fd& file);
 /// Empty, with errno set, if none could be made.
 Fd nameless_file();
 

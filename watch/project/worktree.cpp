@@ -7,6 +7,7 @@
 #include "policy/base/text.hpp"
 #include "watch/os/folder.hpp"
 #include "watch/os/links.hpp"
+#include "watch/project/git.hpp"
 
 namespace planguard {
 namespace {
@@ -36,7 +37,10 @@ std::string core_setting(std::string_view config, std::string_view key) {
 }
 
 std::string main_checkout_of(const std::string& common_dir) {
-  const std::string config = read_file(join_path(common_dir, "config"), 16 * k_mebibyte).value_or("");
+  // A sparse checkout moves both settings to the second file.
+  const std::string config =
+      read_file(join_path(common_dir, "config.worktree"), 16 * k_mebibyte).value_or("") + '\n' +
+      read_file(join_path(common_dir, "config"), 16 * k_mebibyte).value_or("");
   if (const std::string named = core_setting(config, "worktree"); !named.empty()) {
     return real_path(join_path(common_dir, named));
   }
@@ -120,8 +124,21 @@ std::vector<Worktree> worktrees_of(const Worktree& any) {
   return all;
 }
 
+bool uses_reftable(const Worktree& worktree) {
+  return is_directory(join_path(worktree.common_dir, "reftable"));
+}
+
 std::string branch_of(const Worktree& worktree) {
-  return line_after("ref: refs/heads/", join_path(worktree.git_dir, "HEAD"));
+  constexpr std::string_view k_branches = "refs/heads/";
+  if (!uses_reftable(worktree)) {
+    return line_after(fmt::format("ref: {}", k_branches), join_path(worktree.git_dir, "HEAD"));
+  }
+  try {
+    const std::string head = Git(worktree.top).answer({"symbolic-ref", "--quiet", "HEAD"}).value_or("");
+    return head.starts_with(k_branches) ? std::string(trim(head).substr(k_branches.size())) : "";
+  } catch (const Error&) {
+    return "";
+  }
 }
 
 std::string repository_name(const Worktree& worktree) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// Git's layout, read from its files. Nothing here starts a process.
+// Git's layout, read from its files. Only `branch_of` ever starts a process.
 namespace planguard {
 
 /// One checkout of a repository. A submodule is a repository of its own. Every path is free of links.
@@ -32,7 +32,10 @@ std::optional<Worktree> worktree_of(std::string_view path);
 /// All that the repository has on disk, `any` included: the main checkout first, then by path.
 std::vector<Worktree> worktrees_of(const Worktree& any);
 
-/// Such as "main". Empty if HEAD is detached.
+/// Its references, HEAD among them, are in a binary table and not in files.
+bool uses_reftable(const Worktree& worktree);
+
+/// Such as "main". Empty if HEAD is detached, or is in a reftable that the git on PATH cannot read.
 std::string branch_of(const Worktree& worktree);
 
 /// The main checkout's name; for a bare repository its own, without ".git".

@@ -1,5 +1,6 @@
 #include "guard/app/setup/init.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "guard/app/setup/repository_wiring.hpp"
@@ -7,6 +8,7 @@
 #include "guard/hosts/registry/registry.hpp"
 #include "guard/hosts/wiring/mcp_advice.hpp"
 #include "guard/hosts/wiring/new_worktrees.hpp"
+#include "guard/hosts/wiring/wired_places.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -14,6 +16,8 @@
 #include "watch/os/file_info.hpp"
 #include "watch/os/links.hpp"
 #include "watch/project/project.hpp"
+#include "watch/store/projects.hpp"
+#include "watch/store/store.hpp"
 
 namespace planguard {
 namespace {
@@ -63,8 +67,8 @@ std::vector<const Installer*> chosen_installers(const InitRequest& request, cons
   const std::vector<Site> scopes = {site_at(site.root, false), site_at(site.root, true)};
   std::vector<const Installer*> chosen;
   for (const Installer* installer : all_installers()) {
-    if (named.contains(installer) ||
-        (request.all &&
+    if ((named.contains(installer) && (!request.everywhere || installer->is_wired(site))) ||
+        ((request.all || (request.everywhere && named.empty())) &&
          (request.remove ? installer->is_wired(site) : !trace_of(*installer, scopes).empty()))) {
       chosen.push_back(installer);
     }
@@ -76,9 +80,52 @@ std::vector<const Installer*> chosen_installers(const InitRequest& request, cons
   return chosen;
 }
 
-void carry_out(const Changes& changes, const Site& site) {
+Site site_of_place(const std::string& place) {
+  return place == k_global_place ? site_at(real_path(home_directory()), true) : site_at(place);
+}
+
+/// A host whose settings cannot be read may be wired.
+std::vector<std::string> hosts_wired_in(const std::string& place) {
+  std::vector<std::string> hosts;
+  const std::vector<Site> site = {site_of_place(place)};
+  for (const Installer* installer : all_installers()) {
+    if (!wired_scopes(*installer, site).empty()) {
+      hosts.emplace_back(installer->identity().host);
+    }
+  }
+  return hosts;
+}
+
+/// Also brings the list of wired places up to date. A folder that is absent may be on a disk that is.
+void carry_out(const Changes& changes, const std::vector<Site>& sites, bool forgets_absent = false) {
   refuse_if_confined("init");
-  changes.apply({site.root, site.home, config_home()});
+  std::vector<std::string> kept_folders = {home_directory(), config_home()};
+  std::ranges::transform(sites, std::back_inserter(kept_folders), &Site::root);
+  changes.apply(kept_folders);
+  std::vector<std::string> places = read_wired_places();
+  for (const Site& site : sites) {
+    // Worktrees come and go, and are unwired with their main checkout.
+    const std::string place = site.global                                ? k_global_place
+                              : hosts_wired_in(site.main_root()).empty() ? site.root
+                                                                         : site.main_root();
+    if (std::ranges::count(places, place) == 0) {
+      places.push_back(place);
+    }
+  }
+  std::erase_if(places, [&](const std::string& place) {
+    return place == k_global_place || is_directory(place) ? hosts_wired_in(place).empty() : forgets_absent;
+  });
+  write_wired_places(places);
+}
+
+std::vector<Site> sites_for(const InitRequest& request) {
+  std::vector<Site> sites = {site_around(request.directory, request.global)};
+  for (const WiredPlace& wired : request.everywhere ? find_wired_places() : std::vector<WiredPlace>()) {
+    if (wired.place != (request.global ? k_global_place : sites.front().root)) {
+      sites.push_back(site_of_place(wired.place));
+    }
+  }
+  return sites;
 }
 
 }  // namespace
@@ -104,25 +151,59 @@ std::vector<FoundHost> find_hosts(const std::string& directory) {
   return hosts;
 }
 
+std::vector<WiredPlace> find_wired_places() {
+  const std::vector<std::string> listed = read_wired_places();
+  std::set<std::string> places(listed.begin(), listed.end());
+  places.emplace(k_global_place);
+  try {
+    // Earlier releases kept no list.
+    Database store = open_store(StoreAccess::read);
+    for (const KnownProject& project : known_projects(store)) {
+      places.insert(project.root);
+    }
+  } catch (const Error&) {
+    // A damaged store must not keep anyone from unwiring.
+  }
+  std::vector<WiredPlace> wired;
+  for (const std::string& place : places) {
+    // A session in the home folder finds the user's own settings there.
+    if (place == k_global_place || (is_directory(place) && place != real_path(home_directory()))) {
+      wired.push_back({place, hosts_wired_in(place)});
+    }
+  }
+  std::erase_if(wired, [](const WiredPlace& place) { return place.hosts.empty(); });
+  return wired;
+}
+
 std::vector<InitResult> init_hosts(const InitRequest& request) {
   const Fd turn = take_turn();
-  const Site site = site_around(request.directory, request.global);
+  const std::vector<Site> sites = sites_for(request);
   std::vector<InitResult> results;
+  std::vector<std::string> folders;
   Changes all;
-  for (const Installer* installer : chosen_installers(request, site)) {
-    Changes further;
-    further.take_files(all);
-    if (request.remove) {
-      plan_unwiring(*installer, site, further);
-    } else {
-      plan_wiring(*installer, site, further);
-      note_mcp_servers(*installer, site, further);
+  for (const Site& site : sites) {
+    for (const Installer* installer : chosen_installers(request, site)) {
+      Changes further;
+      further.take_files(all);
+      if (request.remove) {
+        plan_unwiring(*installer, site, further, request.everywhere);
+      } else {
+        plan_wiring(*installer, site, further);
+        note_mcp_servers(*installer, site, further);
+        std::ranges::move(installer->folders_needed(), std::back_inserter(folders));
+      }
+      // Another worktree's turn may have seen to it.
+      if (auto files = further.files_since(all); !files.empty() || !request.everywhere) {
+        results.push_back({installer->identity(), site, std::move(files), further.notes()});
+      }
+      all.take_files(std::move(further));
     }
-    results.push_back({installer->identity(), site, further.files_since(all), further.notes()});
-    all.take_files(std::move(further));
   }
   if (!request.dry_run) {
-    carry_out(all, site);
+    carry_out(all, sites, request.everywhere);
+    for (const std::string& folder : folders) {
+      make_directories(folder, 0700);
+    }
   }
   return results;
 }
@@ -152,7 +233,7 @@ Inheritance inherit_wiring(const std::string& directory, bool dry_run) {
     }
   }
   if (!dry_run) {
-    carry_out(result.changes, result.site);
+    carry_out(result.changes, {result.site});
   }
   return result;
 }

@@ -27,6 +27,8 @@ struct InitRequest {
   std::string directory;
   bool global = false;
   bool remove = false;
+  /// To remove: in every project that is known to be wired, and globally.
+  bool everywhere = false;
   bool dry_run = false;
 };
 
@@ -39,6 +41,15 @@ struct InitResult {
 
 /// Wires or unwires the hosts. A file that cannot be understood stops it before anything has changed.
 std::vector<InitResult> init_hosts(const InitRequest& request);
+
+struct WiredPlace {
+  /// A project's root, or "global".
+  std::string place;
+  std::vector<std::string> hosts;
+};
+
+/// Where `init` has run or a hook has called, and a host is still wired.
+std::vector<WiredPlace> find_wired_places();
 
 struct Inheritance {
   Site site;

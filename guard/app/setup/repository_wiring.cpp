@@ -78,7 +78,7 @@ void plan_wiring(const Installer& installer, const Site& site, Changes& changes)
   }
 }
 
-void plan_unwiring(const Installer& installer, const Site& site, Changes& changes) {
+void plan_unwiring(const Installer& installer, const Site& site, Changes& changes, bool in_all_worktrees) {
   installer.remove(site, changes);
   if (site.global || !site.worktree) {
     return;
@@ -92,7 +92,8 @@ void plan_unwiring(const Installer& installer, const Site& site, Changes& change
   if (std::ranges::none_of(wirings, is_same_project)) {
     return;
   }
-  std::vector<Site> staying = std::erase(wirings, own) > 0 ? site.twins() : std::vector<Site>();
+  std::vector<Site> staying =
+      std::erase(wirings, own) > 0 && !in_all_worktrees ? site.twins() : std::vector<Site>();
   std::erase_if(staying,
                 [&](const Site& twin) { return std::ranges::count(wirings, wiring_of(host, twin)) == 0; });
   for (const Site& twin : staying) {

@@ -8,8 +8,9 @@ namespace planguard {
 
 void plan_wiring(const Installer& installer, const Site& site, Changes& changes);
 
-/// Unwires all worktrees, unless `init` was run both here and in another: then only this one.
-void plan_unwiring(const Installer& installer, const Site& site, Changes& changes);
+/// Unwires all worktrees. If `init` was run both here and in another, only this one, unless
+/// `in_all_worktrees`.
+void plan_unwiring(const Installer& installer, const Site& site, Changes& changes, bool in_all_worktrees);
 
 /// Wires a worktree that nobody named. Its branch may be anyone's, so this throws rather than change a
 /// committed file or follow a link out of it.

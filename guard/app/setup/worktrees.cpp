@@ -8,6 +8,7 @@
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/file.hpp"
 
 namespace planguard {
 namespace {
@@ -71,9 +72,16 @@ std::vector<UnguardedWorktree> unguarded_worktrees(const std::string& directory)
 
 std::optional<std::string> gap_in_new_worktrees(const Installer& installer, const Site& site,
                                                 const Changes& changes) {
-  if (site.global || !site.worktree || installer.reaches_new_worktrees(site) ||
+  const bool uses_jujutsu = is_directory(join_path(site.worktree ? site.worktree->top : site.root, ".jj"));
+  if (site.global || (!uses_jujutsu && (!site.worktree || installer.reaches_new_worktrees(site))) ||
       is_wired_globally(installer, site)) {
     return std::nullopt;
+  }
+  if (uses_jujutsu) {
+    return fmt::format(
+        "{} is not guarded in the other workspaces of `jj workspace add`, which git does not know of. "
+        "Run init in each, or: {} --global",
+        installer.identity().title, init_command(installer.identity().host, site));
   }
   const std::optional<std::string> obstacle =
       obstacle_to_inheriting(installer.identity().host, site, changes);

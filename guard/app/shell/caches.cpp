@@ -5,11 +5,13 @@
 
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
+#include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
+#include "watch/project/worktree.hpp"
 
 namespace planguard {
 namespace {
@@ -60,6 +62,14 @@ bool holds_guarded(const Boundary& boundary, const std::string& folder) {
   const auto within = [&](const std::string& path) { return is_within(path, folder); };
   return within(home_directory()) || std::ranges::any_of(boundary.projects, within) ||
          std::ranges::any_of(boundary.sealed, within);
+}
+
+bool names_maven_repository(const std::string& settings) {
+  try {
+    return contains(read_file(settings, k_mebibyte).value_or(""), "<localRepository>");
+  } catch (const Error&) {
+    return true;
+  }
 }
 
 }  // namespace
@@ -123,6 +133,33 @@ Variables redirect_tools(const Boundary& boundary, const std::string& top) {
   }
   variables["PYTEST_ADDOPTS"] = fmt::format("-o cache_dir={} {}", shell_quoted(join_path(spare, "pytest")),
                                             environment_variable("PYTEST_ADDOPTS").value_or(""));
+  return variables;
+}
+
+Variables redirect_settings(const Boundary& boundary, const std::string& top) {
+  Variables variables;
+  const std::string spare = spare_folder(boundary, top);
+  if (spare.empty()) {
+    return variables;
+  }
+  // Even `git status` has LFS store each changed file.
+  if (const auto worktree = worktree_at(top);
+      worktree && is_directory(join_path(worktree->common_dir, "lfs"))) {
+    const int64_t count = parse_integer(environment_variable("GIT_CONFIG_COUNT").value_or("0")).value_or(0);
+    variables["GIT_CONFIG_COUNT"] = std::to_string(count + 1);
+    variables[fmt::format("GIT_CONFIG_KEY_{}", count)] = "lfs.storage";
+    variables[fmt::format("GIT_CONFIG_VALUE_{}", count)] = join_path(spare, "lfs");
+  }
+  if (!boundary.is_writable(config_home()) && !environment_variable("CHROME_CONFIG_HOME")) {
+    variables["CHROME_CONFIG_HOME"] = join_path(spare, "chromium");
+  }
+  // Maven has no variable for its repository, and this option would override one that its settings name.
+  if (const std::string maven = join_path(home_directory(), ".m2");
+      !path_exists(maven + "/repository") && !boundary.is_writable(maven) && !contains(spare, " ") &&
+      !names_maven_repository(maven + "/settings.xml")) {
+    variables["MAVEN_OPTS"] =
+        fmt::format("-Dmaven.repo.local={}/maven {}", spare, environment_variable("MAVEN_OPTS").value_or(""));
+  }
   return variables;
 }
 

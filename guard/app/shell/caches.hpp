@@ -25,4 +25,8 @@ ToolCaches find_tool_caches(const Boundary& boundary, const std::string& top);
 /// For a project that is read-only: points the common tools' caches and outputs at the temp folder.
 Variables redirect_tools(const Boundary& boundary, const std::string& top);
 
+/// With a layer or without: the same for tools that must write where no layer lies, in `.git` or among the
+/// user's settings.
+Variables redirect_settings(const Boundary& boundary, const std::string& top);
+
 }  // namespace planguard

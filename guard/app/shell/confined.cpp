@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "guard/app/shell/caches.hpp"
-#include "guard/app/shell/git_view.hpp"
 #include "guard/sandbox/keeper.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/path.hpp"
@@ -16,13 +15,24 @@
 namespace planguard {
 namespace {
 
-constexpr size_t k_most_named = 8;
-
-std::string dropped_line(std::vector<std::string> paths) {
-  const size_t more = paths.size() - std::min(paths.size(), k_most_named);
-  paths.resize(paths.size() - more);
-  return fmt::format("while planning, changes to the project do not last. These were dropped: {}{}",
-                     join(paths, ", "), more > 0 ? fmt::format(" and {} more", more) : "");
+std::string in_words(Settlement::Loss loss) {
+  switch (loss) {
+    case Settlement::Loss::dropped_edits:
+      return "what this command built or fetched was dropped too, as it may hold those changes. Only a "
+             "command that "
+             "changes nothing but ignored files leaves its output";
+    case Settlement::Loss::project_changed:
+      return "the project changed while this command ran, so what it built was dropped";
+    case Settlement::Loss::too_large:
+      return fmt::format(
+          "the scratch layer outgrew its limit of {} GiB and was emptied, so builds start afresh",
+          k_max_scratch_size >> 30);
+    case Settlement::Loss::disk_full:
+      return "the disk is nearly full, so the scratch layer was emptied, and builds start afresh";
+    case Settlement::Loss::none:
+      break;
+  }
+  return "";
 }
 
 /// What the keeper does for a confined command.
@@ -45,23 +55,25 @@ class Escort {
     if (const auto hint = m_hints.hint(ending.status, ending.on_terminal, limits);
         hint && m_enclosure.complete) {
       m_tell(*hint);
+    } else if (ending.status != 0 && m_run && m_run->starts_afresh()) {
+      m_tell(
+          "the real files have changed, so what earlier commands had built or installed was dropped first");
     }
     settle(ending.children_remain);
   }
 
   void settle(bool mounted) {
     try {
-      const Settlement settlement = m_run ? m_run->settle(git_view_of(m_terms.top), mounted) : Settlement{};
+      Settlement settlement = m_run ? m_run->settle(mounted) : Settlement{};
       if (!settlement.dropped.empty()) {
-        m_tell(dropped_line(settlement.dropped));
+        m_tell("while planning, changes to the project do not last. These were dropped: " +
+               first_few(std::move(settlement.dropped)));
       }
-      if (settlement.emptied) {
-        m_tell(fmt::format(
-            "the scratch layer outgrew its limit of {} GiB and was emptied, so builds start afresh",
-            k_max_scratch_size >> 30));
+      if (settlement.loss != Settlement::Loss::none) {
+        m_tell(in_words(settlement.loss));
       }
     } catch (const Error& error) {
-      m_tell(fmt::format("this command's changes were dropped, even in ignored folders: {}", error.what()));
+      m_tell(fmt::format("the scratch layer was emptied, so builds start afresh: {}", error.what()));
     }
   }
 
@@ -82,10 +94,23 @@ ScratchRun begin_scratch(ShellTerms& terms, const std::string& session) {
   }
   Boundary& boundary = terms.boundary;
   const ToolCaches caches = find_tool_caches(boundary, terms.top);
-  ScratchRun run(session, terms.top, caches.to_layer);
+  // Jujutsu's folder ignores itself, and is no more to be changed than git's.
+  boundary.unlayered.push_back(join_path(terms.top, ".jj"));
+  std::vector<std::string> apart = boundary.sealed;
+  apart.insert(apart.end(), boundary.unlayered.begin(), boundary.unlayered.end());
+  std::erase_if(apart, [&](const std::string& path) { return !is_within(path, terms.top); });
+  ScratchRun run(session, terms.top, caches.to_layer, apart);
   boundary.layers = run.layers();
   boundary.unlayered.insert(boundary.unlayered.end(), caches.logins.begin(), caches.logins.end());
   terms.variables = caches.redirected;
+  for (const std::string& volume : volumes_within(boundary, terms.top)) {
+    boundary.warnings.push_back(fmt::format(
+        "{} is a mount of its own, which the scratch layer cannot cover, so it is read-only. The common "
+        "tools' "
+        "output goes to the temp folder instead. To let builds write there, list it in `shell.writable`",
+        volume));
+    terms.variables.merge(redirect_tools(boundary, terms.top));
+  }
   return run;
 }
 
@@ -107,6 +132,9 @@ Enclosure enter_confinement(ShellTerms terms, const std::optional<std::string>& 
   *enclosure = enclose(terms.boundary);
   if (!enclosure->layered && !terms.top.empty()) {
     terms.variables = redirect_tools(terms.boundary, terms.top);
+  }
+  if (!terms.top.empty()) {
+    terms.variables.merge(redirect_settings(terms.boundary, terms.top));
   }
   for (const auto& [name, value] : terms.variables) {
     set_variable(name, value);

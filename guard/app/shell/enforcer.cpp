@@ -1,11 +1,11 @@
 #include "guard/app/shell/enforcer.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
-#include "guard/app/shell/git_process.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/shell/hints.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/folder.hpp"
@@ -32,16 +32,19 @@ bool is_forbidden(const Verdict& verdict) {
   return !verdict.allowed && (verdict.rule == Rule::deny_list || verdict.rule == Rule::self_protect);
 }
 
+/// Opened with O_TMPFILE, and named by its descriptor.
+bool is_nameless(const std::string& source) {
+  const std::optional<FileInfo> info = identity_of(source) ? file_info(source) : std::nullopt;
+  return info && info->hard_links == 0;
+}
+
 std::string real_entry(const std::string& entry) {
   return join_path(real_path(parent_of(entry)), file_name_of(entry));
 }
 
-/// A file that a tool makes under a passing name. Its last name is judged when the tool renames it.
-bool is_stepping_stone(const std::string& path, int process) {
-  const std::string_view name = file_name_of(path);
-  const std::string program = program_of_process(process);
-  return (program.ends_with("/sed") && name.starts_with("sed") && name.size() == std::strlen("sedXXXXXX")) ||
-         (program.ends_with("/cargo") && name == "CACHEDIR.TAG");
+/// Outside an agent's `allow` list or its plan's scope, and nothing worse.
+bool is_merely_unlisted(const Verdict& denial) {
+  return denial.rule == Rule::not_listed || denial.rule == Rule::outside_plan;
 }
 
 }  // namespace
@@ -57,7 +60,8 @@ Enforcer::Enforcer(const Project& project, const Writer& writer, const std::stri
 bool Enforcer::permits(const HeldChange& change) {
   using Kind = HeldChange::Kind;
   const std::string entry = entry_named(change.path);
-  const bool same_process = std::exchange(m_process, change.process) == change.process;
+  const bool same_process = std::exchange(m_change, change).process == change.process;
+  m_moves_lasting_file = false;
   const std::string last_written = std::exchange(m_last_written, "");
   switch (change.kind) {
     case Kind::write:
@@ -73,7 +77,8 @@ bool Enforcer::permits(const HeldChange& change) {
     case Kind::remove_folder:
       return !path_exists(entry) || permits_folder(entry, true);
     case Kind::hard_link:
-      return permits_write(entry_named(change.source), false) && permits_entry(entry, false);
+      return (is_nameless(change.source) || permits_write(entry_named(change.source), false)) &&
+             permits_entry(entry, false);
     case Kind::move:
       return permits_move(entry_named(change.source), entry);
     case Kind::exchange:
@@ -113,7 +118,13 @@ bool Enforcer::permits_folder(const std::string& entry, bool removes) {
   };
   // What a folder holds is judged file by file, and a link in its place is not followed.
   const auto is_bare = [&] { return removes ? list_folder_if_readable(entry).empty() : !path_exists(entry); };
-  return passes("") && (!is_bare() || passes(k_any_name));
+  if (!passes("") || (is_bare() && !passes(k_any_name))) {
+    return false;
+  }
+  if (!removes && m_change.kind != HeldChange::Kind::make_entry && !path_exists(entry)) {
+    m_temporary.note_folder(real_entry(entry), m_change);
+  }
+  return true;
 }
 
 bool Enforcer::permits_move(const std::string& source, const std::string& entry) {
@@ -122,6 +133,7 @@ bool Enforcer::permits_move(const std::string& source, const std::string& entry)
     return true;
   }
   if (info->kind != FileKind::directory) {
+    m_moves_lasting_file = !m_temporary.holds(real_entry(source));
     return (info->kind != FileKind::link || permits_folder(entry, false)) && permits_entry(entry, false) &&
            permits_entry(source, true);
   }
@@ -134,44 +146,86 @@ bool Enforcer::permits_move(const std::string& source, const std::string& entry)
 bool Enforcer::overlooks(const Verdict& denial, const std::string& named, const std::string& real) {
   // A denied name may be a link to a place that is left alone.
   const bool name_counts = named != real && is_forbidden(denial);
-  if (is_tools_own_write(real) || (!is_forbidden(denial) && is_stepping_stone(real, m_process)) ||
-      (is_left_alone(real, denial.rule) && (!name_counts || is_left_alone(named, denial.rule)))) {
+  if ((is_left_alone(real, denial) && (!name_counts || is_left_alone(named, denial))) ||
+      is_temporary(real, denial)) {
     return true;
   }
+  const std::optional<bool> own = permits_own_write(real);
+  if (!own.value_or(false)) {
+    refuse(
+        denial, named, real,
+        own ? " It has changes that are not committed, and git would discard them. Name only your own files, "
+              "as in `git stash push -- FILE`, or ask the user."
+            : "");
+  }
+  return own.value_or(false);
+}
+
+void Enforcer::refuse(Verdict denial, const std::string& named, const std::string& real,
+                      std::string_view more) {
   if (m_refused.size() < k_most_logged && m_refused.insert(real).second) {
+    denial.reason += more;
     log(denial, {named});
     if (m_refused.size() <= k_most_told) {
       m_tell(denial.reason);
     }
   }
-  return false;
 }
 
-bool Enforcer::is_left_alone(const std::string& path, Rule rule) {
+GitIgnores& Enforcer::ignores_of(const std::string& top) {
+  return m_ignores.try_emplace(top, top).first->second;
+}
+
+bool Enforcer::is_left_alone(const std::string& path, const Verdict& denial) {
   if (m_judge.names_place(path)) {
     return false;
   }
   const std::string top = top_of(path);
-  if (top.empty()) {
-    return true;
+  if (top.empty() || path == top) {
+    return top.empty();
   }
-  const std::string folder = m_ignored.around(top, path);
-  // "secrets/" names the folder that git ignores, and not one of that name deep inside a package.
-  return !folder.empty() &&
-         !(rule == Rule::deny_list && is_forbidden(m_judge.judge_entry(folder + k_any_name).verdict));
-}
-
-bool Enforcer::is_tools_own_write(const std::string& real) {
-  const std::string program = program_of_process(m_process);
-  if (program == own_executable()) {
-    return is_within(real, real_path(data_directory()));
+  GitIgnores& git = ignores_of(top);
+  git.refresh();  // A tool may just have made its folder ignore itself.
+  const std::string_view below = path_below(path, top);
+  if (is_merely_unlisted(denial)) {
+    return git.ignores(below, false);
   }
-  if (!is_git(program) || !top_of(program).empty()) {
+  const std::string_view folder = git.matched_folder_above(below);
+  if (folder.empty() || git.tracks(below)) {
     return false;
   }
-  const bool in_git_folder = contains(real + '/', "/.git/") ||
-                             (m_project.worktree && is_within(real, m_project.worktree->common_dir));
-  return in_git_folder || (!top_of(real).empty() && !writes_what_it_is_told(m_process));
+  // "secrets/" names the folder that git ignores, and not one of that name deep inside a package.
+  return denial.rule != Rule::deny_list ||
+         !is_forbidden(m_judge.judge_entry(join_path(top, folder) + k_any_name).verdict);
+}
+
+bool Enforcer::may_write(const std::string& real) {
+  const Verdict verdict = m_judge.judge_entry(real).verdict;
+  return verdict.allowed || is_left_alone(real, verdict);
+}
+
+bool Enforcer::is_temporary(const std::string& real, const Verdict& denial) {
+  return is_merely_unlisted(denial) && !m_moves_lasting_file &&
+         m_temporary.admits(real, top_of(real), m_change,
+                            [this](const auto& path) { return may_write(path); });
+}
+
+std::optional<bool> Enforcer::permits_own_write(const std::string& real) {
+  const std::string program = program_of_process(m_change.process);
+  if (program == own_executable() && is_within(real, real_path(data_directory()))) {
+    return true;
+  }
+  if (!is_git(program) || !top_of(program).empty()) {
+    return std::nullopt;
+  }
+  if (contains(real + '/', "/.git/") ||
+      (m_project.worktree && is_within(real, m_project.worktree->common_dir))) {
+    return true;
+  }
+  if (top_of(real).empty() || writes_what_it_is_told(m_change.process)) {
+    return std::nullopt;
+  }
+  return !m_edits.are_in(real, m_change.process);
 }
 
 std::string Enforcer::top_of(const std::string& path) const {
@@ -188,8 +242,8 @@ void Enforcer::note_touched(const std::string& path, bool removed) {
   if (m_session.empty() || contains(path, "/.git/")) {
     return;
   }
-  if (m_toucher.first != m_process) {
-    m_toucher = {m_process, is_git(program_of_process(m_process))};
+  if (m_toucher.first != m_change.process) {
+    m_toucher = {m_change.process, is_git(program_of_process(m_change.process))};
   }
   if (!m_toucher.second) {
     m_touched.note(path, removed);
@@ -197,7 +251,23 @@ void Enforcer::note_touched(const std::string& path, bool removed) {
 }
 
 void Enforcer::log_written() {
-  std::vector<std::string> paths = m_touched.take([&](const std::string& path) { return top_of(path); });
+  std::vector<std::string> left =
+      m_temporary.remove_left_over([this](const auto& path) { return may_write(path); });
+  if (!left.empty()) {
+    m_tell("these were made as temporary files, where this agent may not write, and so were removed: " +
+           first_few(std::move(left)));
+  }
+  for (auto& [top, git] : m_ignores) {
+    git.refresh();
+  }
+  std::pair<std::string, std::string> last;  // A folder, and the top of its worktree.
+  std::vector<std::string> paths = m_touched.take([&](const std::string& path) {
+    if (last.first != parent_of(path)) {
+      last = {std::string(parent_of(path)), top_of(path)};
+    }
+    const std::string& top = last.second;
+    return !top.empty() && path != top && !ignores_of(top).matches(path_below(path, top), false);
+  });
   if (!paths.empty()) {
     log({true, Rule::unrestricted, "A shell command changed these files, and no rule kept it from them."},
         std::move(paths));

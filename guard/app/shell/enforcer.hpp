@@ -1,13 +1,16 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 
 #include "guard/app/judge/write_judge.hpp"
 #include "guard/app/shell/decision.hpp"
-#include "guard/app/shell/ignored_folders.hpp"
+#include "guard/app/shell/git_process.hpp"
 #include "guard/app/shell/shell_writes.hpp"
+#include "guard/app/shell/temporary_files.hpp"
 #include "guard/sandbox/held_change.hpp"
+#include "watch/project/ignored.hpp"
 
 namespace planguard {
 
@@ -21,7 +24,7 @@ class Enforcer {
 
   /// Tells and logs a refusal.
   bool permits(const HeldChange& change);
-  /// Logs the files that were written since the last call.
+  /// Removes the temporary files that are left, and logs those that were written since the last call.
   void log_written();
 
  private:
@@ -33,8 +36,14 @@ class Enforcer {
   /// For a denial of the file `real`, which the command calls `named`: whether it is let through all the
   /// same.
   bool overlooks(const Verdict& denial, const std::string& named, const std::string& real);
-  bool is_left_alone(const std::string& path, Rule rule);
-  bool is_tools_own_write(const std::string& real);
+  bool is_left_alone(const std::string& path, const Verdict& denial);
+  bool is_temporary(const std::string& real, const Verdict& denial);
+  /// By a file tool, or as output that git ignores.
+  bool may_write(const std::string& real);
+  /// Nothing if the writer is neither git nor planguard, or has no such right. Else whether it may.
+  std::optional<bool> permits_own_write(const std::string& real);
+  void refuse(Verdict denial, const std::string& named, const std::string& real, std::string_view more = "");
+  GitIgnores& ignores_of(const std::string& top);
   /// The top of the project's worktree that holds the path, or empty.
   std::string top_of(const std::string& path) const;
   void note_touched(const std::string& path, bool removed);
@@ -45,11 +54,16 @@ class Enforcer {
   std::string m_session;
   std::string m_agent;
   const Tell& m_tell;
-  IgnoredFolders m_ignored;
+  /// By the worktree's top.
+  std::map<std::string, GitIgnores> m_ignores;
+  TemporaryFiles m_temporary;
+  UncommittedEdits m_edits;
   ShellWrites m_touched;
   std::set<std::string> m_refused;
-  /// Whose call is being judged.
-  int m_process = 0;
+  /// The call that is being judged.
+  HeldChange m_change;
+  /// It moves a file that was not temporary. Under a temporary name that would be removed at the end.
+  bool m_moves_lasting_file = false;
   /// The last process to touch a file, and whether it was git.
   std::pair<int, bool> m_toucher;
   /// A mode is often set on the file that was just made.

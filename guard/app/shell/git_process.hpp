@@ -1,14 +1,34 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 
+// Git, as one of the programs in an enforced shell.
 namespace planguard {
 
 /// By the name of its file.
 bool is_git(const std::string& program);
 
-/// Whether this git was asked to write files of the caller's choice, as by `git apply` or `git mv`, rather
-/// than to bring the worktree to a commit.
+/// Whether this git was asked to write files of the caller's choice, as by `git apply` or `git restore`,
+/// rather than to bring the worktree to a commit.
 bool writes_what_it_is_told(int process);
+
+/// Keeps git from discarding a person's work in a file that the agent may not write.
+class UncommittedEdits {
+ public:
+  /// `process` is a git that is about to change the file, and does so unless this is true. True on doubt.
+  bool are_in(const std::string& file, int process);
+
+ private:
+  void ask_git(const std::string& top);
+
+  /// By the worktree's top: each path that `git status` lists, and whether it is untracked.
+  std::map<std::string, std::map<std::string, bool>> m_listed;
+  /// For which they were listed.
+  int m_process = 0;
+  /// These differ from HEAD by git's own doing.
+  std::set<std::string> m_changed_by_git;
+};
 
 }  // namespace planguard

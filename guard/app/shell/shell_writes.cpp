@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "guard/app/shell/git_view.hpp"
 #include "policy/base/path.hpp"
 #include "watch/os/file_info.hpp"
 
@@ -33,33 +32,14 @@ bool ShellWrites::has_changed(const std::string& path, bool removed) const {
   }
 }
 
-std::vector<std::string> ShellWrites::take(const std::function<std::string(const std::string&)>& top_of) {
-  const auto folders = std::exchange(m_folders, {});
-  m_count = 0;
-  std::map<std::string, std::vector<std::string>> by_top;
-  for (const auto& [folder, names] : folders) {
-    if (const std::string top = top_of(join_path(folder, names.begin()->first)); !top.empty()) {
-      by_top[top].emplace_back(folder == top ? "" : path_below(folder, top));
-    }
-  }
+std::vector<std::string> ShellWrites::take(const std::function<bool(const std::string&)>& counts) {
   std::vector<std::string> paths;
-  for (const auto& [top, inner] : by_top) {
-    std::set<std::string> asked;
-    for (const std::string& folder : inner) {
-      std::ranges::move(folders_above(folder + '/'), std::inserter(asked, asked.end()));
-    }
-    asked.erase("");
-    const auto ignored = asked.empty() ? asked : git_view_of(top).ignored({asked.begin(), asked.end()});
-    for (const std::string& folder : inner) {
-      if (std::ranges::any_of(folders_above(folder + '/'),
-                              [&](const auto& one) { return ignored.contains(one); })) {
-        continue;
-      }
-      const std::string place = folder.empty() ? top : join_path(top, folder);
-      for (const auto& [name, removed] : folders.find(place)->second) {
-        if (paths.size() < k_most_taken && has_changed(join_path(place, name), removed)) {
-          paths.push_back(join_path(place, name));
-        }
+  m_count = 0;
+  for (const auto& [folder, names] : std::exchange(m_folders, {})) {
+    for (auto name = names.begin(); name != names.end() && paths.size() < k_most_taken; ++name) {
+      if (std::string path = join_path(folder, name->first);
+          counts(path) && has_changed(path, name->second)) {
+        paths.push_back(std::move(path));
       }
     }
   }

@@ -14,9 +14,8 @@ class ShellWrites {
  public:
   void note(const std::string& path, bool removed);
 
-  /// Forgets them, and returns those that did change, up to a limit. It leaves out what came and went, and
-  /// what lies in a folder that git ignores or where `top_of` finds no worktree.
-  std::vector<std::string> take(const std::function<std::string(const std::string&)>& top_of);
+  /// Forgets them, and returns those that did change, up to a limit. It leaves out what came and went.
+  std::vector<std::string> take(const std::function<bool(const std::string&)>& counts);
 
  private:
   bool has_changed(const std::string& path, bool removed) const;

@@ -1,5 +1,6 @@
 #include "guard/front/mcp/mcp_server.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "guard/app/sessions/mcp_tickets.hpp"
@@ -16,13 +17,19 @@
 namespace planguard {
 namespace {
 
-constexpr std::string_view k_latest_protocol = "2025-11-25";
+/// Those that start with `initialize`, the latest first.
+constexpr std::array<std::string_view, 4> k_handshake_protocols = {"2025-11-25", "2025-06-18", "2025-03-26",
+                                                                   "2024-11-05"};
+/// It has no handshake: each request names it.
+constexpr std::string_view k_stateless_protocol = "2026-07-28";
 
 // The error codes of JSON-RPC 2.0.
 constexpr int k_parse_error = -32700;
 constexpr int k_invalid_request = -32600;
 constexpr int k_method_not_found = -32601;
 constexpr int k_invalid_params = -32602;
+// And of MCP.
+constexpr int k_unsupported_protocol = -32022;
 
 Json success(const Json& id, Json result) {
   return {{"jsonrpc", "2.0"}, {"id", id}, {"result", std::move(result)}};
@@ -32,13 +39,43 @@ Json failure(const Json& id, int code, const std::string& message) {
   return {{"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", code}, {"message", message}}}};
 }
 
+Json server_info() {
+  return {{"name", "planguard"}, {"version", PLANGUARD_VERSION}};
+}
+
+Json introduction(std::string_view host) {
+  return {{"capabilities", {{"tools", Json::object()}}}, {"instructions", tool_guide(tool_prefix_on(host))}};
+}
+
+Json supported_protocols() {
+  Json protocols = Json::array({k_stateless_protocol});
+  for (const std::string_view protocol : k_handshake_protocols) {
+    protocols.push_back(protocol);
+  }
+  return protocols;
+}
+
+bool has_handshake(std::string_view protocol) {
+  return std::ranges::count(k_handshake_protocols, protocol) > 0;
+}
+
 Json initialize(const Json& params, std::string_view host) {
   const std::string_view wanted = text_member(params, "protocolVersion");
-  const bool known = is_one_of(wanted, {"2024-11-05", "2025-03-26", "2025-06-18", k_latest_protocol});
-  return {{"protocolVersion", known ? wanted : k_latest_protocol},
-          {"capabilities", {{"tools", Json::object()}}},
-          {"serverInfo", {{"name", "planguard"}, {"version", PLANGUARD_VERSION}}},
-          {"instructions", tool_guide(tool_prefix_on(host))}};
+  Json result = introduction(host);
+  result["protocolVersion"] = has_handshake(wanted) ? wanted : k_handshake_protocols.front();
+  result["serverInfo"] = server_info();
+  return result;
+}
+
+/// With what the stateless protocol asks of every result, and of one that a client may cache.
+Json in_stateless_form(Json result, bool cacheable) {
+  result["resultType"] = "complete";
+  result["_meta"]["io.modelcontextprotocol/serverInfo"] = server_info();
+  if (cacheable) {
+    result["ttlMs"] = 0;  // An upgrade may change it, and asking costs nothing.
+    result["cacheScope"] = "private";
+  }
+  return result;
 }
 
 Json list_tools(std::string_view host) {
@@ -95,11 +132,27 @@ Json answer(const Caller& stated, const Json& message) {
   if (method == "initialize") {
     return success(id, initialize(params, stated.host));
   }
+  const std::string& protocol =
+      text_member(member(params, "_meta"), "io.modelcontextprotocol/protocolVersion");
+  const bool is_stateless = protocol == k_stateless_protocol || method == "server/discover";
+  if (!protocol.empty() && protocol != k_stateless_protocol && !has_handshake(protocol)) {
+    Json reply = failure(id, k_unsupported_protocol, "planguard does not speak that version of MCP");
+    reply["error"]["data"] = {{"supported", supported_protocols()}, {"requested", protocol}};
+    return reply;
+  }
+  const auto reply_with = [&](Json result, bool cacheable) {
+    return success(id, is_stateless ? in_stateless_form(std::move(result), cacheable) : std::move(result));
+  };
+  if (method == "server/discover") {
+    Json result = introduction(stated.host);
+    result["supportedVersions"] = supported_protocols();
+    return reply_with(std::move(result), true);
+  }
   if (method == "ping") {
-    return success(id, Json::object());
+    return reply_with(Json::object(), false);
   }
   if (method == "tools/list") {
-    return success(id, list_tools(stated.host));
+    return reply_with(list_tools(stated.host), true);
   }
   if (method != "tools/call") {
     return failure(id, k_method_not_found,
@@ -109,7 +162,7 @@ Json answer(const Caller& stated, const Json& message) {
     return failure(id, k_invalid_params,
                    fmt::format("there is no tool \"{}\". tools/list names them", shorten(name, 80)));
   }
-  return success(id, call(stated, params));
+  return reply_with(call(stated, params), false);
 }
 
 Json answer_line(const Caller& stated, std::string line) {

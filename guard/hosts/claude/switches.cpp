@@ -11,8 +11,9 @@ namespace {
 
 /// The strongest first.
 std::vector<std::string> managed_files() {
-  const std::string folder =
-      environment_variable("CLAUDE_CODE_MANAGED_SETTINGS_PATH").value_or("/etc/claude-code");
+  constexpr const char* k_on_macos = "/Library/Application Support/ClaudeCode";
+  const std::string folder = environment_variable("CLAUDE_CODE_MANAGED_SETTINGS_PATH")
+                                 .value_or(is_directory(k_on_macos) ? k_on_macos : "/etc/claude-code");
   std::vector<std::string> files;
   for (const FolderEntry& entry : list_folder(join_path(folder, "managed-settings.d"))) {
     if (entry.path.ends_with(".json")) {

@@ -4,9 +4,11 @@
 #include <array>
 
 #include "guard/hosts/copilot/folders.hpp"
+#include "guard/hosts/copilot/switches.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
 #include "guard/hosts/wiring/git.hpp"
 #include "guard/hosts/wiring/settings.hpp"
+#include "guard/hosts/wiring/wired_places.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
@@ -84,6 +86,11 @@ class CopilotInstaller final : public Installer {
     return {.host = k_host, .title = "Copilot CLI", .program = "copilot"};
   }
   std::string settings_folder(const Site& /*site*/) const override { return copilot_user_folder(); }
+  /// Its sandbox can show only what exists.
+  std::vector<std::string> folders_needed() const override {
+    return {state_directory(), std::string(parent_of(user_policy_path())),
+            join_path(copilot_user_folder(), "session-state")};
+  }
   bool is_wired(const Site& site) const override { return path_exists(hooks_path(site)); }
   std::vector<std::string> roots_read(const Site& site) const override {
     return {site.worktree ? site.worktree->top : site.root};
@@ -96,7 +103,11 @@ class CopilotInstaller final : public Installer {
                               site.worktree->top));
     }
     prepare_hook_file({.host = k_host, .path = hooks_path(site)}, site, changes);
-    changes.write(hooks_path(site), hooks_text(hook_command(k_host, site)));
+    changes.write(hooks_path(site),
+                  hooks_text(fmt::format("{}=1 {}", k_wired_variable, hook_command(k_host, site))));
+    if (std::optional<std::string> gap = gap_in_copilot_sandbox(site)) {
+      changes.note(std::move(*gap));
+    }
     if (!site.global && !trusts_project(site)) {
       changes.note(
           "Copilot skips these hooks until you trust this folder, which it asks about when it starts.");
@@ -141,14 +152,13 @@ class CopilotInstaller final : public Installer {
                           "Copilot does not trust this folder, so it skips the hooks. Start copilot here, "
                           "and have it remember your trust."});
     }
-    for (const std::string& file : {join_path(copilot_user_folder(), "settings.json"),
-                                    join_path(site.root, ".github/copilot/settings.json"),
-                                    join_path(site.root, ".github/copilot/settings.local.json")}) {
-      if (member(read_settings(file), "disableAllHooks") == true) {
-        findings.push_back(
-            {Level::problem,
-             fmt::format("disableAllHooks in {} turns planguard off. Remove that setting.", file)});
-      }
+    std::ranges::move(examine_copilot_switches(site, read_settings(hooks_path(site))["hooks"]),
+                      std::back_inserter(findings));
+    if (!path_exists(wired_places_path(data_directory())) &&
+        contains(Changes().read(hooks_path(site)).value_or(""), k_wired_variable)) {
+      findings.push_back(
+          {Level::problem, fmt::format("{} is gone, so the hook refuses every call. Run: {}",
+                                       wired_places_path(data_directory()), init_command(k_host, site))});
     }
     return findings;
   }

@@ -113,6 +113,33 @@ void examine_switches(const Site& site, Findings& findings) {
   }
 }
 
+/// The whole host then runs in a container, or on macOS with no right to write the store.
+void examine_sandbox(const Site& site, Findings& findings) {
+  const auto report = [&](std::string_view cause) {
+    findings.push_back(
+        {Level::problem,
+         fmt::format("{} runs all of Gemini in a sandbox, where planguard and its store are out of "
+                     "reach. Turn it off; security.toolSandboxing confines only the tools.",
+                     cause)});
+  };
+  if (const auto variable = environment_variable("GEMINI_SANDBOX")) {
+    if (!is_one_of(lowercase(*variable), {"0", "false"})) {
+      report("GEMINI_SANDBOX");
+    }
+    return;
+  }
+  for (const std::string& file : settings_files(site)) {
+    const Json setting = value_at(read_settings(file), {"tools", "sandbox"});
+    const Json& value = setting.is_object() ? setting["enabled"] : setting;
+    if (value == true || !is_one_of(value.text(), {"", "0", "false"})) {
+      report("tools.sandbox in " + file);
+    }
+    if (!setting.is_null()) {
+      return;
+    }
+  }
+}
+
 /// The longest listed folder that holds the project decides.
 bool trusts_project(const Site& site) {
   const Json settings = read_settings(settings_files(site).back());
@@ -190,6 +217,7 @@ class GeminiInstaller final : public Installer {
     Findings findings =
         examine_hooks(hook_file(site), site, probe, {"write_file", fields, {{"PLANGUARD_AGENT", "plan"}}});
     examine_switches(site, findings);
+    examine_sandbox(site, findings);
     if (!trusts_project(site)) {
       findings.push_back({Level::warning,
                           "Gemini does not trust this folder yet, and until then ignores its settings. Start "

@@ -45,6 +45,8 @@ class Installer {
   /// The folder of the host's settings. That it exists shows that the host is in use.
   virtual std::string settings_folder(const Site& site) const = 0;
 
+  /// `init` makes these if they are absent.
+  virtual std::vector<std::string> folders_needed() const { return {}; }
   /// Plans nothing where the wiring is already as it should be.
   virtual void install(const Site& site, Changes& changes) const = 0;
   virtual void remove(const Site& site, Changes& changes) const = 0;

@@ -27,9 +27,11 @@ std::string own_hook_path(const Worktree& worktree) {
 
 /// Files were checked out, in a linked worktree, before its first reset has finished.
 std::string hook_line(const Site& site) {
-  return fmt::format(
-      R"(if [ "$1" = 1 ] && [ -f "$GIT_DIR/commondir" ] && [ ! -f "$GIT_DIR/ORIG_HEAD" ]; then {} {} >/dev/null; fi)",
-      shell_quoted(site.binary), k_inherit);
+  const std::string_view is_unreset = uses_reftable(site.worktree.value())
+                                          ? "! git rev-parse -q --verify ORIG_HEAD >/dev/null"
+                                          : R"([ ! -f "$GIT_DIR/ORIG_HEAD" ])";
+  return fmt::format(R"(if [ "$1" = 1 ] && [ -f "$GIT_DIR/commondir" ] && {}; then {} {} >/dev/null; fi)",
+                     is_unreset, shell_quoted(site.binary), k_inherit);
 }
 
 std::string hook_text(const Site& site) {

@@ -1,5 +1,6 @@
 #include "guard/hosts/wiring/probe.hpp"
 
+#include "guard/hosts/wiring/wired_places.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
@@ -15,6 +16,7 @@ std::string summary_of(const Captured& result) {
 
 Probe::Probe() {
   write_atomically(join_path(home(), ".config/planguard/policy.yaml"), "watch: {autostart: false}\n");
+  write_atomically(wired_places_path(join_path(home(), ".local/share/planguard")), "{}\n");
   write_atomically(join_path(project(), ".planguard.yaml"), "");
 }
 

@@ -1,6 +1,7 @@
 #include "guard/sandbox/linux/change_filter.hpp"
 
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <linux/filter.h>
 #include <seccomp.h>
 #include <sys/mman.h>
@@ -22,14 +23,14 @@ namespace {
 using Change = HeldChange::Kind;
 
 constexpr auto k_changing_calls = std::to_array<ChangingCall>({
-    {"openat", Change::write, "dpo"},      {"open", Change::write, "po"},
+    {"openat", Change::write, "dpom"},     {"open", Change::write, "pom"},
     {"openat2", Change::write, "dph"},     {"creat", Change::write, "p"},
     {"truncate", Change::alter, "p"},      {"truncate64", Change::alter, "p"},
     {"chmod", Change::alter, "p"},         {"fchmod", Change::alter, "d"},
     {"fchmodat", Change::alter, "dp"},     {"fchmodat2", Change::alter, "dp"},
     {"mknod", Change::make_entry, "p"},    {"mknodat", Change::make_entry, "dp"},
     {"symlink", Change::make_entry, "-p"}, {"symlinkat", Change::make_entry, "-dp"},
-    {"mkdir", Change::make_folder, "p"},   {"mkdirat", Change::make_folder, "dp"},
+    {"mkdir", Change::make_folder, "pm"},  {"mkdirat", Change::make_folder, "dpm"},
     {"unlink", Change::remove, "p"},       {"unlinkat", Change::remove, "dpf"},
     {"rmdir", Change::remove_folder, "p"}, {"link", Change::hard_link, "Pp"},
     {"linkat", Change::hard_link, "DPdp"}, {"rename", Change::move, "Pp"},
@@ -79,6 +80,13 @@ std::vector<sock_filter> change_filter_program() {
   // A ring opens and renames without a system call. Programs fall back to plain calls where it is absent.
   built = built && seccomp_rule_add_array(filter.get(), SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(io_uring_setup), 0,
                                           nullptr) == 0;
+  // The calls of a process that cannot be dumped, such as ssh-agent, cannot be read either. So it stays
+  // readable.
+  const std::array<scmp_arg_cmp, 2> hides{{{0, SCMP_CMP_EQ, PR_SET_DUMPABLE, 0}, {1, SCMP_CMP_EQ, 0, 0}}};
+  if (geteuid() != 0 || prctl(PR_CAPBSET_READ, CAP_SYS_PTRACE, 0, 0, 0) != 1) {
+    built = built && seccomp_rule_add_array(filter.get(), SCMP_ACT_ERRNO(0), SCMP_SYS(prctl), hides.size(),
+                                            hides.data()) == 0;
+  }
   const Fd file(memfd_create("filter", MFD_CLOEXEC));
   if (!built || seccomp_export_bpf(filter.get(), file.get()) != 0) {
     return {};

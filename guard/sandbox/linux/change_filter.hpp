@@ -12,7 +12,8 @@ struct ChangingCall {
   const char* name;
   HeldChange::Kind kind;
   /// A letter for each: `d` a folder's descriptor, or the file's; `p` the path; `D` and `P` the same for the
-  /// source; `o` the flags of an open; `h` a pointer to those; `f` other flags; `-` anything else.
+  /// source; `o` the flags of an open; `m` a new file's mode; `h` a pointer to both; `f` other flags; `-`
+  /// anything else.
   std::string_view arguments;
 };
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -42,22 +43,32 @@ std::optional<HeldChange> read_change(const seccomp_notif& held, const ChangingC
   const auto path = [&](char folder, char name) {
     return process.path_at(static_cast<int>(argument(folder, AT_FDCWD)), argument(name, 0));
   };
-  HeldChange change{.kind = call.kind, .process = static_cast<int>(held.pid)};
+  const open_how how = argument('h', 0) != 0
+                           ? process.opening_at(argument('h', 0))
+                           : open_how{.flags = argument('o', O_CREAT), .mode = argument('m', ACCESSPERMS)};
+  HeldChange change{.kind = call.kind,
+                    .process = static_cast<int>(held.pid),
+                    .owner_only = (how.mode & (S_IRWXG | S_IRWXO)) == 0};
   if (call.kind == HeldChange::Kind::write) {
-    const uint64_t flags =
-        argument('h', 0) != 0 ? process.number_at(argument('h', 0)) : argument('o', O_CREAT);
-    if ((flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == 0 || (flags & O_TMPFILE) == O_TMPFILE) {
+    if ((how.flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == 0 || (how.flags & O_TMPFILE) == O_TMPFILE) {
       return std::nullopt;
     }
-    change.kind = (flags & O_CREAT) != 0 ? call.kind : HeldChange::Kind::alter;
+    change.kind = (how.flags & O_CREAT) != 0 ? call.kind : HeldChange::Kind::alter;
+    change.exclusive = (how.flags & O_EXCL) != 0;
+    change.reads = (how.flags & O_ACCMODE) == O_RDWR;
   } else if (call.kind == HeldChange::Kind::remove && (argument('f', 0) & AT_REMOVEDIR) != 0) {
     change.kind = HeldChange::Kind::remove_folder;
   } else if (call.kind == HeldChange::Kind::move && (argument('f', 0) & RENAME_EXCHANGE) != 0) {
     change.kind = HeldChange::Kind::exchange;
   }
-  change.path = path('d', 'p');
+  change.path = (how.resolve & RESOLVE_IN_ROOT) != 0
+                    ? process.path_in_root(static_cast<int>(argument('d', 0)), argument('p', 0))
+                    : path('d', 'p');
   if (call.arguments.find('P') != std::string_view::npos) {
-    change.source = path('D', 'P');
+    // Through /proc even a file without a name can be looked at.
+    const bool by_descriptor = process.text_at(argument('P', 0)) == "";
+    change.source =
+        by_descriptor ? process.link_to(static_cast<int>(argument('D', AT_FDCWD))) : path('D', 'P');
   }
   return change.path.starts_with('/') ? std::optional(std::move(change)) : std::nullopt;
 }

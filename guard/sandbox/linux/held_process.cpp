@@ -1,12 +1,14 @@
 #include "guard/sandbox/linux/held_process.hpp"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cerrno>
 #include <climits>
 #include <cstring>
 
@@ -39,12 +41,12 @@ std::optional<std::string> HeldProcess::text_at(uint64_t address) const {
   return std::nullopt;
 }
 
-uint64_t HeldProcess::number_at(uint64_t address) const {
-  std::array<char, sizeof(uint64_t)> bytes{};
+open_how HeldProcess::opening_at(uint64_t address) const {
+  std::array<char, sizeof(open_how)> bytes{};
   if (read_memory(address, bytes) != bytes.size()) {
     throw system_failure("read", "a command's arguments");
   }
-  return std::bit_cast<uint64_t>(bytes);
+  return std::bit_cast<open_how>(bytes);
 }
 
 std::string HeldProcess::link_to(int descriptor) const {
@@ -78,6 +80,32 @@ std::string HeldProcess::path_at(int descriptor, uint64_t address) const {
     throw system_failure("read", "a command's arguments");
   }
   return path->empty() ? start : fmt::format("{}/{}", start, *path);
+}
+
+std::string HeldProcess::path_in_root(int descriptor, uint64_t address) const {
+  constexpr int k_most_links = 40;
+  const Fd root(open(link_to(descriptor).c_str(), O_PATH | O_CLOEXEC));
+  std::optional<std::string> path = text_at(address);
+  // The kernel finds the folder. The file may not exist yet, so a link in its place is followed here.
+  for (int links = 0; root && path && links < k_most_links; ++links) {
+    const size_t name = path->rfind('/') + 1;
+    const std::string folder = "./" + path->substr(0, name);
+    const open_how how{.flags = O_PATH | O_DIRECTORY | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT};
+    const Fd found(static_cast<int>(syscall(SYS_openat2, root.get(), folder.c_str(), &how, sizeof how)));
+    if (!found && (errno == ENOENT || errno == ENOTDIR)) {
+      return "";  // The call will fail in the same way.
+    }
+    if (!found) {
+      break;
+    }
+    std::string entry = fmt::format("{}/{}", path_of_descriptor(found.get()), path->substr(name));
+    const std::string target = target_of_link(entry);
+    if (target.empty()) {
+      return entry;
+    }
+    path = target.starts_with('/') ? target : folder + target;
+  }
+  throw system_failure("read", "a command's arguments");
 }
 
 std::string program_of_process(int process) {

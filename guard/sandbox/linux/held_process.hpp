@@ -1,5 +1,7 @@
 #pragma once
 
+#include <linux/openat2.h>
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -15,7 +17,7 @@ class HeldProcess {
   /// Nothing if it is out of reach, or longer than a path.
   std::optional<std::string> text_at(uint64_t address) const;
   /// Throws if it is out of reach.
-  uint64_t number_at(uint64_t address) const;
+  open_how opening_at(uint64_t address) const;
   /// The link in /proc to one of its descriptors, or to its working directory.
   std::string link_to(int descriptor) const;
   /// An absolute path that means to this process what `path` means to that one.
@@ -23,6 +25,8 @@ class HeldProcess {
   /// The absolute path that such arguments name; with no text, the descriptor's own, or a name such as
   /// "pipe:[7]". Throws if it cannot be told.
   std::string path_at(int descriptor, uint64_t address) const;
+  /// The same where the descriptor stands for "/", to links and ".." too.
+  std::string path_in_root(int descriptor, uint64_t address) const;
 
  private:
   size_t read_memory(uint64_t address, std::span<char> buffer) const;

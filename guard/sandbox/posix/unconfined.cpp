@@ -62,12 +62,16 @@ std::vector<std::string> arguments_of_process(int /*process*/) {
   throw needs_linux();
 }
 
-ScratchRun::ScratchRun(const std::string& /*session*/, const std::string& /*worktree*/,
-                       const std::vector<std::string>& /*caches*/) {
+std::vector<std::string> volumes_within(const Boundary& /*boundary*/, const std::string& /*top*/) {
   throw needs_linux();
 }
 
-Settlement ScratchRun::settle(const GitView& /*git*/, bool /*mounted*/) {
+ScratchRun::ScratchRun(const std::string& /*session*/, const std::string& /*worktree*/,
+                       const std::vector<std::string>& /*caches*/, std::vector<std::string> /*apart*/) {
+  throw needs_linux();
+}
+
+Settlement ScratchRun::settle(bool /*mounted*/) {
   throw needs_linux();
 }
 

@@ -4,44 +4,65 @@
 #include <vector>
 
 #include "guard/sandbox/boundary.hpp"
-#include "guard/sandbox/scratch/sorting.hpp"
 #include "watch/os/file.hpp"
 
 namespace planguard {
 
 struct Settlement {
+  /// Why what the command built or fetched does not last.
+  enum class Loss { none, dropped_edits, project_changed, too_large, disk_full };
+
   /// From the worktree's top.
   std::vector<std::string> dropped;
-  /// The session's layers outgrew their bound, and are empty again.
-  bool emptied = false;
+  Loss loss = Loss::none;
 };
 
 /// One command's share of a session's scratch layers. Each command writes to upper folders of its own, so any
-/// number can run at once. What is to last then joins the session's kept folders, which lie beneath the upper
-/// ones of later commands.
+/// number can run at once. Those then join the session's kept folders, which lie beneath the upper ones of
+/// later commands.
+///
+/// A layer is a cache with one rule: it holds only what was made from the real project as it is. So a command
+/// whose edits are dropped leaves nothing, and a kept folder goes whole once the real files under it change.
 class ScratchRun {
  public:
-  /// Throws if the folders cannot be made.
-  ScratchRun(const std::string& session, const std::string& worktree, const std::vector<std::string>& caches);
+  /// `apart` is what lies in the worktree and is no source. Throws if the folders cannot be made, or could
+  /// not serve.
+  ScratchRun(const std::string& session, const std::string& worktree, const std::vector<std::string>& caches,
+             std::vector<std::string> apart);
 
   /// The worktree's first.
   const std::vector<Layer>& layers() const { return m_layers; }
+  /// Something that earlier commands had left was stale, and is gone.
+  bool starts_afresh() const { return m_starts_afresh; }
 
   /// Keeps what is to last. Unless children of the command still have the layers `mounted`, removes the rest.
-  Settlement settle(const GitView& git, bool mounted);
+  /// If it throws, the session's layers are gone.
+  Settlement settle(bool mounted);
 
  private:
   void add_layer(const std::string& place);
-  /// Returns the bytes that it adds.
-  uint64_t keep(const Layer& layer, const std::vector<std::string>& paths, bool mounted) const;
-  bool outgrows_bound(uint64_t added) const;
+  /// Returns whether it did.
+  bool drop_if_stale(size_t index) const;
+  Settlement sort_and_keep(bool mounted);
+  /// False if the real files have changed since the command began.
+  bool keep(size_t index, bool mounted);
+  Settlement::Loss excess_after(uint64_t added) const;
+  void clear_away();
 
   std::string m_session;
   std::string m_session_folder;
   Fd m_session_handle;
   std::string m_folder;
   Fd m_lock;
+  std::vector<std::string> m_apart;
+  /// In epoch nanoseconds.
+  int64_t m_start = 0;
   std::vector<Layer> m_layers;
+  /// For each layer, the kept folder that the command builds on, if there is one. Its lock delays a removal.
+  std::vector<Fd> m_bases;
+  bool m_starts_afresh = false;
+  /// The kept folders share files with the upper ones, which children may still change.
+  bool m_shares_files = false;
 };
 
 }  // namespace planguard

@@ -2,6 +2,7 @@
 
 #include "policy/base/text.hpp"
 #include "support/sandbox.hpp"
+#include "watch/project/worktree.hpp"
 
 namespace planguard::test {
 namespace {
@@ -182,6 +183,38 @@ TEST_CASE_METHOD(Repository, "doctor takes the first release's plugin for sound,
             replace_all(box.read(source_path("tests/fixtures/opencode/first-release-plugin.txt")),
                         "const INSTALLED = ;", plugin.substr(start, plugin.find('\n', start) - start)));
   CHECK_THAT(doctor_in(box.project), Contains("refused Plan a write") && Contains("No problems, 1 warning."));
+}
+
+TEST_CASE_METHOD(Repository, "the git hook wires a worktree once, and its branch is known") {
+  init("opencode");
+  sh("git worktree add -q ~/side -b topic");
+  const std::string plugin = side + "/" + loader_of("opencode");
+  REQUIRE(box.exists(plugin));
+  sh(
+      fmt::format("cd ~/side && rm '{}' && git rm -q .planguard.yaml && git commit -qm less && "
+                  "git checkout -q HEAD~ && git checkout -q topic",
+                  plugin));
+  CHECK_FALSE(box.exists(plugin));
+  CHECK(branch_of(worktree_at(side).value()) == "topic");
+  sh("git -C ~/side checkout -q --detach");
+  CHECK(branch_of(worktree_at(side).value()).empty());
+}
+
+TEST_CASE_METHOD(Repository, "a bare repository is no worktree, even after a sparse checkout") {
+  sh("git clone -q --bare . ~/bare/.git && git -C ~/bare worktree add -q ~/side && git -C ~/side "
+     "sparse-checkout set src");
+  box.cwd = side;
+  init("opencode");
+  CHECK_FALSE(box.exists(box.home + "/bare/.opencode"));
+  CHECK_THAT(doctor_in(side), !Contains("not guarded"));
+}
+
+TEST_CASE_METHOD(Repository, "init and doctor say that Jujutsu's workspaces are not wired") {
+  box.write(".jj/.gitignore", "/*\n");
+  CHECK_THAT(init("claude"), Contains("jj workspace add"));
+  CHECK_THAT(doctor_in(box.project), Contains("jj workspace add"));
+  box.json({"init", "--host", "claude", "--global"});
+  CHECK_THAT(doctor_in(box.project), !Contains("jj workspace add"));
 }
 
 }  // namespace

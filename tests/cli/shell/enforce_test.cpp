@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "cli/shell/machine.hpp"
+#include "cli/shell/users.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 #include "support/watching.hpp"
@@ -8,50 +8,6 @@
 
 using namespace planguard;
 using namespace planguard::test;
-
-namespace {
-
-constexpr const char* k_enforcing_policy = R"(
-shell: {enforce: true}
-agents:
-  "*": {deny: [.env, "*.pem", db/migrations/, secrets/, build/release/]}
-  docs: {allow: [docs/, src/a.c]}
-)";
-
-/// A committed project, in which the session s1 builds.
-struct Builder : Sandbox {
-  Machine machine;
-
-  explicit Builder(Machine kind = {}) : machine(std::move(kind)) {
-    env["TMPDIR"] = base + "/temp";
-    env["PATH"] = "/usr/bin:/bin";
-    write(base + "/temp/pack/.env", "");
-    write(home + "/.gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n[safe]\ndirectory = *\n");
-    user_policy("agents: {\"*\": {deny: [~/.ssh/]}}\n");
-    write(".gitignore", "build/\nsecrets/\n");
-    project_policy(k_enforcing_policy);
-    for (const char* file :
-         {"src/a.c", "app/.env", "db/migrations/1.sql", "docs/a.md", "secrets/key", "../.ssh/config"}) {
-      write(file, "original\n");
-    }
-    REQUIRE(shell("rm -rf .git; git init -qb main && git add . && git commit -qm first && ln -s "
-                  "$TMPDIR/target link.pem")
-                .status == 0);
-    context("s1", "build");
-    REQUIRE(sh("true").status == 0);
-  }
-
-  Outcome sh(const std::string& script, const std::string& agent = "build") const {
-    return machine.run(
-        *this, {binary_path(), "exec", "--agent", agent, "--session", "s1", "--", "bash", "-c", script});
-  }
-};
-
-std::string in_python(const std::string& code) {
-  return "python3 -S -c " + shell_quoted("import os, ctypes\n" + code);
-}
-
-}  // namespace
 
 TEST_CASE("an enforced shell cannot change what the rules deny", "[shell]") {
   const Builder box({.ordinary_user = GENERATE(false, true)});

@@ -4,58 +4,13 @@
 #include <csignal>
 #include <filesystem>
 
-#include "cli/shell/machine.hpp"
+#include "cli/shell/users.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 #include "support/watching.hpp"
 
 using namespace planguard;
 using namespace planguard::test;
-
-namespace {
-
-/// A committed project that ignores build/, whose name would break the options of a mount.
-struct Planner : Sandbox {
-  Machine machine;
-
-  explicit Planner(Machine kind = {}) : Sandbox("a,b:c d"), machine(std::move(kind)) {
-    env["TMPDIR"] = base + "/temp";
-    env["PATH"] = "/usr/bin:/bin";
-    write(base + "/temp/note", "");
-    write(home + "/.gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n[safe]\ndirectory = *\n");
-    write(home + "/.cache/old", "old\n");
-    write(home + "/.cargo/credentials.toml", "");
-    write(".gitignore", "build/\n__pycache__/\nout/*\n!out/.keep\n.env\n");
-    project_policy("plans: {directory: plans}\n");
-    for (const char* file : {"src/a.c", "out/.keep", ".env", "plans/other.md"}) {
-      write(file, "original\n");
-    }
-    REQUIRE(shell("rm -rf .git; git init -q && git add . && git commit -qm first").status == 0);
-    plan_file("s1");
-    REQUIRE(sh("true").status == 0);
-  }
-
-  Outcome sh(const std::string& script, const std::string& session = "s1") const {
-    return machine.run(
-        *this, {binary_path(), "exec", "--scratch", "--session", session, "--", "bash", "-c", script});
-  }
-  std::string layers() const { return home + "/.local/state/planguard/scratch"; }
-  size_t layer_count() const {
-    return std::distance(std::filesystem::directory_iterator(layers()),
-                         std::filesystem::directory_iterator());
-  }
-  /// A script that waits until the test calls `signal(name)`.
-  static std::string await(const std::string& name) {
-    return fmt::format("for n in $(seq 2000); do [ -e $TMPDIR/{} ] && break; sleep 0.01; done", name);
-  }
-  void signal(const std::string& name) const { write(base + "/temp/" + name, ""); }
-};
-
-bool can_layer() {
-  return kernel_has_landlock() && has_user_namespaces(Sandbox());
-}
-
-}  // namespace
 
 TEST_CASE("a planner's changes are dropped and named, and those in ignored folders last", "[shell]") {
   if (!can_layer()) {
@@ -64,17 +19,19 @@ TEST_CASE("a planner's changes are dropped and named, and those in ignored folde
   const Planner box({.ordinary_user = GENERATE(false, true)});
   const auto before = std::pair(snapshot(box.project), snapshot(box.home + "/.cache"));
 
-  const Outcome first = box.sh(
-      "mkdir -p build/deep src/__pycache__ .mypy_cache new/__pycache__ && echo '*' > .mypy_cache/.gitignore "
-      "&& "
-      "for f in build/deep/o src/__pycache__/o .mypy_cache/o out/o ~/.cache/o src/a.c out/.keep .env "
-      "new/__pycache__/o; do echo made > $f; done && chmod 500 build/deep && : <> .gitignore && cat src/a.c "
-      "&& "
-      "printf open >&2");
-  CHECK(first.out == "made\n");
-  CHECK(first.err ==
+  const Outcome edits = box.sh(
+      "mkdir new && for f in src/a.c out/.keep .env new/o; do echo made > $f; done && cat src/a.c && printf "
+      "open >&2");
+  CHECK(edits.out == "made\n");
+  CHECK(edits.err ==
         "open\nplanguard: while planning, changes to the project do not last. These were dropped: "
-        ".env, new/__pycache__/o, out/.keep, src/a.c\n");
+        ".env, new/o, out/.keep, src/a.c\n");
+  const Outcome build = box.sh(
+      "mkdir -p build/deep src/__pycache__ .mypy_cache && echo '*' > .mypy_cache/.gitignore && "
+      "for f in build/deep/o src/__pycache__/o .mypy_cache/o out/o ~/.cache/o; do echo made > $f; done && "
+      "chmod 500 build/deep && : <> .gitignore && cp .env $TMPDIR && cp $TMPDIR/.env .");
+  CHECK(build.status == 0);
+  CHECK(build.err.empty());
   const Outcome second = box.sh(
       "cat build/deep/o src/__pycache__/o .mypy_cache/o out/o ~/.cache/o ~/.cache/old src/a.c out/.keep .env "
       "| "
@@ -118,24 +75,6 @@ TEST_CASE("on the layer, git, the plans, the guard and the rest of home fail lou
   CHECK(snapshot(box.project) == before);
 }
 
-TEST_CASE("a change to the real project shows in the next command", "[shell]") {
-  if (!can_layer()) {
-    return;
-  }
-  const Planner box;
-  box.write("build/deep/both", "real\n");
-  box.sh(
-      "mkdir src/__pycache__; for f in build/deep/both build/own build/later src/__pycache__/o; do echo "
-      "layer > $f; done");
-  CHECK(box.sh("cat build/deep/both").out == "layer\n");
-  for (const char* file : {"build/deep/both", "build/later", "src/a.c"}) {
-    box.write(file, "newer\n");
-    CHECK(box.sh(std::string("cat build/own ") + file).out == "layer\nnewer\n");
-  }
-  REQUIRE(box.shell("rm -r src build").status == 0);
-  CHECK(box.sh("ls").out == "out\nplans\n");
-}
-
 TEST_CASE("a planner's commands run in parallel and in the background", "[shell]") {
   if (!can_layer()) {
     return;
@@ -148,15 +87,16 @@ TEST_CASE("a planner's commands run in parallel and in the background", "[shell]
   SECTION("each sees what was kept, and none the other's edits") {
     Process slow =
         start("echo 1 > build/one; echo edit > src/a.c; echo up; " + Planner::await("go") + "; cat src/a.c");
+    Process builder = start("echo 3 > build/three; " + Planner::await("go"));
     REQUIRE(eventually([&] { return slow.output().out == "up\n"; }));
     CHECK(box.sh("cat build/zero src/a.c; echo 2 > build/two").out == "0\noriginal\n");
     box.signal("go");
     CHECK(slow.wait().out == "up\nedit\n");
-    CHECK(box.sh("cat build/*").out == "1\n2\n0\n");
+    CHECK(builder.wait().status == 0);
+    CHECK(box.sh("cat build/*").out == "3\n2\n0\n");
   }
   SECTION("a child that outlives its command keeps its layer") {
-    CHECK(box.sh("echo 1 > build/one; (" + Planner::await("go") + "; echo 2 > build/two; echo x > src/a.c) &")
-              .status == 0);
+    CHECK(box.sh("echo 1 > build/one; (" + Planner::await("go") + "; echo 2 > build/two) &").status == 0);
     CHECK(box.sh("cat build/*").out == "1\n0\n");
     box.signal("go");
     CHECK(eventually([&] { return box.layer_count() == 1; }));
@@ -177,11 +117,9 @@ TEST_CASE("the layers are bounded, measured and removed", "[shell]") {
     return;
   }
   const Planner box;
-  box.sh("mkdir build && cd build && touch $(seq 200) && truncate -s 3M big");
+  box.sh(
+      "mkdir build && cd build && touch $(seq 200) && head -c 3M /dev/zero > big && truncate -s 9G sparse");
   CHECK_THAT(box.run({"doctor"}).out, Catch::Contains("scratch layers of 1 session take 3.0 MiB"));
-  SECTION("past the bound") {
-    CHECK_THAT(box.sh("truncate -s 9G build/huge").err, Catch::Contains("outgrew its limit of 8 GiB"));
-  }
   SECTION("when idle") {
     box.shell("touch -d '2 days ago' " + shell_quoted(box.layers()) + "/*");
     box.run({"doctor"});

@@ -21,6 +21,9 @@ TEST_CASE("a failure gets the hint that its message and its limits call for", "[
   CHECK_THAT(hint("Invalid cross-device link", 1, layered), Contains("Use `mv`"));
   CHECK_THAT(hint("Could not resolve host: x", 1, {.network_cut = true}), Contains("no network"));
   CHECK_THAT(hint("x: Permission denied", 1, {}), Contains("this shell is read-only"));
+  CHECK_THAT(hint("Failed to snapshot the working copy\n3: Read-only file system", 255, layered),
+             Contains("--ignore-working-copy"));
+  CHECK_THAT(hint("No usable sandbox!", 134, layered), Contains("--no-sandbox"));
   CHECK_THAT(hint("", 139, {}), Contains("if that failed to write"));
 
   CHECK(hint("a.c: // Read-only file system", 0, layered, false) == "none");

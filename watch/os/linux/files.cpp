@@ -61,6 +61,10 @@ bool rename_unless_taken(const std::string& from, const std::string& to) {
          (errno == EINVAL && link(from.c_str(), to.c_str()) == 0);
 }
 
+bool flush_to_disk(const Fd& file) {
+  return fsync(file.get()) == 0;
+}
+
 Fd nameless_file() {
   return Fd(memfd_create("planguard", MFD_CLOEXEC));
 }

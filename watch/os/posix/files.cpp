@@ -41,6 +41,16 @@ bool rename_unless_taken(const std::string& from, const std::string& to) {
   return link(from.c_str(), to.c_str()) == 0;
 }
 
+bool flush_to_disk(const Fd& file) {
+#ifdef F_FULLFSYNC
+  // On macOS, fsync stops at the drive's cache. Not every file system there knows this request.
+  if (fcntl(file.get(), F_FULLFSYNC) == 0) {
+    return true;
+  }
+#endif
+  return fsync(file.get()) == 0;
+}
+
 Fd nameless_file() {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
   return file ? Fd(fcntl(fileno(file.get()), F_DUPFD_CLOEXEC, 0)) : Fd();

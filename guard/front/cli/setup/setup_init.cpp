@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "guard/app/setup/init.hpp"
 #include "guard/front/cli/setup/setup.hpp"
 #include "guard/front/output/output.hpp"
@@ -31,11 +33,13 @@ int list_hosts(const Arguments& arguments) {
   return k_exit_ok;
 }
 
-std::string outcome_of(const Arguments& arguments, std::string_view title,
-                       const std::vector<FileChange>& changes) {
-  const std::string_view where = arguments.has("--global") ? "globally" : "in this project";
+std::string outcome_of(const Arguments& arguments, const InitResult& result) {
+  const std::string_view title = result.identity.title;
+  const std::string where = result.site.global              ? "globally"
+                            : arguments.has("--everywhere") ? "in " + printable(result.site.root)
+                                                            : "in this project";
   const bool removing = arguments.has("--remove");
-  if (changes.empty()) {
+  if (result.files.empty()) {
     return fmt::format("{}{}{}. Nothing changed.", title, removing ? " is not wired " : " is already wired ",
                        where);
   }
@@ -65,42 +69,70 @@ void print_files(const std::vector<FileChange>& changes, const Site& site, bool 
 Json result_json(const InitResult& result, bool dry_run) {
   return {{"host", result.identity.host},
           {"scope", result.site.global ? "global" : "project"},
+          {"root", result.site.root},
           {"dry_run", dry_run},
           {"changes", files_json(result.files)},
           {"notes", result.notes}};
 }
 
+/// For someone who means to be rid of planguard.
+void print_what_stays(const std::vector<WiredPlace>& places) {
+  print("\n");
+  for (const auto& [place, hosts] : places) {
+    print_line(fmt::format("Still wired: {} ({})", printable(place), join(hosts, ", ")));
+  }
+  print(places.empty() ? "" : "To unwire those too, run: planguard init --remove --everywhere\n");
+  print_line(
+      fmt::format("The store, with the history of your plans, stays in {}", printable(data_directory())));
+}
+
 int wire_hosts(const Arguments& arguments) {
-  const InitRequest request{.hosts = arguments.values("--host"),
+  std::vector<std::string> named = arguments.values("--host");
+  std::ranges::move(arguments.values("HOST"), std::back_inserter(named));
+  const InitRequest request{.hosts = std::move(named),
                             .all = arguments.has("--all"),
                             .directory = working_directory(),
                             .global = arguments.has("--global"),
                             .remove = arguments.has("--remove"),
+                            .everywhere = arguments.has("--everywhere"),
                             .dry_run = arguments.has("--dry-run")};
   const std::vector<InitResult> results = init_hosts(request);
+  const bool takes_leave = request.remove && (request.all || request.everywhere) && !request.dry_run;
+  const std::vector<WiredPlace> staying = takes_leave ? find_wired_places() : std::vector<WiredPlace>();
   if (arguments.json()) {
     Json hosts = Json::array();
     for (const InitResult& result : results) {
       hosts.push_back(result_json(result, request.dry_run));
     }
-    print_json(request.all || request.hosts.size() > 1 ? Json{{"hosts", hosts}} : hosts.front());
+    Json report = request.all || request.everywhere || request.hosts.size() > 1 ? Json{{"hosts", hosts}}
+                                                                                : hosts.front();
+    if (takes_leave) {
+      report.update({{"still_wired", Json::array()}, {"store", store_path()}});
+      for (const WiredPlace& wired : staying) {
+        report["still_wired"].push_back({{"place", wired.place}, {"hosts", wired.hosts}});
+      }
+    }
+    print_json(report);
     return k_exit_ok;
   }
   for (const InitResult& result : results) {
     print(&result == results.data() ? "" : "\n");
     print_files(result.files, result.site, request.dry_run);
-    print_line(outcome_of(arguments, result.identity.title, result.files));
+    print_line(outcome_of(arguments, result));
     for (const std::string& note : result.notes) {
       print_line(fmt::format("\n{}", printable_lines(note)));
     }
   }
   print(results.empty() ? "No host is wired here. Nothing changed.\n" : "");
+  if (takes_leave) {
+    print_what_stays(staying);
+  }
   return k_exit_ok;
 }
 
 int inherit(const Arguments& arguments) {
-  if (arguments.has("--host") || arguments.has("--all") || arguments.has("--global") ||
-      arguments.has("--remove")) {
+  if (arguments.has("--host") || arguments.has("HOST") || arguments.has("--all") ||
+      arguments.has("--global") || arguments.has("--remove")) {
     throw Error(ErrorCode::invalid_argument,
                 "--inherit takes the hosts from the repository, and goes only with --dry-run");
   }
@@ -121,13 +153,19 @@ int inherit(const Arguments& arguments) {
 }  // namespace
 
 int run_init(const Arguments& arguments) {
+  if (arguments.has("--everywhere") && !arguments.has("--remove")) {
+    throw Error(ErrorCode::invalid_argument,
+                "--everywhere goes with --remove. To wire all your projects, use --global");
+  }
   if (arguments.has("--inherit")) {
     return inherit(arguments);
   }
-  const bool has_hosts = arguments.has("--host") || arguments.has("--all");
+  const bool has_hosts = arguments.has("--host") || arguments.has("HOST") || arguments.has("--all") ||
+                         arguments.has("--everywhere");
   if (!has_hosts && arguments.has("--remove")) {
-    throw Error(ErrorCode::invalid_argument,
-                "--remove needs --host or --all. To see which hosts are wired, run: planguard init");
+    throw Error(
+        ErrorCode::invalid_argument,
+        "--remove needs --host or --all, or --everywhere. To see which hosts are wired, run: planguard init");
   }
   return has_hosts ? wire_hosts(arguments) : list_hosts(arguments);
 }

@@ -2,87 +2,210 @@
 
 #include <fcntl.h>
 
-#include <deque>
+#include <algorithm>
+#include <cstdio>
 
 #include "guard/sandbox/linux/scratch/tree.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/file.hpp"
+#include "watch/project/ignored.hpp"
 
 namespace planguard {
 namespace {
 
-constexpr size_t k_most_covered = 1000;
+constexpr size_t k_largest_footing = 512 * k_mebibyte;
 
-/// Holds a path and its stamp for each entry, each ended by a NUL.
-std::string covered_file(const std::string& kept) {
-  return kept + ".covered";
+/// How much of a real entry must stay. The letter starts its field in the record.
+enum Footing : char {
+  /// All of it, or its absence.
+  exact_entry = 'e',
+  /// A folder whose other entries show through: only that it is the same folder.
+  same_folder = 'f',
+  /// A folder of sources: its names. Its stamp is followed by their fingerprint.
+  source_folder = 's',
+};
+
+/// Holds the time since which nothing had changed, and then a letter with a path, and a stamp, for each
+/// entry. Each field ends with a NUL.
+std::string footing_file(const Layer& layer) {
+  return layer.kept + ".footing";
 }
 
-int64_t change_time(const struct stat& info) {
-  return info.st_ctim.tv_sec * 1'000'000'000 + info.st_ctim.tv_nsec;
-}
+struct RealEntry {
+  bool exists = false;
+  bool is_folder = false;
+  int64_t changed = 0;
+  std::string stamp;
+};
 
-void remove_outdated(const std::string& kept, const std::string& real) {
-  for (const std::string& name : names_in_layer(kept)) {
-    const std::string path = join_path(kept, name);
-    const auto beneath = look_at_entry(join_path(real, name));
-    const auto entry = beneath ? look_at_entry(path) : std::nullopt;
-    if (!entry || !beneath) {
-      continue;
+/// The real files below a layer's place. A path is relative, with a slash at the end of each `prefix`.
+class RealFiles {
+ public:
+  RealFiles(const Layer& layer, const Sources& sources)
+      : m_place(layer.place), m_apart(sources.apart), m_handle(open(m_place.c_str(), O_PATH | O_CLOEXEC)) {}
+
+  RealEntry look(const std::string& path, Footing footing = exact_entry) const {
+    struct statx info {};
+    if (statx(m_handle.get(), path.c_str(), AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH,
+              STATX_BASIC_STATS | STATX_BTIME, &info) != 0) {
+      return {};
     }
-    if (S_ISDIR(entry->st_mode) && S_ISDIR(beneath->st_mode) && !is_opaque(path)) {
-      remove_outdated(path, join_path(real, name));
-    } else if (change_time(*beneath) >= change_time(*entry)) {
-      discard_tree(path);
+    const auto nanoseconds = [](const statx_timestamp& time) {
+      return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+    };
+    // Inode numbers are used again at once.
+    const int64_t time = nanoseconds(footing == same_folder ? info.stx_btime : info.stx_ctime);
+    return {true, S_ISDIR(info.stx_mode), nanoseconds(info.stx_ctime),
+            fmt::format("{} {} {};", info.stx_ino, info.stx_mode, time)};
+  }
+
+  std::vector<std::string> names(const std::string& prefix) const {
+    return names_in_folder(join_path(m_place, prefix));
+  }
+
+  std::vector<std::string> source_names(const std::string& prefix) const {
+    std::vector<std::string> found = names(prefix);
+    std::erase_if(found, [&](const std::string& name) {
+      return name == ".git" || std::ranges::count(m_apart, join_path(m_place, prefix + name)) > 0;
+    });
+    return found;
+  }
+
+  /// Without the folders on the way to what is no source, since writing the first plan may make them.
+  std::string fingerprint_of(const std::string& prefix, std::vector<std::string> names) const {
+    std::erase_if(names, [&, folder = join_path(m_place, prefix)](const std::string& name) {
+      return std::ranges::any_of(m_apart, [path = normal_path(join_path(folder, name))](const auto& apart) {
+        return is_within(apart, path);
+      });
+    });
+    return fingerprint(join(names, "/"));
+  }
+
+ private:
+  const std::string& m_place;
+  const std::vector<std::string>& m_apart;
+  Fd m_handle;
+};
+
+class FootingSurvey {
+ public:
+  FootingSurvey(const Layer& layer, const Sources& sources, int64_t since)
+      : m_layer(layer), m_real(layer, sources), m_git(layer.place), m_since(since) {
+    m_record = fmt::format("{}{}", since, '\0');
+    note_beneath("");
+    if (sources.in_worktree) {
+      note_sources("");
     }
   }
+
+  bool is_steady() const { return m_steady; }
+  const std::string& record() const { return m_record; }
+
+ private:
+  RealEntry note(const std::string& path, Footing footing, const std::string& more = "") {
+    RealEntry entry = m_real.look(path, footing);
+    m_steady = m_steady && entry.changed <= m_since;
+    m_record += fmt::format("{}{}{}{}{}{}", static_cast<char>(footing), path, '\0', entry.stamp, more, '\0');
+    return entry;
+  }
+
+  void note_hidden(const std::string& path) {
+    if (note(path, exact_entry).is_folder) {
+      for (const std::string& name : m_real.names(path)) {
+        note_hidden(fmt::format("{}/{}", path, name));
+      }
+    }
+  }
+
+  void note_beneath(const std::string& prefix) {
+    note(prefix, same_folder);
+    for (const std::string& name : names_in_layer(join_path(m_layer.kept, prefix))) {
+      const std::string path = prefix + name;
+      const std::string kept = join_path(m_layer.kept, path);
+      if (is_plain_folder(kept) && !is_opaque(kept) && m_real.look(path).is_folder) {
+        note_beneath(path + '/');
+      } else {
+        note_hidden(path);
+      }
+    }
+  }
+
+  void note_sources(const std::string& prefix) {
+    const std::vector<std::string> names = m_real.source_names(prefix);
+    note(prefix, source_folder, m_real.fingerprint_of(prefix, names));
+    for (auto name = names.begin(); m_steady && name != names.end(); ++name) {
+      const std::string path = prefix + *name;
+      const RealEntry entry = *name == ".gitignore" ? note(path, exact_entry) : m_real.look(path);
+      if (entry.is_folder && !m_git.ignores(path, true)) {
+        note_sources(path + '/');
+      } else if (!entry.is_folder && entry.changed > m_since && !m_git.ignores(path, false)) {
+        m_steady = false;
+      }
+    }
+  }
+
+  const Layer& m_layer;
+  RealFiles m_real;
+  GitIgnores m_git;
+  int64_t m_since;
+  bool m_steady = true;
+  std::string m_record;
+};
+
+/// For a folder whose time has moved, as it does when a file comes and goes.
+bool has_same_sources(const RealFiles& real, const std::string& prefix, std::string_view stamp,
+                      int64_t since) {
+  const std::vector<std::string> names = real.source_names(prefix);
+  return stamp.ends_with(real.fingerprint_of(prefix, names)) &&
+         std::ranges::none_of(names, [&](const std::string& name) {
+           const RealEntry entry = real.look(prefix + name);
+           return !entry.is_folder && entry.changed > since;
+         });
 }
 
 }  // namespace
 
-void note_covered_entries(const std::string& kept, const std::string& real) {
-  std::string record;
-  size_t count = 0;
-  const auto note = [&](const std::string& path) {
-    const auto info = count < k_most_covered ? look_at_entry(join_path(real, path)) : std::nullopt;
-    if (info) {
-      record += fmt::format("{}{}{}{}", path, '\0', change_time(*info), '\0');
-      ++count;
-    }
-    return info && S_ISDIR(info->st_mode);
-  };
-  note(".");
-  for (std::deque<std::string> folders = {"."}; !folders.empty() && count < k_most_covered;
-       folders.pop_front()) {
-    for (const std::string& name : names_in_layer(join_path(kept, folders.front()))) {
-      if (std::string path = fmt::format("{}/{}", folders.front(), name); note(path)) {
-        folders.push_back(std::move(path));
-      }
-    }
+bool record_footing(const Layer& layer, const Sources& sources, int64_t since) {
+  const FootingSurvey survey(layer, sources, since);
+  if (!survey.is_steady() || survey.record().size() > k_largest_footing) {
+    return false;
   }
-  const Fd file(open(covered_file(kept).c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-  if (!file || !write_all(file.get(), record)) {
-    throw system_failure("write", covered_file(kept));
+  // Not synced, like the rest of the layer.
+  const std::string staged = footing_file(layer) + "-new";
+  const Fd file(open(staged.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  if (!file || !write_all(file.get(), survey.record()) ||
+      std::rename(staged.c_str(), footing_file(layer).c_str()) != 0) {
+    throw system_failure("write", footing_file(layer));
   }
+  return true;
 }
 
-void uncover_changes(const std::string& kept, const std::string& real) {
-  const std::string record = read_file(covered_file(kept), 2 * k_most_covered * k_max_path).value_or("");
+void forget_footing(const Layer& layer) {
+  discard_tree(footing_file(layer));
+}
+
+bool is_fresh(const Layer& layer, const Sources& sources) {
+  const std::string record = read_file(footing_file(layer), k_largest_footing).value_or("");
   const std::vector<std::string_view> fields = split(record, '\0');
-  bool changed = record.empty();
-  for (size_t index = 0; index + 1 < fields.size(); index += 2) {
-    const auto info = look_at_entry(join_path(real, fields[index]));
-    if (!info) {
-      discard_tree(join_path(kept, fields[index]));
+  const auto since = fields.empty() ? std::nullopt : parse_integer(fields.front());
+  const RealFiles real(layer, sources);
+  for (size_t index = 1; since && index + 1 < fields.size(); index += 2) {
+    if (fields[index].empty()) {
+      return false;
     }
-    changed = changed || !info || change_time(*info) != parse_integer(fields[index + 1]);
+    const auto footing = static_cast<Footing>(fields[index].front());
+    const std::string path(fields[index].substr(1));
+    const std::string_view stamp = fields[index + 1];
+    const RealEntry entry = real.look(path, footing);
+    if (footing == source_folder ? !entry.is_folder || (!stamp.starts_with(entry.stamp) &&
+                                                        !has_same_sources(real, path, stamp, *since))
+                                 : stamp != entry.stamp) {
+      return false;
+    }
   }
-  if (changed) {
-    remove_outdated(kept, real);
-    note_covered_entries(kept, real);
-  }
+  return since.has_value();
 }
 
 }  // namespace planguard

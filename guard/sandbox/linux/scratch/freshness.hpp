@@ -1,15 +1,31 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
-// What a layer keeps hides the real files of the same names. When those change, they must show again.
+#include "guard/sandbox/boundary.hpp"
+
+// What a layer keeps rests on the real files: on those that it hides, and on the sources from which it was
+// built. It is good only while they stay as they were. A source that is edited in place is left to the build
+// tool, which sees its newer time: looking at every file would slow each command of a large project.
 namespace planguard {
 
-/// Records the state of the real entries that `kept` covers: the nearest to the top, up to a limit, so that
-/// checking them costs little whatever the project's size.
-void note_covered_entries(const std::string& kept, const std::string& real);
+/// What a layer was built from.
+struct Sources {
+  /// False for a tool's cache.
+  bool in_worktree = false;
+  /// What is no source, such as `.git` and the plans. Absolute.
+  std::vector<std::string> apart;
+};
 
-/// If one of those has changed, removes from `kept` all that covers something newer, or something now gone.
-void uncover_changes(const std::string& kept, const std::string& real);
+/// Records what `layer.kept` rests on. False, with no record, if any of that changed after `since`, which is
+/// in epoch nanoseconds. Looks at every source.
+bool record_footing(const Layer& layer, const Sources& sources, int64_t since);
+/// Before the kept folder changes, so that a crash leaves it stale.
+void forget_footing(const Layer& layer);
+
+/// False without a record. Looks at each hidden entry, and at each folder of the sources.
+bool is_fresh(const Layer& layer, const Sources& sources);
 
 }  // namespace planguard

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
 
 #include "guard/sandbox/linux/scratch/tree.hpp"
@@ -51,15 +52,6 @@ void discard_without_waiting(const std::string& folder) {
   }
 }
 
-/// The new name puts it out of every later command's reach.
-void drop_folder(const std::string& folder) {
-  const std::string dropped =
-      fmt::format("{}/{}{}-{}", parent_of(folder), k_dropped_prefix, file_name_of(folder), now_ms());
-  if (std::rename(folder.c_str(), dropped.c_str()) == 0) {
-    discard_without_waiting(dropped);
-  }
-}
-
 bool is_locked(const std::string& folder) {
   const Fd lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   return !lock || flock(lock.get(), LOCK_EX | LOCK_NB) != 0;
@@ -75,9 +67,22 @@ std::string scratch_folder_of(const std::string& session) {
   return fmt::format("{}/{}{}", scratch_directory(), k_session_prefix, fingerprint(session));
 }
 
+void drop_scratch_folder(const std::string& folder) {
+  // The new name puts it out of every later command's reach.
+  const std::string dropped = fmt::format("{}/{}{}-{}-{}", scratch_directory(), k_dropped_prefix,
+                                          file_name_of(folder), now_ms(), getpid());
+  if (std::rename(folder.c_str(), dropped.c_str()) != 0) {
+    if (errno != ENOENT) {
+      discard_tree(folder);  // A full disk may have no room for a name.
+    }
+  } else if (file_name_of(folder).starts_with(k_session_prefix) || !is_locked(dropped)) {
+    discard_without_waiting(dropped);
+  }
+}
+
 void drop_scratch(const std::string& session) noexcept {
   try {
-    drop_folder(scratch_folder_of(session));
+    drop_scratch_folder(scratch_folder_of(session));
   } catch (const std::exception&) {
     return;  // A later sweep finds it.
   }
@@ -89,9 +94,11 @@ void sweep_scratch() noexcept {
       const std::string folder = join_path(scratch_directory(), name);
       const auto info = look_at_entry(folder);
       const std::chrono::milliseconds age(info ? now_ms() - info->st_mtime * 1000 : 0);
-      if (name.starts_with(k_session_prefix) && age > k_scratch_idle_time) {
-        drop_folder(folder);
-      } else if (!name.starts_with(k_session_prefix) && age > k_youngest_leftover && !is_locked(folder)) {
+      if (name.starts_with(k_session_prefix)) {
+        if (age > k_scratch_idle_time) {
+          drop_scratch_folder(folder);
+        }
+      } else if ((name.starts_with(k_dropped_prefix) || age > k_youngest_leftover) && !is_locked(folder)) {
         discard_without_waiting(folder);
       }
     }

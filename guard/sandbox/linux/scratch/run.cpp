@@ -2,11 +2,16 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/statvfs.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "guard/sandbox/linux/scratch/freshness.hpp"
+#include "guard/sandbox/linux/scratch/sorting.hpp"
 #include "guard/sandbox/linux/scratch/tree.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/path.hpp"
@@ -14,6 +19,11 @@
 
 namespace planguard {
 namespace {
+
+using Loss = Settlement::Loss;
+
+/// With less room left than this, the layers may take no more than they leave.
+constexpr uint64_t k_ample_room = uint64_t{1} << 30;
 
 Fd open_folder(const std::string& folder) {
   Fd handle(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
@@ -52,92 +62,184 @@ bool is_still_at(const Fd& handle, const std::string& path) {
   return fstat(handle.get(), &info) == 0 && present && present->st_ino == info.st_ino;
 }
 
+/// A file that was edited and put back may have its old time, and so look older than what the edit built.
+void date_by_last_change(const std::string& file) {
+  if (const auto info = look_at_entry(file)) {
+    const std::array<timespec, 2> times{info->st_atim, info->st_ctim};
+    utimensat(AT_FDCWD, file.c_str(), times.data(), AT_SYMLINK_NOFOLLOW);
+  }
+}
+
 }  // namespace
 
 ScratchRun::ScratchRun(const std::string& session, const std::string& worktree,
-                       const std::vector<std::string>& caches)
-    : m_session(session), m_session_folder(scratch_folder_of(session)) {
+                       const std::vector<std::string>& caches, std::vector<std::string> apart)
+    : m_session(session),
+      m_session_folder(scratch_folder_of(session)),
+      m_apart(std::move(apart)),
+      m_start(std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count()) {
+  // An ordinary user's namespace knows one user and one group.
+  if (const auto top = look_at_entry(worktree);
+      top && geteuid() != 0 && (top->st_uid != geteuid() || top->st_gid != getegid())) {
+    throw Error(ErrorCode::denied,
+                "the project belongs to another user, or to a group that is not your main one");
+  }
   if (!is_directory(m_session_folder)) {
     sweep_scratch();
     make_directories(m_session_folder, S_IRWXU);
   }
   m_session_handle = open_folder(m_session_folder);
+  // Overlayfs mounts without them, and then fails to replace a folder.
+  if (fgetxattr(m_session_handle.get(), "user.planguard", nullptr, 0) < 0 && errno == ENOTSUP) {
+    throw Error(
+        ErrorCode::storage,
+        fmt::format("the file system of {} has no user.* attributes; point XDG_STATE_HOME at one that has",
+                    scratch_directory()));
+  }
   m_folder = fmt::format("{}/{}XXXXXX", scratch_directory(), k_scratch_run_prefix);
   if (mkdtemp(m_folder.data()) == nullptr) {
     throw system_failure("make a folder in", scratch_directory());
   }
   m_lock = open_folder(m_folder);
   flock(m_lock.get(), LOCK_EX);
+  const Turn turn(m_session_handle);
   add_layer(worktree);
   for (const std::string& cache : caches) {
     add_layer(cache);
   }
-  const Turn turn(m_session_handle);
-  if (is_directory(m_layers.front().kept)) {
-    uncover_changes(m_layers.front().kept, worktree);
-  }
 }
 
 void ScratchRun::add_layer(const std::string& place) {
-  const Layer& layer =
-      m_layers.emplace_back(Layer{.place = place,
-                                  .kept = join_path(m_session_folder, fingerprint(place)),
-                                  .upper = fmt::format("{}/upper{}", m_folder, m_layers.size()),
-                                  .work = fmt::format("{}/work{}", m_folder, m_layers.size())});
+  const size_t index = m_layers.size();
+  const Layer& layer = m_layers.emplace_back(Layer{.place = place,
+                                                   .kept = join_path(m_session_folder, fingerprint(place)),
+                                                   .upper = fmt::format("{}/upper{}", m_folder, index),
+                                                   .work = fmt::format("{}/work{}", m_folder, index)});
   make_folder_like(layer.upper, place);
   mkdir(layer.work.c_str(), S_IRWXU);
+  m_starts_afresh = drop_if_stale(index) || m_starts_afresh;
+  if (const Fd& base = m_bases.emplace_back(open(layer.kept.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC))) {
+    flock(base.get(), LOCK_SH);
+  }
 }
 
-uint64_t ScratchRun::keep(const Layer& layer, const std::vector<std::string>& paths, bool mounted) const {
-  uint64_t added = 0;
-  for (const std::string& path : paths) {
-    make_folder_like(layer.kept, layer.place);
-    for (size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
-      make_folder_like(join_path(layer.kept, path.substr(0, slash)),
-                       join_path(layer.place, path.substr(0, slash)));
-    }
-    added += size_of_tree(join_path(layer.upper, path));
-    merge_tree(join_path(layer.upper, path), join_path(layer.kept, path), join_path(layer.place, path),
+bool ScratchRun::drop_if_stale(size_t index) const {
+  const Layer& layer = m_layers[index];
+  if (!is_directory(layer.kept) || is_fresh(layer, {index == 0, m_apart})) {
+    return false;
+  }
+  forget_footing(layer);
+  drop_scratch_folder(layer.kept);
+  return true;
+}
+
+bool ScratchRun::keep(size_t index, bool mounted) {
+  const Layer& layer = m_layers[index];
+  drop_if_stale(index);
+  // The upper folder has only what differs from its base.
+  if (m_bases[index] && !is_still_at(m_bases[index], layer.kept)) {
+    return false;
+  }
+  forget_footing(layer);
+  make_folder_like(layer.kept, layer.place);
+  m_shares_files = mounted;
+  for (const std::string& name : names_in_layer(layer.upper)) {
+    merge_tree(join_path(layer.upper, name), join_path(layer.kept, name), join_path(layer.place, name),
                mounted);
   }
-  return added;
+  if (record_footing(layer, {index == 0, m_apart}, m_start)) {
+    return true;
+  }
+  drop_scratch_folder(layer.kept);
+  return false;
 }
 
-/// The running total counts replaced files too, so only a total past the bound calls for measuring.
-bool ScratchRun::outgrows_bound(uint64_t added) const {
+/// The running total counts replaced files too, so only a total that is too high calls for measuring.
+Loss ScratchRun::excess_after(uint64_t added) const {
+  struct statvfs disk {};
+  const uint64_t room =
+      fstatvfs(m_session_handle.get(), &disk) == 0 ? disk.f_bavail * disk.f_frsize : k_ample_room;
+  const uint64_t bound = room < k_ample_room ? room : k_max_scratch_size;
   const Fd file(openat(m_session_handle.get(), "size", O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   uint64_t total = 0;
   const bool known = pread(file.get(), &total, sizeof total, 0) == sizeof total;
-  total = known && total + added <= k_max_scratch_size ? total + added : size_of_tree(m_session_folder);
+  total = known && total + added <= bound ? total + added : size_of_tree(m_session_folder);
+  if (total > bound) {
+    return room < k_ample_room ? Loss::disk_full : Loss::too_large;
+  }
   if (pwrite(file.get(), &total, sizeof total, 0) != sizeof total) {
     throw system_failure("write in", m_session_folder);
   }
-  return total > k_max_scratch_size;
+  return Loss::none;
 }
 
-Settlement ScratchRun::settle(const GitView& git, bool mounted) {
-  const Layer& worktree = m_layers.front();
-  SortedChanges changes = sort_changes(worktree, git);
+Settlement ScratchRun::sort_and_keep(bool mounted) {
+  SortedChanges changes = sort_changes(m_layers.front());
   Settlement settlement{std::move(changes.dropped)};
+  std::vector<size_t> written;
+  for (size_t index = 0; index < m_layers.size(); ++index) {
+    if (index == 0 ? changes.has_output : !names_in_layer(m_layers[index].upper).empty()) {
+      written.push_back(index);
+    }
+  }
+  const Turn turn(m_session_handle);
   // The session may have left Plan meanwhile.
-  if (const Turn turn(m_session_handle); is_still_at(m_session_handle, m_session_folder)) {
-    uint64_t added = 0;
-    if (!changes.lasting.empty()) {
-      added += keep(worktree, changes.lasting, mounted);
-      note_covered_entries(worktree.kept, worktree.place);
-    }
-    for (auto cache = m_layers.begin() + 1; cache != m_layers.end(); ++cache) {
-      added += keep(*cache, names_in_layer(cache->upper), mounted);
-    }
-    settlement.emptied = added > 0 && outgrows_bound(added);
-    if (settlement.emptied) {
+  if (written.empty() || !is_still_at(m_session_handle, m_session_folder)) {
+    return settlement;
+  }
+  if (!settlement.dropped.empty()) {
+    settlement.loss = Loss::dropped_edits;
+    if (m_shares_files) {
       drop_scratch(m_session);
     }
+    return settlement;
   }
-  if (!mounted) {
-    discard_tree(m_folder);
+  for (const std::string& file : changes.rewritten) {
+    date_by_last_change(join_path(m_layers.front().upper, file));
+  }
+  uint64_t added = 0;
+  for (const size_t index : written) {
+    added += size_of_tree(m_layers[index].upper);
+    if (!keep(index, mounted) && index == 0) {
+      settlement.loss = Loss::project_changed;
+    }
+  }
+  if (const Loss excess = excess_after(added); excess != Loss::none) {
+    settlement.loss = excess;
+    drop_scratch(m_session);
   }
   return settlement;
+}
+
+void ScratchRun::clear_away() {
+  discard_tree(m_folder);
+  bool outlived_base = false;
+  for (size_t index = 0; index < m_layers.size(); ++index) {
+    if (m_bases[index]) {
+      flock(m_bases[index].get(), LOCK_UN);
+      outlived_base = outlived_base || !is_still_at(m_bases[index], m_layers[index].kept);
+    }
+  }
+  if (outlived_base) {
+    sweep_scratch();
+  }
+}
+
+Settlement ScratchRun::settle(bool mounted) {
+  const auto finish = [&] {
+    if (!mounted) {
+      clear_away();
+    }
+  };
+  try {
+    Settlement settlement = sort_and_keep(mounted);
+    finish();
+    return settlement;
+  } catch (const Error&) {
+    finish();
+    drop_scratch(m_session);
+    throw;
+  }
 }
 
 }  // namespace planguard

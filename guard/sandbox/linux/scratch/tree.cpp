@@ -41,13 +41,8 @@ bool is_plain_folder(const std::string& path) {
   return info && S_ISDIR(info->st_mode);
 }
 
-std::vector<std::string> names_in_layer(const std::string& folder) {
+std::vector<std::string> names_in_folder(const std::string& folder) {
   std::vector<std::string> names;
-  const auto info = look_at_entry(folder);
-  if (!info || !S_ISDIR(info->st_mode)) {
-    return names;
-  }
-  open_to_owner(folder, *info);
   if (DIR* listing = opendir(folder.c_str())) {
     while (const dirent* entry = readdir(listing)) {
       if (const std::string_view name = entry->d_name; name != "." && name != "..") {
@@ -58,6 +53,15 @@ std::vector<std::string> names_in_layer(const std::string& folder) {
   }
   std::ranges::sort(names);
   return names;
+}
+
+std::vector<std::string> names_in_layer(const std::string& folder) {
+  const auto info = look_at_entry(folder);
+  if (!info || !S_ISDIR(info->st_mode)) {
+    return {};
+  }
+  open_to_owner(folder, *info);
+  return names_in_folder(folder);
 }
 
 bool is_whiteout(const struct stat& entry) {
@@ -74,7 +78,7 @@ uint64_t size_of_tree(const std::string& path) {
   if (!info) {
     return 0;
   }
-  uint64_t size = std::max<uint64_t>(info->st_size, info->st_blocks * S_BLKSIZE);
+  uint64_t size = info->st_blocks * S_BLKSIZE;
   if (S_ISDIR(info->st_mode)) {
     for (const std::string& name : names_in_layer(path)) {
       size += size_of_tree(join_path(path, name));

@@ -14,6 +14,8 @@ namespace planguard {
 std::optional<struct stat> look_at_entry(const std::string& path);
 bool is_plain_folder(const std::string& path);
 
+/// Sorted. Empty if it cannot be read.
+std::vector<std::string> names_in_folder(const std::string& folder);
 /// Also makes the folder its owner's to change, as tools leave some read-only.
 std::vector<std::string> names_in_layer(const std::string& folder);
 
@@ -22,7 +24,7 @@ bool is_whiteout(const struct stat& entry);
 /// The folder was removed and made anew, so it hides what lies beneath.
 bool is_opaque(const std::string& folder);
 
-/// Each entry counts as its length or its blocks, whichever is more.
+/// The bytes that it takes on the disk.
 uint64_t size_of_tree(const std::string& path);
 
 /// As much of it as can be removed.

@@ -1,0 +1,105 @@
+#include "guard/app/shell/temporary_files.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "watch/os/folder.hpp"
+#include "watch/os/links.hpp"
+#include "watch/os/process.hpp"
+
+namespace planguard {
+namespace {
+
+/// Of the name that mkstemp and its like make up.
+constexpr size_t k_random_letters = 6;
+
+/// `cp -a` and `tar` make private folders too, but with the names that people gave them.
+bool seems_made_up(std::string_view name) {
+  const std::string_view end = name.substr(name.size() - std::min(name.size(), k_random_letters));
+  const auto is_lower = [](unsigned char letter) { return std::islower(letter) != 0; };
+  return name.size() > k_random_letters &&
+         std::ranges::all_of(
+             end, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }) &&
+         (!std::ranges::all_of(end, is_lower) || name.starts_with('.') || contains(name, "tmp") ||
+          contains(name, "cache"));
+}
+
+/// Such as `.mypy_cache` and `__pycache__`, and not `src/cache`.
+bool is_cache_name(std::string_view name) {
+  return (name.starts_with('.') || name.starts_with("__")) && contains(name, "cache");
+}
+
+bool lies_in_cache(std::string_view file, std::string_view top) {
+  return parent_of(file) != top &&
+         std::ranges::any_of(split(path_below(parent_of(file), top), '/'), is_cache_name);
+}
+
+/// Named after a file that may be written: a copy on its way there, or a database's journal. `cp a.c a.c.bak`
+/// and `echo > a.c.new` are neither.
+bool is_companion(const std::string& file, const HeldChange& change, const TemporaryFiles::Test& may_write) {
+  const size_t cut = file.find_last_of(".-");
+  return cut != std::string::npos && cut > file.rfind('/') + 1 &&
+         (change.exclusive ? file.size() - cut > k_random_letters : change.reads && file[cut] == '-') &&
+         may_write(file.substr(0, cut));
+}
+
+}  // namespace
+
+void TemporaryFiles::note_folder(const std::string& folder, const HeldChange& change) {
+  const std::string_view name = file_name_of(folder);
+  m_folders[folder] =
+      (change.owner_only && seems_made_up(name)) || is_cache_name(name) || lies_in_temporary_folder(folder);
+}
+
+bool TemporaryFiles::lies_in_temporary_folder(const std::string& file) const {
+  const auto folder = m_folders.find(parent_of(file));
+  return folder != m_folders.end() && folder->second;
+}
+
+bool TemporaryFiles::admits(const std::string& file, const std::string& top, const HeldChange& change,
+                            const Test& may_write) {
+  if (holds(file) || path_exists(file)) {
+    return holds(file);
+  }
+  const bool as_by_mkstemp = change.exclusive && change.reads && change.owner_only;
+  // With these a new folder declares that it holds nothing of worth.
+  const bool marks_folder =
+      is_one_of(file_name_of(file), {"CACHEDIR.TAG", ".gitignore"}) && m_folders.contains(parent_of(file));
+  if (as_by_mkstemp || marks_folder || lies_in_temporary_folder(file) || lies_in_cache(file, top) ||
+      is_companion(file, change, may_write)) {
+    m_files[file] = {change.process, lies_in_cache(file, top)};
+  }
+  return holds(file);
+}
+
+std::vector<std::string> TemporaryFiles::remove_left_over(const Test& may_stay) {
+  std::vector<std::pair<std::string, bool>> doomed;
+  // All are judged first, since one of them may be what makes git ignore the others.
+  std::erase_if(m_files, [&](const auto& entry) {
+    const auto& [file, making] = entry;
+    const bool exists = path_exists(file);
+    if (exists && process_info(making.process)) {
+      return false;
+    }
+    if (exists && real_path(parent_of(file)) == parent_of(file) && !may_stay(file)) {
+      doomed.emplace_back(file, making.is_cache);
+    }
+    return true;
+  });
+  std::vector<std::string> named;
+  for (const auto& [file, is_cache] : doomed) {
+    if (!is_directory(file) && remove_file(file) && !is_cache) {
+      named.push_back(file);
+    }
+    for (std::string_view folder = parent_of(file);
+         m_folders.contains(folder) && remove_empty_folder(std::string(folder));) {
+      folder = parent_of(folder);
+    }
+  }
+  return named;
+}
+
+}  // namespace planguard

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "guard/sandbox/boundary.hpp"
+
+namespace planguard {
+
+/// What one command changed in a worktree. Paths start at its top.
+struct SortedChanges {
+  /// It made, changed or removed something that git ignores.
+  bool has_output = false;
+  /// Its other changes. An ignored file of the person's, such as `.env`, is among them, unless it lies in a
+  /// folder for output.
+  std::vector<std::string> dropped;
+  /// Files that it opened or rewrote, and left with the real bytes.
+  std::vector<std::string> rewritten;
+};
+
+/// Takes time in proportion to the changes, and asks git nothing if there are none.
+SortedChanges sort_changes(const Layer& layer);
+
+}  // namespace planguard

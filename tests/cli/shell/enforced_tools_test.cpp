@@ -1,0 +1,168 @@
+#include <catch2/catch.hpp>
+
+#include "cli/shell/users.hpp"
+
+namespace planguard::test {
+namespace {
+
+/// Build may write src/a.c and src/new.c, and no other file.
+struct ScopedBuilder : Builder {
+  explicit ScopedBuilder(const std::string& ignored) {
+    write(".gitignore", ignored);
+    write("m.c", "int main(void) { return 0; }\n");
+    write("test_add.py", "def test_add():\n    assert 1 + 1 == 2\n");
+    write("Cargo.toml", "[package]\nname = \"m\"\nversion = \"0.1.0\"\n");
+    write("src/main.rs", "fn main() {}\n");
+    REQUIRE(shell("cargo generate-lockfile --offline && git add . && git commit -qm more").status == 0);
+    write(plan_file("s1"), "---\nwrite_scope: [src/a.c, src/new.c]\n---\n# Plan\n\n- [ ] one\n");
+    context("s1", "build");
+  }
+
+  std::string changes() const { return shell("git status --short -uall").out; }
+};
+
+TEST_CASE("an enforced shell asks git about the very path", "[shell]") {
+  const Builder box;
+  box.write("data/schema.sql", "");
+  box.write(".gitignore", GENERATE("*\n!*/\n!*.*\n", "data/*\n!data/*.pem\nsrc/*\n!src/*.pem\n", "*.pem\n"));
+  for (const char* file : {"src/key.pem", "data/key.pem"}) {
+    CHECK(box.sh(std::string("echo x > ") + file).status != 0);
+    CHECK_FALSE(box.exists(file));
+  }
+}
+
+TEST_CASE("git in an enforced shell cannot discard a person's edits in a denied file", "[shell]") {
+  const Builder box;
+  const auto [edit, file] =
+      GENERATE(table<std::string, std::string>({{"echo mine > app/.env", "app/.env"},
+                                                {"echo mine > app/.env; git add app", "app/.env"},
+                                                {"echo mine > new.pem", "new.pem"}}));
+  REQUIRE(
+      box.shell(
+             "rm link.pem; git checkout -qb side; echo 2 > db/migrations/2.sql; git add db; git commit -qm 2")
+          .status == 0);
+  REQUIRE(box.shell(edit).status == 0);
+  for (const char* script : {"git checkout -q main && test ! -e db/migrations/2.sql", "git switch -q side"}) {
+    const Outcome outcome = box.sh(script);
+    CHECK(outcome.status == 0);
+    CHECK(outcome.err.empty());
+  }
+  CHECK_THAT(box.sh("git stash -u").err, Catch::Contains("changes that are not committed"));
+  for (const char* script :
+       {"git restore app/.env", "git checkout -- app/.env", "git checkout HEAD app", "git stash",
+        "git checkout -f main", "git reset --hard", "git clean -fd", "git restore -SW ."}) {
+    box.sh(script);
+    INFO(edit << " / " << script);
+    REQUIRE(box.read(file) == "mine\n");
+  }
+}
+
+TEST_CASE("git in an enforced shell can undo its own merge, and cannot fetch one denied file", "[shell]") {
+  const Builder box;
+  REQUIRE(box.shell("rm link.pem; git checkout -qb side; echo side | tee app/.env db/migrations/1.sql; git "
+                    "commit -qam 2;"
+                    "git checkout -q main; echo main > app/.env; git commit -qam 3")
+              .status == 0);
+  CHECK(box.sh("git checkout side -- app").status != 0);
+  CHECK(box.sh("git restore --source side app").status != 0);
+  CHECK(box.read("app/.env") == "main\n");
+  for (const char* script :
+       {"git reset -q --hard", "! git merge side", "git merge --abort", "! git rebase side",
+        "git rebase --abort", "echo x > src/a.c; git stash -u && git stash pop"}) {
+    const Outcome outcome = box.sh(script);
+    INFO(script << '\n' << outcome.err);
+    CHECK(outcome.status == 0);
+    CHECK_FALSE(contains(outcome.err, "planguard"));
+  }
+  CHECK(box.shell("git status --short").out == " M src/a.c\n");
+}
+
+TEST_CASE("under a scope, caches, ignored files and temporary files work", "[shell]") {
+  const ScopedBuilder box(std::string("m\n.coverage\ntarget/\nsecrets/\n") + GENERATE("", "__pycache__/\n"));
+  const std::string before = box.changes();
+  for (const std::string& script : std::vector<std::string>{
+           "python3 -m pytest -q", "python3 -m coverage run test_add.py && test -s .coverage",
+           "make m && make -B m", "cargo check -q --offline", "perl -pi -e s/original/perl/ src/a.c",
+           "sed -i s/perl/sed/ src/a.c",
+           R"(printf -- '--- src/a.c\n+++ src/a.c\n@@ -1 +1 @@\n-sed\n+patch\n' | patch -p0)",
+           "d=$(mktemp -d -p .) && mkdir $d/in && echo folder > $d/in/a && mv $d/in/a src/a.c && rm -r $d",
+           in_python("import tempfile\nf, n = tempfile.mkstemp(dir='.'); os.write(f, b'original\\n'); "
+                     "os.chmod(n, 0o644); os.rename(n, 'src/a.c')"),
+           in_python("f = os.open('.', os.O_TMPFILE | os.O_WRONLY)\nassert ctypes.CDLL(None).linkat(-100, "
+                     "b'/proc/self/fd/%d' % f, -100, b'src/new.c', 0x400) == 0; os.unlink('src/new.c')")}) {
+    const Outcome outcome = box.sh(script);
+    INFO(script << '\n' << outcome.out << outcome.err);
+    CHECK(outcome.status == 0);
+    CHECK_FALSE(contains(outcome.err, "planguard"));
+  }
+  CHECK(box.changes() == before);
+}
+
+TEST_CASE("under a scope, no temporary file outlasts the command, and a plain write fails at once",
+          "[shell]") {
+  const ScopedBuilder box("secrets/\n");
+  const std::string before = box.changes();
+  for (const char* script : {"echo x > $(mktemp -p src)", "d=$(mktemp -d -p .); echo x > $d/a",
+                             "mkdir new; echo x > new/.gitignore", "mktemp -p src; kill -9 $$"}) {
+    const Outcome outcome = box.sh(script);
+    INFO(script);
+    CHECK_THAT(outcome.err, Catch::Contains("were made as temporary files"));
+    REQUIRE(box.changes() == before);
+  }
+  for (const char* script :
+       {"echo x > src/b.c", "cp src/a.c src/a.c.bak", "cp -a docs documents", "mkdir lib; echo x > lib/a.c",
+        "mkdir src/cache; touch src/cache/a.c", "sed -i s/0/1/ m.c", "perl -pi -e s/0/1/ m.c",
+        "t=$(mktemp -p .); mv $t src/b.c", "mv src/a.c $(mktemp -p .)", "mv src/a.c $(mktemp -d -p .)",
+        "mktemp -p db/migrations", "d=$(mktemp -d -p .); touch $d/a; mv $d kept"}) {
+    const Outcome outcome = box.sh(script);
+    INFO(script << '\n' << outcome.err);
+    CHECK(outcome.status != 0);
+    REQUIRE(box.changes() == before);
+  }
+}
+
+TEST_CASE("an enforced shell reads a path that is resolved within a folder", "[shell]") {
+  const Builder box;
+  REQUIRE(box.shell("ln -s /app/.env src/soft").status == 0);
+  const auto opens = [&](const std::string& path) {
+    return box.sh(in_python(fmt::format("os._exit(ctypes.CDLL(None).syscall(437, os.open('.', 0), b'{}', "
+                                        "(ctypes.c_uint64 * 3)(0o1101, 0o644, 0x10), 24) < 0)",
+                                        path)))
+               .status == 0;
+  };
+  for (const char* path : {"/app/.env", "../../app/.env", "src/soft", "/db/migrations/2.sql"}) {
+    INFO(path);
+    CHECK_FALSE(opens(path));
+  }
+  CHECK(box.read("app/.env") == "original\n");
+  CHECK(opens("/src/new.c"));
+  CHECK(box.exists("src/new.c"));
+}
+
+TEST_CASE("an enforced shell starts git only a few times, however many folders it writes in", "[shell]") {
+  ScopedBuilder box("__pycache__/\nsecrets/\n");
+  box.write(box.base + "/bin/git", "#!/bin/sh\necho >> $TMPDIR/calls\nexec /usr/bin/git \"$@\"\n");
+  REQUIRE(box.shell("chmod +x " + box.base + "/bin/git").status == 0);
+  box.env["PATH"] = box.base + "/bin:/usr/bin:/bin";
+  CHECK(
+      box.sh(in_python(
+                 "for n in range(200):\n os.makedirs(f'p{n}/__pycache__'); open(f'p{n}/__pycache__/a', 'w')"))
+          .status == 0);
+  CHECK(box.read(box.base + "/temp/calls") == "\n\n");
+}
+
+TEST_CASE("programs that hide their memory can write in an enforced shell", "[shell]") {
+  const Builder box({.ordinary_user = true});
+  const std::string hidden = "ctypes.CDLL(None).prctl(4, 0, 0, 0, 0)\n";
+  for (const std::string& script :
+       {std::string("ssh-agent true"), in_python(hidden + "open('src/b.c', 'w')")}) {
+    const Outcome outcome = box.sh(script);
+    INFO(script << '\n' << outcome.err);
+    CHECK(outcome.status == 0);
+  }
+  CHECK(box.sh(in_python(hidden + "open('.env', 'w')")).status != 0);
+  CHECK_FALSE(box.exists(".env"));
+}
+
+}  // namespace
+}  // namespace planguard::test

@@ -1,0 +1,189 @@
+#include <catch2/catch.hpp>
+#include <random>
+#include <thread>
+
+#include "cli/shell/users.hpp"
+
+namespace planguard::test {
+namespace {
+
+/// Builds by file times, as real tools do: build/all is the sources joined.
+constexpr const char* k_makefile =
+    "build/all: $(patsubst src/%,build/%.o,$(sort $(wildcard src/*)))\n\t@cat $^ > $@; echo linked >&2\n"
+    "build/%.o: src/%\n\t@mkdir -p build; cp $< $@\n";
+
+struct Maker : Planner {
+  explicit Maker(Machine kind = {}) : Planner(std::move(kind)) {
+    write("Makefile", k_makefile);
+    write("src/b.c", "second\n");
+    REQUIRE(shell("git add . && git commit -qm make").status == 0);
+  }
+
+  /// File times tick coarsely, and make takes an equal time for no change.
+  std::string person(const std::string& script) const {
+    std::this_thread::sleep_for(std::chrono::milliseconds(12));
+    const Outcome outcome = shell(script);
+    INFO(script << '\n' << outcome.err);
+    REQUIRE(outcome.status == 0);
+    return outcome.out;
+  }
+};
+
+TEST_CASE("what a dropped edit built is never run again", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  if (GENERATE(false, true)) {
+    REQUIRE(box.sh("make -s").err == "linked\n");
+  }
+  for (const char* trial : {"sed -i s/original/trial/ src/a.c && make -s && cp build/all ~/.cache/",
+                            "echo trial > src/c.c && make -s"}) {
+    CHECK_THAT(box.sh(trial).err, Catch::Contains("was dropped too"));
+    CHECK(box.sh("make -s && cat build/all ~/.cache/a*").out == "original\nsecond\n");
+    CHECK(box.sh("make -s").err.empty());
+  }
+  box.sh(
+      "sleep 0.02; sed -i.old s/original/trial/ src/a.c && make -s && sleep 0.02 && mv src/a.c.old src/a.c");
+  CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\n");
+}
+
+TEST_CASE("the layer hides no real file that has changed", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.write("../.m2/repository/lib/a.jar", "old\n");
+  box.person("mkdir -p build/deep/er && cd build && touch $(seq 1100) && echo old > deep/er/z");
+  using Row = std::tuple<std::string, std::string, std::string>;
+  const auto [planner, person, file] =
+      GENERATE(Row("echo layer > build/deep/er/z", "echo new > build/deep/er/z", "build/deep/er/z"),
+               Row("echo layer > build/later", "echo new > build/later", "build/later"),
+               Row("rm -r build; mkdir build", "echo new > build/deep/er/z", "build/deep/er/z"),
+               Row("rm -r build", "echo new > build/deep/added", "build/deep/added"),
+               Row("cd build; touch $(seq 1100); echo layer > deep/er/z", "echo new > build/deep/er/z",
+                   "build/deep/er/z"),
+               Row("echo layer > build/own", "rm -r build; mkdir build; echo new > build/other", "build/o*"),
+               Row("echo layer > ~/.m2/repository/lib/a.jar", "echo new > ~/.m2/repository/lib/a.jar",
+                   "~/.m2/repository/lib/a.jar"),
+               Row("echo layer > build/own", "echo new > build/other; echo > .gitignore", "build/o*"));
+  INFO(planner << " / " << person);
+  SECTION("after the command") {
+    CHECK(box.sh(planner).err.empty());
+    CHECK(box.sh("cat " + file).out != "old\n");
+    box.person(person);
+    CHECK_THAT(box.sh("false").err, Catch::Contains("the real files have changed"));
+  }
+  SECTION("while it runs") {
+    Process running = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
+                                 planner + "; echo up; " + Planner::await("go")});
+    REQUIRE(eventually([&] { return running.output().out == "up\n"; }));
+    box.person(person);
+    box.signal("go");
+    running.wait();
+  }
+  CHECK(box.sh("cat " + file).out == "new\n");
+}
+
+TEST_CASE("the layer outlasts what cannot have changed a build", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.person("rm -r plans; mkdir build");
+  box.project_policy("plans: {directory: docs/plans}\n");
+  REQUIRE(box.sh("make -s").err == "linked\n");
+  box.person("echo edited > src/b.c");
+  CHECK(box.sh("make build/a.c.o").out == "make: 'build/a.c.o' is up to date.\n");
+  REQUIRE(box.sh("make -s").err == "linked\n");
+  box.write("docs/plans/new.md", "# Plan\n");
+  box.person(
+      "touch src/.swap; rm src/.swap; git commit -q --allow-empty -m more; touch build/log ~/.cache/new");
+  CHECK(box.sh("make -s").err.empty());
+}
+
+TEST_CASE("a running command keeps its files when the layer beneath it is dropped", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.sh("make -s");
+  Process running = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
+                               "echo up; " + Planner::await("go") + "; cat build/b.c.o; touch build/late"});
+  REQUIRE(eventually([&] { return running.output().out == "up\n"; }));
+  box.person("rm src/b.c");
+  CHECK(box.sh("test -e build").status == 1);
+  box.signal("go");
+  CHECK(running.wait().out == "up\nsecond\n");
+  CHECK(box.sh("test -e build").status == 1);
+  CHECK(box.layer_count() == 1);
+}
+
+TEST_CASE("a new file lasts on the layer only if git ignores that very path", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Planner box;
+  box.write("data/schema.sql", "");
+  box.write(".gitignore", GENERATE("*\n!*/\n!*.*\n", "data/*\n!data/*.sql\n"));
+  CHECK_THAT(box.sh("touch data/new.sql").err, Catch::EndsWith("dropped: data/new.sql\n"));
+  CHECK_THAT(box.sh("rm -r data").err, Catch::EndsWith("dropped: data\n"));
+  CHECK(box.sh("touch data/dump").err.empty());
+  CHECK(box.sh("ls data").out == "dump\nschema.sql\n");
+}
+
+TEST_CASE("whatever a planner and a person do in turn, a build gives what a fresh copy would", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const unsigned seed = GENERATE(1, 2, 3);
+  const Maker box;
+  box.person(
+      "git branch -M one && git checkout -qb two && echo other > src/d.c && git add . && git commit -qm two");
+  // Each has `{0}` for a source's letter and `{1}` for a new word. No build of the person's is itself stale.
+  const std::vector<std::string> planners = {
+      "make -s",
+      "make -s build/a.c.o",
+      "echo {1} > src/{0}.c; make -s",
+      "rm -f src/b.c; make -sB",
+      "cp -p src/a.c $TMPDIR/a; echo {1} > src/a.c; make -s; sleep 0.012; cp -p $TMPDIR/a src/a.c",
+      "rm -rf build; make -s",
+      "rm -rf build",
+      "make -s; echo {1} > .env"};
+  const std::vector<std::string> persons = {
+      "echo {1} >> src/{0}.c",
+      "echo {1} > ../new && touch -d yesterday ../new && mv ../new src/{0}.c && rm -rf build",
+      "rm -f src/[b-d].c && rm -rf build",
+      "rm -rf build && make -s",
+      "make -sB",
+      "rm -rf build",
+      "git add -A; git commit -qm {1}; git checkout -q one && rm -rf build",
+      "git add -A; git commit -qm {1}; git checkout -q two && rm -rf build"};
+  std::mt19937 random(seed);
+  std::string story;
+  for (int step = 0; step < 40; ++step) {
+    const auto fill = [&](const std::vector<std::string>& scripts) {
+      const std::string& script = scripts[random() % scripts.size()];
+      return fmt::format(fmt::runtime(script), "abcd"[random() % 4], fmt::format("word{}", step));
+    };
+    const bool by_person = random() % 2 == 0;
+    const std::string script = fill(by_person ? persons : planners);
+    story += fmt::format("{}: {}\n", by_person ? "person" : "planner", script);
+    INFO("seed " << seed << '\n' << story);
+    if (by_person) {
+      box.person(script);
+    } else {
+      box.sh("sleep 0.012; " + script);
+    }
+    constexpr const char* k_look = "git status --short; grep -r . .env src | sort; ";
+    const std::string fresh = box.shell(std::string(k_look) + "cat src/*").out;
+    if (random() % 3 > 0) {
+      REQUIRE(box.sh(std::string(k_look) + "make -s; cat build/all").out == fresh);
+      REQUIRE(box.sh("make -s").err.empty());
+      story += "planner: make -s\n";
+    }
+  }
+}
+
+}  // namespace
+}  // namespace planguard::test
