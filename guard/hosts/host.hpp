@@ -46,6 +46,14 @@ struct GuardFiles {
   std::vector<std::string_view> project_settings;
 };
 
+/// A script that a host runs through its shell prefix.
+struct PrefixedScript {
+  /// Hooks, MCP servers and the status line start that way too. They are the user's.
+  bool is_agents = true;
+  /// The file to which the script reports its final directory, or empty.
+  std::string directory_report;
+};
+
 /// All that planguard knows of one host.
 struct Host {
   /// The value of `--host`. Empty for the neutral protocol.
@@ -67,6 +75,13 @@ struct Host {
   std::string_view mcp_call_id;
   /// What a person types there before "approve", or empty.
   std::string_view person_command;
+  /// What it adds to the arguments of every tool, for its own use; or empty.
+  std::string_view added_argument;
+  /// The variables that it sets for a session's processes, and for hooks; or null.
+  const char* session_variable = nullptr;
+  const char* hook_variable = nullptr;
+  /// Null unless every shell command passes through a prefix.
+  PrefixedScript (*read_prefixed_script)(std::string_view script) = nullptr;
 };
 
 /// The agent that the user states for a session whose host does not show it.

@@ -1,6 +1,7 @@
 #include "policy/session/limits.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace planguard {
 namespace {
@@ -93,6 +94,18 @@ Handoff handoff_now(const SessionFacts& session, const PlanFacts& plan) {
 }
 
 }  // namespace
+
+std::string_view name_of(Stage stage) {
+  constexpr std::array<std::string_view, 5> k_names{"unplanned", "planning", "waiting", "building",
+                                                    "finished"};
+  return k_names.at(static_cast<size_t>(stage));
+}
+
+std::string_view name_of(Obstacle obstacle) {
+  constexpr std::array<std::string_view, 8> k_names{"none",     "unwritten", "deleted",    "done",
+                                                    "rejected", "unready",   "unapproved", "borrowed"};
+  return k_names.at(static_cast<size_t>(obstacle));
+}
 
 bool is_eligible(const PlanFacts& plan, HandoffRequirement require) {
   return plan.is_open() && !plan.rejected && meets(plan.status, require);

@@ -39,6 +39,9 @@ enum class Obstacle {
   borrowed,
 };
 
+std::string_view name_of(Stage stage);
+std::string_view name_of(Obstacle obstacle);
+
 struct Limits {
   Stage stage = Stage::unplanned;
   /// The gate keeps Plan's limits on it.

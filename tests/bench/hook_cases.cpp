@@ -2,6 +2,7 @@
 #include "bench/cases.hpp"
 #include "bench/scratch.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 
 namespace planguard::bench {
@@ -22,6 +23,36 @@ void hook_against_empty_program(Effort effort) {
     report(what + "Plan writes 4 KB of plan / empty program", times[1], times[0], Goal::at_most, 3);
     report(what + "Plan is denied 4 KB / empty program", times[2], times[0], Goal::at_most, 3);
     report(what + "Build writes 4 KB / empty program", times[3], times[0], Goal::at_most, 3);
+  }
+}
+
+void hook_against_release(Effort effort) {
+  const auto released = environment_variable("PLANGUARD_RELEASED");
+  if (!released) {
+    return report_skipped("release: a verdict / 1.1.0's",
+                          "the binary that `./dev bench` builds from git's history");
+  }
+  std::array<Scratch, 2> scratch{Scratch(), Scratch(*released)};
+  constexpr std::array k_calls{"Plan writes its plan", "Plan is denied", "Build writes",
+                               "Build writes under its plan"};
+  std::vector<Job> jobs;
+  for (Scratch& one : scratch) {
+    one.age(effort.size(10'000), effort.size(100'000));
+    one.write(one.plan_file("ses_builder"), "# Plan\n\n- [ ] Build it\n" + sample_text(8000));
+    jobs.insert(
+        jobs.end(),
+        {one.write_call("plan", one.plan_file(), 4096, true), one.write_call("plan", "src/a.c", 4096, false),
+         one.write_call("build", "src/a.c", 4096, true), one.write_call("builder", "src/a.c", 4096, true)});
+  }
+  for (const bool watched : {false, true}) {
+    for (Scratch& one : scratch) {
+      watched ? one.start_watcher() : void();
+    }
+    const auto times = race(jobs, effort.rounds(1000));
+    for (size_t call = 0; call < k_calls.size(); ++call) {
+      report(fmt::format("release, {}: {} / 1.1.0", watched ? "watcher on" : "no watcher", k_calls.at(call)),
+             times[call], times[call + k_calls.size()], Goal::at_most, 0.9);
+    }
   }
 }
 
@@ -56,6 +87,7 @@ void hook_against_safety_net(Effort effort) {
 }
 
 const Benchmark k_hook("hook", hook_against_empty_program);
+const Benchmark k_release("release", hook_against_release);
 const Benchmark k_safety_net("safety-net", hook_against_safety_net);
 
 }  // namespace

@@ -12,7 +12,6 @@
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
-#include "watch/store/sessions.hpp"
 #include "watch/store/store.hpp"
 #include "watch/store/verdict_log.hpp"
 
@@ -29,7 +28,7 @@ Json request(const std::string& event, const std::string& agent, const std::stri
 }  // namespace
 
 // Not under /tmp, which may be in memory, and where a confined shell treats a project as a special case.
-Scratch::Scratch() : home("/var/tmp/planguard-bench.XXXXXX") {
+Scratch::Scratch(const std::string& binary) : home("/var/tmp/planguard-bench.XXXXXX") {
   if (mkdtemp(home.data()) == nullptr) {
     throw system_failure("create", home);
   }
@@ -39,8 +38,9 @@ Scratch::Scratch() : home("/var/tmp/planguard-bench.XXXXXX") {
         "plans:\n  directory: docs/plans\nagents:\n  \"*\": {deny: [.env, \"*.pem\"]}\n");
   write("project/src/a.c", "");
   // Copied, as an installation would be: a file fresh from the linker lies in the page cache in small pieces.
-  std::filesystem::copy_file(environment_variable("PLANGUARD").value_or(BENCH_TOOLS "/../../planguard"),
-                             home + "/planguard");
+  std::filesystem::copy_file(
+      binary.empty() ? environment_variable("PLANGUARD").value_or(BENCH_TOOLS "/../../planguard") : binary,
+      home + "/planguard");
   std::filesystem::copy_file(BENCH_TOOLS "/bench_empty", home + "/empty");
   git({"init", "-q"});
 }
@@ -61,21 +61,19 @@ std::string Scratch::write(const std::string& file, const std::string& content) 
   return path;
 }
 
-void Scratch::age(int sessions, int verdicts) const {
+void Scratch::age(int sessions, int verdicts) {
   setenv("HOME", home.c_str(), 1);
   unsetenv("XDG_DATA_HOME");
   const auto id = [](int number) { return "ses_" + fingerprint(std::to_string(number)); };
-  Database store = open_store(StoreAccess::write);
+  // Copies of a row that the binary itself has made, so that a release with another format can be measured.
+  plan_file("ses_old");
+  Database store(file_uri(store_path()), true);
   Transaction transaction(store);
+  store.run_script("CREATE TEMP TABLE old AS SELECT * FROM sessions WHERE id = 'ses_old'");
   for (int number = 0; number < sessions; ++number) {
-    Session session;
-    session.id = id(number);
-    session.root = project;
-    session.agent = "plan";
-    session.see_mode(true, now_ms());
-    session.plan_path = fmt::format("{}/docs/plans/{}-an-old-task.md", project, number);
-    session.updated = now_ms();
-    save_session(store, session);
+    store.run("UPDATE old SET id = ?1, plan_path = ?2 || '/docs/plans/' || ?3, plan_name = ?3", id(number),
+              project, fmt::format("{}-an-old-task.md", number));
+    store.run("INSERT INTO sessions SELECT * FROM old");
   }
   transaction.commit();
   for (int number = 0; number < verdicts; ++number) {

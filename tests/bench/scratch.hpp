@@ -11,7 +11,8 @@ namespace planguard::bench {
 /// A throwaway home that holds a git project with a small policy.
 class Scratch {
  public:
-  Scratch();
+  /// `binary` is another than the one under test.
+  explicit Scratch(const std::string& binary = "");
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();
@@ -22,7 +23,7 @@ class Scratch {
   /// `file` starts at home. Returns its absolute path.
   std::string write(const std::string& file, const std::string& content) const;
   /// Gives the store a past.
-  void age(int sessions, int verdicts) const;
+  void age(int sessions, int verdicts);
 
   /// The binary under test, which $PLANGUARD names.
   Job planguard(std::vector<std::string> arguments, const std::string& input = "", int status = 0);

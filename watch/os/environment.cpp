@@ -9,8 +9,12 @@
 #include "policy/base/path.hpp"
 #include "watch/os/file.hpp"
 
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it nowhere.
+
 namespace planguard {
 namespace {
+
+std::map<std::string, std::string>* g_noted_variables = nullptr;
 
 /// The XDG specification says to ignore a relative value.
 std::string xdg_directory(const std::string& variable, std::string_view under_home) {
@@ -22,7 +26,28 @@ std::string xdg_directory(const std::string& variable, std::string_view under_ho
 
 std::optional<std::string> environment_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
-  return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
+  if (value == nullptr || *value == '\0') {
+    return std::nullopt;
+  }
+  if (g_noted_variables != nullptr) {
+    g_noted_variables->emplace(name, value);
+  }
+  return value;
+}
+
+void note_variables_in(std::map<std::string, std::string>* noted) {
+  g_noted_variables = noted;
+}
+
+void assume_surroundings(const std::string& folder, const std::map<std::string, std::string>& variables) {
+  if (chdir(folder.c_str()) != 0) {
+    throw system_failure("enter", folder);
+  }
+  static std::array<char*, 1> no_variables{};
+  environ = no_variables.data();
+  for (const auto& [name, value] : variables) {
+    setenv(name.c_str(), value.c_str(), 1);
+  }
 }
 
 std::string home_directory() {

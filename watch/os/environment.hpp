@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -24,5 +25,10 @@ std::string data_directory();
 std::string store_path();
 /// The folder of the watcher's log.
 std::string state_directory();
+
+/// From now on, `environment_variable` notes there each one that it finds. Null ends that.
+void note_variables_in(std::map<std::string, std::string>* noted);
+/// Makes the process look as if it had been started in that folder, with only these variables.
+void assume_surroundings(const std::string& folder, const std::map<std::string, std::string>& variables);
 
 }  // namespace planguard

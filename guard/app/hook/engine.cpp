@@ -1,5 +1,6 @@
 #include "guard/app/hook/engine.hpp"
 
+#include "guard/app/hook/capture.hpp"
 #include "guard/app/hook/context.hpp"
 #include "guard/app/hook/delivery.hpp"
 #include "guard/app/judge/judge.hpp"
@@ -19,7 +20,10 @@ namespace {
 
 Visit visit_for(const HookRequest& request, Recall& recall) {
   Visit visit = begin_visit(request.caller, recall, request.memory);
-  visit.start_watcher();
+  CallCapture::save_facts(visit);
+  if (!CallReplay::is_running()) {
+    visit.start_watcher();
+  }
   return visit;
 }
 

@@ -56,6 +56,8 @@ struct Command {
   int (*run)(const Arguments&) = nullptr;
   /// Refused inside a confined shell.
   bool changes_state = false;
+  /// Its operands are another command, whose own options are not ours.
+  bool runs_operands = false;
 };
 
 using Commands = std::vector<Command>;

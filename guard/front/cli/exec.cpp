@@ -1,23 +1,24 @@
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/shell/launch.hpp"
+#include "policy/base/error.hpp"
 
 namespace planguard {
 namespace {
 
 int run_parsed_exec(const Arguments& arguments) {
-  std::vector<std::string> words;
-  if (arguments.has("--scratch")) {
-    words.emplace_back("--scratch");
-  }
   for (const char* option : {"--agent", "--session"}) {
-    if (const auto value = arguments.value(option)) {
-      words.insert(words.end(), {option, *value});
+    if (const auto value = arguments.value(option); value && (value->empty() || value->starts_with("--"))) {
+      throw Error(ErrorCode::invalid_argument,
+                  fmt::format("{} needs a value. See `planguard exec --help`", option));
     }
   }
-  words.emplace_back("--");
-  const std::vector<std::string> command = arguments.values("COMMAND");
-  words.insert(words.end(), command.begin(), command.end());
-  return run_exec(words);
+  if (arguments.has("--scratch") && arguments.has("--agent")) {
+    throw Error(ErrorCode::invalid_argument, "exec takes --scratch or --agent, not both");
+  }
+  return run_exec({.scratch = arguments.has("--scratch"),
+                   .agent = arguments.value("--agent").value_or(""),
+                   .session = arguments.value("--session"),
+                   .command = arguments.values("COMMAND")});
 }
 
 }  // namespace
@@ -35,7 +36,8 @@ Commands exec_commands() {
                        .help = "The program and its arguments, after --, as in: planguard exec -- git status",
                        .required = true,
                        .repeatable = true}},
-       .run = run_parsed_exec}};
+       .run = run_parsed_exec,
+       .runs_operands = true}};
 }
 
 }  // namespace planguard

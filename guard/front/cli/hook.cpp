@@ -8,8 +8,13 @@ Commands hook_commands() {
   return {{"hook",
            "Answer one call from a host, given as JSON on standard input",
            {{"--host", "HOST", "Whose format to read and write; without it, the neutral protocol", false,
-             false, host_names()}},
-           [](const Arguments& arguments) { return run_hook(arguments.value("--host").value_or("")); }}};
+             false, host_names()},
+            {"--replay", "FOLDER",
+             "Answer a call that PLANGUARD_DEBUG saved, on a copy of its store and with no deadline"}},
+           [](const Arguments& arguments) {
+             const auto saved = arguments.value("--replay");
+             return saved ? replay_hook(*saved) : run_hook(arguments.value("--host").value_or(""));
+           }}};
 }
 
 }  // namespace planguard

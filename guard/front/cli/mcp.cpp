@@ -21,10 +21,10 @@ int serve(const Arguments& arguments) {
                 .session = stated(arguments, "--session", "PLANGUARD_SESSION").value_or(""),
                 .agent = stated(arguments, "--agent", "PLANGUARD_AGENT"),
                 .cwd = working_directory()};
-  // With `--host claude` the hook names each caller. This variable only tells which session started the
+  // With `--host` the hook names each caller. The environment only tells which session started the
   // server.
   if (caller.session.empty() && caller.host.empty()) {
-    caller.session = environment_variable("CLAUDE_CODE_SESSION_ID").value_or("");
+    caller.session = session_in_environment();
   }
   serve_mcp(caller);
   return k_exit_ok;

@@ -103,6 +103,9 @@ std::vector<std::string> take_options(const Command& command, const std::vector<
     const std::string word = argv[optind];
     const std::string name = word.substr(0, word.find('='));
     if (word.size() < 2 || word[0] != '-' || contains(name, " ")) {
+      if (command.runs_operands) {
+        return {words.begin() + optind, words.end()};
+      }
       operands.emplace_back(argv[optind++]);
       continue;
     }
@@ -122,6 +125,8 @@ std::vector<std::string> take_options(const Command& command, const std::vector<
                   words.end());
   return operands;
 }
+
+}  // namespace
 
 Arguments parse_parameters(const Command& command, const std::vector<std::string>& words) {
   std::vector<Parameter> parameters = command.parameters;
@@ -149,8 +154,6 @@ Arguments parse_parameters(const Command& command, const std::vector<std::string
   }
   return arguments;
 }
-
-}  // namespace
 
 Invocation parse_command_line(const Commands& commands, const std::vector<std::string>& words) {
   const auto dashes = std::find(words.begin(), words.end(), "--");

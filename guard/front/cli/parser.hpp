@@ -14,4 +14,7 @@ struct Invocation {
 /// Throws `invalid_argument`, with the nearest valid spelling.
 Invocation parse_command_line(const Commands& commands, const std::vector<std::string>& words);
 
+/// The same for the words that follow a command which is known already.
+Arguments parse_parameters(const Command& command, const std::vector<std::string>& words);
+
 }  // namespace planguard

@@ -8,12 +8,12 @@
 #include "guard/front/hook/process.hpp"
 #include "guard/front/output/output.hpp"
 #include "guard/front/shell/launch.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
-#include "watch/os/environment.hpp"
 #include "watch/os/process.hpp"
 #include "watch/os/terminal.hpp"
 #include "watch/plans/writing.hpp"
@@ -49,9 +49,8 @@ int run_command(const Words& words) {
   const Commands commands = all_commands();
   const Invocation invocation = parse_command_line(commands, words);
   if (invocation.command == nullptr) {
-    // A host that borrows Claude Code's hooks drops their arguments, and takes any output for a failure.
-    const bool is_borrowed_hook =
-        words.empty() && environment_variable("CLAUDE_PROJECT_DIR") && !is_terminal(Stream::input);
+    // A host that borrows another's hooks drops their arguments, and takes any output for a failure.
+    const bool is_borrowed_hook = words.empty() && has_hooks_environment() && !is_terminal(Stream::input);
     is_borrowed_hook ? print_note(invocation.help) : print(invocation.help);
     flush_output();
     return k_exit_ok;
@@ -65,14 +64,16 @@ int run_command(const Words& words) {
   return status;
 }
 
-/// What hosts call for every tool goes around the general parser, which takes longer than a verdict does.
+/// What hosts call for every tool goes around the table of commands, which takes longer to build than a
+/// verdict does.
 int dispatch(std::string_view program, const Words& words) {
   if (file_name_of(program) == k_shell_name) {
     return run_shell(words);
   }
   const bool wants_help = words.size() == 2 && is_one_of(words[1], {"--help", "-h"});
   if (!words.empty() && words[0] == "exec" && !wants_help) {
-    return run_exec({words.begin() + 1, words.end()});
+    const Command exec = exec_commands().front();
+    return exec.run(parse_parameters(exec, {words.begin() + 1, words.end()}));
   }
   if (!words.empty() && words[0] == "hook" &&
       (words.size() == 1 || (words.size() == 3 && words[1] == "--host"))) {

@@ -1,5 +1,6 @@
 #include "guard/front/hook/process.hpp"
 
+#include "guard/app/hook/capture.hpp"
 #include "guard/front/hook/dispatch.hpp"
 #include "guard/hosts/registry/registry.hpp"
 #include "policy/base/escape.hpp"
@@ -38,12 +39,14 @@ extern "C" void give_up(int /*signal*/) {
   exit_at_once(send(*g_last_resort));
 }
 
-HookReply answer(const Host& host) {
+HookReply refusal(const Host& host, const Json& payload, const std::exception& error) {
+  return host.refuse(payload, fmt::format("planguard could not judge the call: {}.", error.what()));
+}
+
+HookReply answer(const Host& host, std::string input) {
   Json payload;
   try {
-    payload =
-        parse_json(read_stream(k_standard_input, k_max_hook_input, "the hook's input", k_input_patience),
-                   "the hook's input");
+    payload = parse_json(std::move(input), "the hook's input");
     static const HookReply k_last_resort =
         host.refuse(payload,
                     "planguard crashed, or could not decide within its limit of 2 s. Try again, and run "
@@ -51,11 +54,35 @@ HookReply answer(const Host& host) {
     g_last_resort = &k_last_resort;
     return dispatch(host, payload);
   } catch (const std::exception& error) {
-    return host.refuse(payload, fmt::format("planguard could not judge the call: {}.", error.what()));
+    return refusal(host, payload, error);
   }
 }
 
+HookReply read_and_answer(const Host& host) {
+  std::string input;
+  try {
+    input = read_stream(k_standard_input, k_max_hook_input, "the hook's input", k_input_patience);
+  } catch (const std::exception& error) {
+    return refusal(host, {}, error);
+  }
+  const CallCapture capture(host.name, input);
+  if (!capture.is_on()) {
+    return answer(host, std::move(input));
+  }
+  // Saving the call takes none of the verdict's time.
+  set_alarm(k_deadline);
+  static const HookReply k_reply = answer(host, std::move(input));
+  g_last_resort = &k_reply;
+  capture.save_reply(k_reply);
+  return k_reply;
+}
+
 }  // namespace
+
+int replay_hook(const std::string& folder) {
+  CallReplay replay(folder);
+  return send(answer(host_named(replay.host), std::move(replay.payload)));
+}
 
 int run_hook(std::string_view host) {
   prepare_heap(k_usual_heap);
@@ -65,7 +92,7 @@ int run_hook(std::string_view host) {
   set_alarm(k_deadline);
   HookReply reply;
   try {
-    reply = answer(host_named(host));
+    reply = read_and_answer(host_named(host));
   } catch (const std::exception& error) {
     reply = {"", fmt::format("planguard: {}\n", printable(error.what())), 2};
   }

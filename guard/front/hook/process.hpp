@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace planguard {
@@ -7,5 +8,8 @@ namespace planguard {
 /// One hook call, from standard input to the exit status. Hosts take a crash or a timeout for consent, so bad
 /// input, an internal error, a fatal signal and a stall all end in the host's own form of refusal.
 int run_hook(std::string_view host);
+
+/// A call that PLANGUARD_DEBUG saved in that folder, with no deadline and no handler for a crash.
+int replay_hook(const std::string& folder);
 
 }  // namespace planguard

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "guard/front/mcp/tool.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
@@ -10,9 +11,6 @@ namespace planguard {
 namespace {
 
 using Type = ToolArgument::Type;
-
-/// Gemini CLI adds this argument to every tool for its own use, and passes it on.
-constexpr std::string_view k_gemini_argument = "wait_for_previous";
 
 std::string_view schema_type(Type type) {
   return type == Type::text     ? "string"
@@ -58,7 +56,7 @@ void refuse_unknown_arguments(const Tool& tool, const Json& input) {
     names.emplace_back(argument.name);
   }
   for (const auto& given : input.items()) {
-    if (given.key != k_gemini_argument && std::ranges::find(names, given.key) == names.end()) {
+    if (!is_added_by_a_host(given.key) && std::ranges::find(names, given.key) == names.end()) {
       throw Error(ErrorCode::invalid_argument,
                   fmt::format("{} has no argument \"{}\". It takes {}", tool.name, shorten(given.key, 80),
                               names.empty() ? "none" : join(names, ", ")));

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "guard/app/shell/decision.hpp"
-#include "guard/hosts/claude/prefix.hpp"
+#include "guard/hosts/registry/registry.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "guard/sandbox/enclosure.hpp"
 #include "guard/sandbox/keeper.hpp"
@@ -55,63 +55,32 @@ std::string real_shell() {
   return k_plain_shell;
 }
 
-/// As Claude Code's prefix, which every command passes in every mode.
+/// As a host's prefix, which every command passes in every mode.
 int run_for_session(const std::string& script) {
-  if (is_claude_helper(script)) {
+  const PrefixedScript prefixed = read_prefixed_script(script);
+  if (!prefixed.is_agents) {
     return run_plainly({k_plain_shell, "-c", script});
   }
   return launch({.kind = ShellKind::by_session,
-                 .session = environment_variable("CLAUDE_CODE_SESSION_ID").value_or(""),
-                 .directory_report = directory_report_file(script)},
+                 .session = session_in_environment(),
+                 .directory_report = prefixed.directory_report},
                 {real_shell(), "-c", script});
-}
-
-Error exec_misuse(std::string_view problem) {
-  return {ErrorCode::invalid_argument,
-          fmt::format("{}. Write it as in `planguard exec [--scratch] -- git status`", problem)};
-}
-
-/// Of "--name=VALUE", or of "--name VALUE", for which it moves `word` on.
-std::string option_value(Words::const_iterator& word, Words::const_iterator end) {
-  const std::string option = *word;
-  const size_t equals = option.find('=');
-  std::string value = equals != std::string::npos ? option.substr(equals + 1)
-                      : word + 1 != end           ? *++word
-                                                  : "";
-  if (value.empty() || value.starts_with("--")) {
-    throw exec_misuse(fmt::format("{} needs a value", option.substr(0, equals)));
-  }
-  return value;
 }
 
 }  // namespace
 
-int run_exec(const Words& words) {
-  ShellRequest request = stated_request(ShellKind::read_only, "");
-  auto word = words.begin();
-  for (; word != words.end() && word->starts_with('-') && *word != "--"; ++word) {
-    const std::string name = word->substr(0, word->find('='));
-    if (*word == "--scratch") {
-      request.kind = ShellKind::planner;
-    } else if (name == "--agent") {
-      request.agent = option_value(word, words.end());
-    } else if (name == "--session") {
-      request.session = option_value(word, words.end());
-    } else {
-      throw exec_misuse(fmt::format("exec has no option {}", name));
-    }
+int run_exec(const ExecRequest& exec) {
+  std::string script;
+  for (const std::string& part : exec.command) {
+    script += shell_quoted(part) + ' ';
   }
-  const Words command(word + (word != words.end() && *word == "--" ? 1 : 0), words.end());
-  if (command.empty()) {
-    throw exec_misuse("exec takes a command");
-  }
-  if (!request.agent.empty() && std::exchange(request.kind, ShellKind::enforced) == ShellKind::planner) {
-    throw exec_misuse("exec takes --scratch or --agent, not both");
-  }
-  for (const std::string& part : command) {
-    request.script += shell_quoted(part) + ' ';
-  }
-  return launch(request, command);
+  ShellRequest request = stated_request(!exec.agent.empty() ? ShellKind::enforced
+                                        : exec.scratch      ? ShellKind::planner
+                                                            : ShellKind::read_only,
+                                        script);
+  request.agent = exec.agent;
+  request.session = exec.session.value_or(request.session);
+  return launch(request, exec.command);
 }
 
 int run_shell(const Words& words) {

@@ -186,6 +186,9 @@ constinit const Host k_claude_host{.name = "claude",
                                    .tools = k_tools,
                                    .own_tool_prefix = "mcp__planguard__",
                                    .mcp_call_id = "claudecode/toolUseId",
-                                   .person_command = "/planguard"};
+                                   .person_command = "/planguard",
+                                   .session_variable = "CLAUDE_CODE_SESSION_ID",
+                                   .hook_variable = "CLAUDE_PROJECT_DIR",
+                                   .read_prefixed_script = read_claude_script};
 
 }  // namespace planguard

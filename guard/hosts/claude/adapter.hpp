@@ -13,4 +13,7 @@ constexpr const char* k_claude_prefix_variable = "CLAUDE_CODE_SHELL_PREFIX";
 /// The value of `k_shell_mode_variable` under which that program follows the stored session.
 constexpr const char* k_claude_shell_mode = "session";
 
+/// What the host hands to that program.
+PrefixedScript read_claude_script(std::string_view script);
+
 }  // namespace planguard

@@ -1,4 +1,4 @@
-#include "guard/hosts/claude/prefix.hpp"
+#include "guard/hosts/claude/adapter.hpp"
 
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
@@ -8,8 +8,6 @@ namespace {
 
 /// Each command of the shell tool ends with this and the name of a file.
 constexpr std::string_view k_directory_report = "pwd -P >| ";
-
-}  // namespace
 
 bool is_claude_helper(std::string_view script) {
   // The agent's commands can inherit CLAUDE_PROJECT_DIR, so either sign of the agent outweighs it.
@@ -26,6 +24,12 @@ std::string directory_report_file(std::string_view script) {
     file = file.substr(1, file.size() - 2);
   }
   return file.starts_with('/') && file.ends_with("-cwd") ? std::string(file) : std::string();
+}
+
+}  // namespace
+
+PrefixedScript read_claude_script(std::string_view script) {
+  return {!is_claude_helper(script), directory_report_file(script)};
 }
 
 }  // namespace planguard

@@ -173,6 +173,7 @@ constinit const Host k_gemini_host{.name = "gemini",
                                    .tools = k_tools,
                                    .own_tool_prefix = "mcp_planguard_",
                                    .mcp_call_id = "callId",
-                                   .person_command = "/planguard"};
+                                   .person_command = "/planguard",
+                                   .added_argument = "wait_for_previous"};
 
 }  // namespace planguard

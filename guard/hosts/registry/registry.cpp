@@ -10,6 +10,7 @@
 #include "guard/hosts/opencode/adapter.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/environment.hpp"
 
 namespace planguard {
 
@@ -51,6 +52,32 @@ const Host& host_named(std::string_view name) {
                 fmt::format("there is no host \"{}\". Choose one of {}", name, join(host_names(), ", ")));
   }
   return host;
+}
+
+std::string session_in_environment() {
+  for (const Host* host : k_hosts) {
+    if (auto id =
+            host->session_variable == nullptr ? std::nullopt : environment_variable(host->session_variable)) {
+      return std::move(*id);
+    }
+  }
+  return "";
+}
+
+bool has_hooks_environment() {
+  return std::ranges::any_of(k_hosts, [](const Host* host) {
+    return host->hook_variable != nullptr && environment_variable(host->hook_variable);
+  });
+}
+
+bool is_added_by_a_host(std::string_view argument) {
+  return !argument.empty() && std::ranges::find(k_hosts, argument, &Host::added_argument) != k_hosts.end();
+}
+
+PrefixedScript read_prefixed_script(std::string_view script) {
+  const auto* const host =
+      std::ranges::find_if(k_hosts, [](const Host* one) { return one->read_prefixed_script != nullptr; });
+  return (*host)->read_prefixed_script(script);
 }
 
 }  // namespace planguard

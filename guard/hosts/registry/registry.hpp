@@ -23,4 +23,12 @@ const Host& host_or_neutral(std::string_view name);
 
 const std::vector<const Installer*>& all_installers();
 
+// For a process that is not told which host started it.
+
+/// The session that some host names in the environment, or empty.
+std::string session_in_environment();
+bool has_hooks_environment();
+bool is_added_by_a_host(std::string_view argument);
+PrefixedScript read_prefixed_script(std::string_view script);
+
 }  // namespace planguard
