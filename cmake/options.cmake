@@ -47,6 +47,8 @@ function(link_for_fast_start target)
     # Libraries include <iostream>, but nothing uses std::cout. Setting it up is 3% of a call; this does nothing.
     set(symbol _ZNSt8ios_base4InitC1Ev)
     target_link_options(${target} PRIVATE -Wl,--wrap=${symbol} -Wl,--defsym=__wrap_${symbol}=__errno_location)
+    # glibc asks /proc where the program lies, for shared libraries that it never loads.
+    target_link_options(${target} PRIVATE -Wl,--wrap=_dl_get_origin -Wl,--defsym=__wrap__dl_get_origin=__errno_location)
     list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
     target_link_options(${target} PRIVATE -Wl,--whole-archive ${archives} -Wl,--no-whole-archive)
   endif()

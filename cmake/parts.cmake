@@ -29,11 +29,12 @@ function(unify result)
   set(${result} ${unified} PARENT_SCOPE)
 endfunction()
 
-# add_part([COLD] [USES part...] [LINKS library...]) makes the current folder a library: watch_store for watch/store.
+# add_part([COLD|SMALL] [USES part...] [LINKS library...]) makes the current folder a library: watch_store for watch/store.
 # Subfolders belong to it, unless they are parts themselves. A COLD part is on no path whose speed matters, and is
-# optimised less to shorten the build.
+# optimised less to shorten the build. A SMALL one runs once in every hook call, which pays more for each page of
+# code that it touches than for its instructions.
 function(add_part)
-  cmake_parse_arguments(PARSE_ARGV 0 part "COLD" "" "USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 0 part "COLD;SMALL" "" "USES;LINKS")
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   string(MAKE_C_IDENTIFIER ${folder} name)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.cpp *.hpp)
@@ -73,6 +74,8 @@ function(add_part)
   use_common_headers(${name})
   if(part_COLD)
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  elseif(part_SMALL)
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-Os>)
   endif()
 endfunction()
 

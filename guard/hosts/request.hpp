@@ -40,7 +40,8 @@ struct Caller {
   std::string project_directory;
   /// The plan file that the host itself names. The session adopts it.
   std::string host_plan_file;
-  /// The file that this call writes, if it is one.
+  bool calls_tool = false;
+  /// The file that the tool writes, if it is one.
   std::string file_to_write;
   /// Where the host refuses `plans.directory`: its own folder, which then holds this session's plan.
   std::string host_plans_directory;

@@ -1,1 +1,1 @@
-add_part(USES policy_glob LINKS deps::yaml-cpp)
+add_part(SMALL USES policy_glob LINKS deps::yaml-cpp)

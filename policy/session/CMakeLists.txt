@@ -1,1 +1,1 @@
-add_part(USES policy_config policy_plans)
+add_part(SMALL USES policy_config policy_plans)

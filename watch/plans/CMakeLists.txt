@@ -1,1 +1,1 @@
-add_part(USES watch_store LINKS deps::md)
+add_part(SMALL USES watch_store LINKS deps::md)

@@ -1,1 +1,1 @@
-add_part(USES watch_os policy_config)
+add_part(SMALL USES watch_os policy_config)

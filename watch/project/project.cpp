@@ -15,12 +15,16 @@ namespace planguard {
 namespace {
 
 /// A place that cannot be searched cannot be written either, so its own name will do.
-std::string real_path_or_same(const std::string& path) {
+std::string real_path_below(std::string_view real_folder, const std::string& path) {
   try {
-    return real_path(path);
+    return follow_links(path, is_within(path, real_folder) ? real_folder : "/").real;
   } catch (const Error&) {
     return path;
   }
+}
+
+std::string real_path_or_same(const std::string& path) {
+  return real_path_below("/", path);
 }
 
 /// Also true where the disk gives no answer, so that reading the file names the problem.
@@ -99,7 +103,7 @@ Project read_project(const std::string& root, const std::string& user_file,
   Surroundings surroundings = surroundings_of(project);
   surroundings.read_tree = read_tree;
   project.policy = parse_policy(project.files, surroundings);
-  project.policy.plans_directory = real_path_or_same(project.policy.plans_directory);
+  project.policy.plans_directory = real_path_below(root, project.policy.plans_directory);
   return project;
 }
 

@@ -1,1 +1,1 @@
-add_part(USES guard_hosts_registry watch_daemon watch_memory watch_verify)
+add_part(SMALL USES guard_hosts_registry watch_daemon watch_memory watch_verify)

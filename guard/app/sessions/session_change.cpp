@@ -96,7 +96,10 @@ void record_session(Visit& visit, const SessionChange& change, const std::option
   }
   std::optional<PlanAssignment> assignment;
   if (visit.project && visit.session.parent.empty()) {
-    register_project(store, *visit.project);
+    // A tool call in the middle of a turn has nothing to tell the watcher that the next context will not.
+    if (!caller.calls_tool || visit.session != stored) {
+      register_project(store, *visit.project);
+    }
     assignment.emplace(store, *visit.project, caller);
     // Whether ticks finish a plan depends on who made them, so those made so far are recorded first.
     if (stored && !stored->plan_path.empty() && stored->planning != visit.session.planning) {

@@ -77,7 +77,8 @@ int dispatch(std::string_view program, const Words& words) {
   }
   if (!words.empty() && words[0] == "hook" &&
       (words.size() == 1 || (words.size() == 3 && words[1] == "--host"))) {
-    return run_hook(words.size() == 1 ? "" : words[2]);
+    // Nothing is left to flush, and the libraries' own clean-up would touch pages that the call has not.
+    exit_at_once(run_hook(words.size() == 1 ? "" : words[2]));
   }
   return run_command(words);
 }

@@ -1,1 +1,1 @@
-add_part(USES guard_app_hook guard_app_overview guard_app_review guard_front_mcp guard_front_memory)
+add_part(SMALL USES guard_app_hook guard_app_overview guard_app_review guard_front_mcp guard_front_memory)

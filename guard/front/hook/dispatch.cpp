@@ -31,6 +31,7 @@ HookAnswer answer_to(const Host& host, HookRequest& request, Recall& recall) {
     case Ask::tool: {
       expect_process_end();
       const std::optional<OwnCall> own_call = recognise_own_tool(host, request.call);
+      request.caller.calls_tool = true;
       request.caller.file_to_write = request.call.path;
       return answer_tool(request, recall, own_call);
     }

@@ -1,1 +1,1 @@
-add_part(USES guard_hosts_shared guard_hosts_wiring LINKS deps::md)
+add_part(SMALL USES guard_hosts_shared guard_hosts_wiring LINKS deps::md)

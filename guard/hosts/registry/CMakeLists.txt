@@ -1,1 +1,1 @@
-add_part(USES guard_hosts_opencode guard_hosts_claude guard_hosts_codex guard_hosts_gemini guard_hosts_copilot)
+add_part(SMALL USES guard_hosts_opencode guard_hosts_claude guard_hosts_codex guard_hosts_gemini guard_hosts_copilot)

@@ -1,1 +1,1 @@
-add_part(USES guard_hosts)
+add_part(SMALL USES guard_hosts)
