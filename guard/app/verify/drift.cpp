@@ -105,14 +105,14 @@ std::string drift_line(const std::string& session) noexcept {
     const auto builder = find_session(store, session);
     const bool may_have_built = builder && builder->handoff && !builder->planning && store.writable();
     const std::vector<WorkRecord> records =
-        may_have_built ? work_records(store, builder->handoff->plan) : std::vector<WorkRecord>();
+        may_have_built ? work_records(store, builder->handoff->at.plan) : std::vector<WorkRecord>();
     if (records.empty()) {
       return "";
     }
     const PlanTarget target = plan_of_session(store, session);
     const Plan plan = plan_at(store, target);
     // What a session does after the turn that finished its plan is other work.
-    const bool is_over = plan.id != builder->handoff->plan || !plan.present ||
+    const bool is_over = plan.id != builder->handoff->at.plan || !plan.present ||
                          (!plan.is_open() && std::ranges::any_of(records, &WorkRecord::saw_end));
     const auto work =
         is_over ? std::nullopt

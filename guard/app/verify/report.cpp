@@ -69,7 +69,7 @@ std::string report_text(const Verification& verification) {
   constexpr size_t k_most_lines = 30;
   std::vector<ReportLine> lines = report_lines(verification);
   std::erase_if(lines, [](const ReportLine& line) { return trim(line.label).empty(); });
-  std::ranges::stable_partition(lines, [](const ReportLine& line) {
+  std::stable_partition(lines.begin(), lines.end(), [](const ReportLine& line) {
     return !is_one_of(line.label, {"planned", "related", "untouched"});
   });
   const std::string name = Plan{.path = verification.plan_file}.name();
