@@ -17,9 +17,10 @@ bool inside_confined_shell() {
 
 void refuse_if_confined(std::string_view command) {
   if (inside_confined_shell()) {
-    throw Error(ErrorCode::denied, fmt::format("`planguard {}` changes things, and a planning agent's shell "
-                                               "is read-only. The user can run it in a terminal of their own",
-                                               command));
+    throw Error(ErrorCode::denied,
+                fmt::format("{} changes things, and a planning agent's shell is read-only. Use planguard's "
+                            "tools, or ask the user to run it in a terminal of their own",
+                            command.empty() ? "this command" : fmt::format("`planguard {}`", command)));
   }
 }
 

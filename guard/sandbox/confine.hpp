@@ -30,6 +30,6 @@ bool can_cut_network();
 /// Whether this process runs inside a confined shell.
 bool inside_confined_shell();
 /// Throws there. `command` is one of planguard's that is about to change something.
-void refuse_if_confined(std::string_view command);
+void refuse_if_confined(std::string_view command = "");
 
 }  // namespace planguard

@@ -43,7 +43,8 @@ Database& Memory::store(StoreAccess access) {
   }
   if (access == StoreAccess::write && inside_confined_shell()) {
     throw Error(ErrorCode::denied,
-                "an agent's confined shell cannot change the worklog. Use the tool worklog_add");
+                "an agent's confined shell cannot change the worklog or a checkpoint. Use planguard's tools, "
+                "such as worklog_add");
   }
   if (!m_opened || (access == StoreAccess::write && !m_opened->writable())) {
     m_opened.reset();

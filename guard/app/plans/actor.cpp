@@ -3,6 +3,7 @@
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
+#include "watch/store/store.hpp"
 
 namespace planguard {
 
@@ -15,6 +16,15 @@ void require_person(const Actor& actor, std::string_view deed) {
                                                "tools, or ask the user to do it in a terminal of their own",
                                                deed));
   }
+}
+
+Database store_for(Purpose purpose) {
+  if (purpose == Purpose::read) {
+    return open_store(StoreAccess::write_if_possible);
+  }
+  // Opening would fail too, but with a reason that invites a way around.
+  refuse_if_confined();
+  return open_store(StoreAccess::write);
 }
 
 }  // namespace planguard

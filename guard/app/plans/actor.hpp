@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "watch/store/database.hpp"
+
 namespace planguard {
 
 /// Who acts on a plan: a person, or an agent.
@@ -23,5 +25,14 @@ struct Actor {
 /// Throws `denied` for an agent, and inside a confined shell, where only an agent can be. `deed` completes
 /// "only a person can ...".
 void require_person(const Actor& actor, std::string_view deed);
+
+enum class Purpose {
+  /// Also works in a confined shell. Elsewhere it records edits that nobody has seen.
+  read,
+  change,
+};
+
+/// The store on which a person's operations run. Throws `denied` for a change from a confined shell.
+Database store_for(Purpose purpose);
 
 }  // namespace planguard

@@ -100,16 +100,7 @@ bool has_words(Database& store, const Plan& plan, const std::vector<std::string_
   });
 }
 
-}  // namespace
-
-PlanTarget plan_by_name(Database& store, const Project& project, const std::string& name, NameMatch match) {
-  PlanTarget target{project, path_by_name(store, project, name, match)};
-  if (const auto plan = find_plan(store, target.path); plan && !belongs_to(store, *plan, project)) {
-    target.foreign_root = plan->root;
-  }
-  return target;
-}
-
+/// The plan under way in the project's worktree, else the one that changed last there.
 PlanTarget plan_at_hand(Database& store, const Project& project) {
   find_repository(store, project.root);
   const std::vector<Plan> plans = latest_plans(store, project);
@@ -119,6 +110,16 @@ PlanTarget plan_at_hand(Database& store, const Project& project) {
                 "shows both");
   }
   return {project, plans.front().path};
+}
+
+}  // namespace
+
+PlanTarget plan_by_name(Database& store, const Project& project, const std::string& name, NameMatch match) {
+  PlanTarget target{project, path_by_name(store, project, name, match)};
+  if (const auto plan = find_plan(store, target.path); plan && !belongs_to(store, *plan, project)) {
+    target.foreign_root = plan->root;
+  }
+  return target;
 }
 
 PlanTarget plan_of_session(Database& store, const std::string& session_id) {
@@ -139,6 +140,20 @@ PlanTarget plan_of_session(Database& store, const std::string& session_id) {
   std::string path =
       follow_plan(store, plan_path_under(store, session, project.policy.plans_directory)).plan.path;
   return {std::move(project), std::move(path)};
+}
+
+PlanChoice choose_plan(const PlanQuery& query, Purpose purpose) {
+  Database store = store_for(purpose);
+  const bool only_reads = purpose == Purpose::read;
+  if (query.name ? query.session.has_value() : !query.session && !only_reads) {
+    throw Error(ErrorCode::invalid_argument,
+                "name the plan either by NAME or by --session ID. `planguard status` shows both");
+  }
+  const NameMatch match = only_reads ? std::max(query.match, NameMatch::whole_or_latest) : query.match;
+  PlanTarget target = query.name      ? plan_by_name(store, load_current_project(), *query.name, match)
+                      : query.session ? plan_of_session(store, *query.session)
+                                      : plan_at_hand(store, load_current_project());
+  return {std::move(store), std::move(target)};
 }
 
 FoundPlans search_plans(Database& store, const Project& project, const PlanFilter& filter,

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "guard/app/plans/actor.hpp"
 #include "watch/plans/catalog.hpp"
 
 // From what a person says to the plans that they mean.
@@ -28,10 +29,24 @@ enum class NameMatch {
 
 /// Throws `not_found`, or `invalid_argument` with the candidates if several plans fit.
 PlanTarget plan_by_name(Database& store, const Project& project, const std::string& name, NameMatch match);
-/// The plan under way in the project's worktree, else the one that changed last there. Throws `not_found`.
-PlanTarget plan_at_hand(Database& store, const Project& project);
 /// Throws `not_found` for an unknown session and for a subagent.
 PlanTarget plan_of_session(Database& store, const std::string& session_id);
+
+/// How a person names a plan. With neither, a command that only reads means the plan at hand.
+struct PlanQuery {
+  std::optional<std::string> name;
+  std::optional<std::string> session;
+  NameMatch match = NameMatch::whole;
+};
+
+/// The plan that a command is about, and the store that knows it.
+struct PlanChoice {
+  Database store;
+  PlanTarget target;
+};
+
+/// In the project of the working directory.
+PlanChoice choose_plan(const PlanQuery& query, Purpose purpose);
 
 struct PlanFilter {
   bool all_projects = false;

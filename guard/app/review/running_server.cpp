@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "guard/sandbox/confine.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
@@ -34,6 +35,7 @@ std::string invitation_path(std::string_view key) {
 }  // namespace
 
 std::optional<int> running_review_port() {
+  refuse_if_confined("review");
   const Fd listing = open_to_read(listing_path());
   const auto lock = listing ? range_lock_on(listing) : std::nullopt;
   const std::string text = lock ? read_at(listing, 0, k_max_path) : "";

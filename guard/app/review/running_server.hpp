@@ -11,7 +11,7 @@
 // neither learn a key nor make one.
 namespace planguard {
 
-/// Of this user's server, if one of this version runs.
+/// Of this user's server, if one of this version runs. Throws in a confined shell, which may have no page.
 std::optional<int> running_review_port();
 
 struct Invitation {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "guard/hosts/registry/registry.hpp"
 #include "guard/hosts/shared/host_process.hpp"
+#include "guard/sandbox/confine.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "watch/store/store.hpp"
@@ -29,6 +31,15 @@ std::vector<Ticket> matching_tickets(Database& store, const OwnCall& call) {
 }
 
 }  // namespace
+
+Caller tool_server_caller(Caller stated) {
+  refuse_if_confined("mcp");
+  // With a host the hook names each caller. The environment only tells which session started the server.
+  if (stated.session.empty() && stated.host.empty()) {
+    stated.session = session_in_environment();
+  }
+  return stated;
+}
 
 void issue_ticket(Database& store, const Caller& caller, const OwnCall& call) {
   add_ticket(store, {call.description, call.id, host_process(), caller.session, caller.cwd});

@@ -16,6 +16,9 @@ struct OwnCall {
   std::string id;
 };
 
+/// Whom a tool server that starts now serves where no ticket says. Throws in a confined shell.
+Caller tool_server_caller(Caller stated);
+
 void issue_ticket(Database& store, const Caller& caller, const OwnCall& call);
 
 /// The caller of this very call, once. Nothing if there is none. Throws if two sessions could have made it.

@@ -245,6 +245,18 @@ Visit begin_visit(const Caller& caller) {
   return begin_visit(caller, recall, std::nullopt);
 }
 
+Visit visit_without_session(const std::string& cwd) {
+  Visit visit;
+  visit.store = open_store(StoreAccess::write);
+  visit.session.root = find_project_root(cwd);
+  try {
+    visit.project = load_project(visit.session.root);
+  } catch (const Error& error) {
+    visit.policy_problem = error.what();
+  }
+  return visit;
+}
+
 Visit preview_visit(const Caller& caller, const std::optional<std::string>& candidate_policy) {
   static constexpr int k_store_wait_ms = 1200;
   Visit visit;

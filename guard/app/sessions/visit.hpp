@@ -68,6 +68,8 @@ struct Visit {
 /// knows.
 Visit begin_visit(const Caller& caller, Recall& recall, const std::optional<HookMemory>& memory);
 Visit begin_visit(const Caller& caller);
+/// For a tool call whose host did not say which session makes it.
+Visit visit_without_session(const std::string& cwd);
 
 /// The same without changing anything, for dry runs. A session that the store does not know has, in place of
 /// a plan file, `plans.filename` as it is written. Throws if the policy is broken.

@@ -1,1 +1,1 @@
-add_part(COLD USES watch_daemon)
+add_part(COLD USES guard_sandbox watch_daemon)

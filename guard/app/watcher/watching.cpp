@@ -1,5 +1,6 @@
 #include "guard/app/watcher/watching.hpp"
 
+#include "guard/sandbox/confine.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
@@ -19,6 +20,7 @@ std::optional<std::string> project_to_watch() {
 }  // namespace
 
 bool watch_from_here(const ServiceOptions& options) {
+  refuse_if_confined("watch");
   const std::optional<std::string> root = options.autostarted ? std::nullopt : project_to_watch();
   if (run_service(options, root)) {
     return true;
@@ -40,7 +42,13 @@ bool watch_from_here(const ServiceOptions& options) {
 }
 
 ScanReport scan_from_here(const Timings& timings, const std::function<void(size_t, size_t)>& progress) {
+  refuse_if_confined("watch");
   return scan_once(project_to_watch(), timings, progress);
+}
+
+bool stop_watching() {
+  refuse_if_confined("watch stop");
+  return stop_watcher();
 }
 
 WatcherStatus watcher_status() {

@@ -17,6 +17,9 @@ bool watch_from_here(const ServiceOptions& options);
 ScanReport scan_from_here(const Timings& timings,
                           const std::function<void(size_t done, size_t total)>& progress);
 
+/// False if no watcher was running.
+bool stop_watching();
+
 struct WatcherStatus {
   WatcherHealth health;
   std::string log_path;

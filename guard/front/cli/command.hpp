@@ -45,6 +45,12 @@ struct Parameter {
   bool names_plan = false;
 };
 
+enum class Operands {
+  plain,
+  /// They are another command, whose own options are not ours.
+  a_command,
+};
+
 /// One row of the table from which parsing, help, the man page and the completions are made.
 struct Command {
   /// With its group: "plans get".
@@ -54,10 +60,7 @@ struct Command {
   /// Returns the exit status, or throws `Error`. Null for a mere group of commands, which precedes its
   /// members.
   int (*run)(const Arguments&) = nullptr;
-  /// Refused inside a confined shell.
-  bool changes_state = false;
-  /// Its operands are another command, whose own options are not ours.
-  bool runs_operands = false;
+  Operands operands = Operands::plain;
 };
 
 using Commands = std::vector<Command>;

@@ -37,7 +37,7 @@ Commands exec_commands() {
                        .required = true,
                        .repeatable = true}},
        .run = run_parsed_exec,
-       .runs_operands = true}};
+       .operands = Operands::a_command}};
 }
 
 }  // namespace planguard

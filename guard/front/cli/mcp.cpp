@@ -1,3 +1,4 @@
+#include "guard/app/sessions/mcp_tickets.hpp"
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/mcp/mcp_server.hpp"
 #include "guard/hosts/registry/registry.hpp"
@@ -17,16 +18,10 @@ std::vector<std::string> hosts_that_use_mcp() {
 }
 
 int serve(const Arguments& arguments) {
-  Caller caller{.host = arguments.value("--host").value_or(""),
-                .session = stated(arguments, "--session", "PLANGUARD_SESSION").value_or(""),
-                .agent = stated(arguments, "--agent", "PLANGUARD_AGENT"),
-                .cwd = working_directory()};
-  // With `--host` the hook names each caller. The environment only tells which session started the
-  // server.
-  if (caller.session.empty() && caller.host.empty()) {
-    caller.session = session_in_environment();
-  }
-  serve_mcp(caller);
+  serve_mcp(tool_server_caller({.host = arguments.value("--host").value_or(""),
+                                .session = stated(arguments, "--session", "PLANGUARD_SESSION").value_or(""),
+                                .agent = stated(arguments, "--agent", "PLANGUARD_AGENT"),
+                                .cwd = working_directory()}));
   return k_exit_ok;
 }
 
@@ -41,8 +36,7 @@ Commands mcp_commands() {
              .choices = hosts_that_use_mcp()},
             {"--session", "ID", "The session that calls, where no hook says (default: $PLANGUARD_SESSION)"},
             {"--agent", "NAME", "That session's agent (default: $PLANGUARD_AGENT, else the stored one)"}},
-           serve,
-           true}};
+           serve}};
 }
 
 }  // namespace planguard

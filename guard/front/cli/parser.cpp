@@ -103,7 +103,7 @@ std::vector<std::string> take_options(const Command& command, const std::vector<
     const std::string word = argv[optind];
     const std::string name = word.substr(0, word.find('='));
     if (word.size() < 2 || word[0] != '-' || contains(name, " ")) {
-      if (command.runs_operands) {
+      if (command.operands == Operands::a_command) {
         return {words.begin() + optind, words.end()};
       }
       operands.emplace_back(argv[optind++]);

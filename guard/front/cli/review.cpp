@@ -11,12 +11,11 @@ namespace planguard {
 namespace {
 
 std::string plan_to_review(const Arguments& arguments) {
-  const auto name = arguments.value("NAME");
-  if (!name) {
+  if (!arguments.has("NAME")) {
     return "";
   }
-  Database store = open_store(StoreAccess::write);
-  return plan_history(store, plan_named(store, arguments, *name, NameMatch::part)).plan.path;
+  PlanChoice choice = choose_named_plan(arguments, Purpose::change, NameMatch::part);
+  return plan_history(choice.store, choice.target).plan.path;
 }
 
 int review(const Arguments& arguments) {
@@ -55,8 +54,7 @@ Commands review_commands() {
             {"--no-open", "", "Only print the URL"},
             {"--single-use", "", "Print a URL that works once, within five minutes"},
             {"--idle", "SECONDS", "End once no page has been open for this long"}},
-           review,
-           true}};
+           review}};
 }
 
 }  // namespace planguard

@@ -55,9 +55,6 @@ int run_command(const Words& words) {
     flush_output();
     return k_exit_ok;
   }
-  if (invocation.command->changes_state) {
-    refuse_if_confined(invocation.command->name);
-  }
   survive_file_size_limit();
   const int status = invocation.command->run(invocation.arguments);
   flush_output();

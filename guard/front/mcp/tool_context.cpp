@@ -1,24 +1,8 @@
 #include "guard/app/judge/judge.hpp"
 #include "guard/front/mcp/tool.hpp"
 #include "policy/base/error.hpp"
-#include "watch/store/store.hpp"
 
 namespace planguard {
-namespace {
-
-Visit visit_without_session(const std::string& cwd) {
-  Visit visit;
-  visit.store = open_store(StoreAccess::write);
-  visit.session.root = find_project_root(cwd);
-  try {
-    visit.project = load_project(visit.session.root);
-  } catch (const Error& error) {
-    visit.policy_problem = error.what();
-  }
-  return visit;
-}
-
-}  // namespace
 
 ToolContext::ToolContext(const Caller& caller)
     : m_caller(caller), m_visit(has_session() ? begin_visit(caller) : visit_without_session(caller.cwd)) {

@@ -168,7 +168,6 @@ class ReviewServer {
 }  // namespace
 
 void serve_review(const ReviewOptions& options, const Announce& announce) {
-  require_person(Actor::person("web"), "serve the review page");
   if (const auto port = running_review_port(); port && (options.port == 0 || options.port == *port)) {
     present_page(options, announce, true, [&](bool single_use) {
       const std::string key = random_key();

@@ -8,7 +8,6 @@
 #include "guard/app/review/shelf.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
-#include "watch/store/store.hpp"
 
 namespace planguard {
 
@@ -31,19 +30,19 @@ std::string RouteCall::link() const {
 }
 
 LinkedImage call_image_route(const Json& input, const std::string& root) {
-  Database store = open_store(StoreAccess::write_if_possible);
+  Database store = store_for(Purpose::read);
   const RouteCall call{store, input, root};
   return linked_image(call.target(), call.link());
 }
 
 Json call_route(std::string_view name, const Json& input, const std::string& root) {
-  for (const auto& [routes, access] : {std::pair(reading_routes(), StoreAccess::write_if_possible),
-                                       std::pair(build_routes(), StoreAccess::write_if_possible),
-                                       std::pair(changing_routes(), StoreAccess::write)}) {
+  for (const auto& [routes, purpose] :
+       {std::pair(reading_routes(), Purpose::read), std::pair(build_routes(), Purpose::read),
+        std::pair(changing_routes(), Purpose::change)}) {
     for (const Route& route : routes) {
       if (route.name == name) {
         // Opened for each call, so that an idle server holds nothing of the store.
-        Database store = open_store(access);
+        Database store = store_for(purpose);
         return route.answer({store, input, root});
       }
     }

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "cli/plans/callers.hpp"
+#include "policy/base/escape.hpp"
 
 // The life of a plan, as the commands and the tools show it.
 namespace planguard::test {
@@ -72,6 +73,13 @@ TEST_CASE_METHOD(Gated, "a confined shell can give none of a person's words") {
   for (const std::string verb : {"approve", "reject", "release", "edit", "comment", "resolve"}) {
     const Outcome refused = run({"exec", "--", binary_path(), "plans", verb, "--session", "a"});
     INFO(verb << refused.err);
+    CHECK(refused.status == 2);
+  }
+  for (const std::string command :
+       {"mcp", "review --no-open", "watch --once", "watch stop", "plans status --session a ready",
+        "plans revert --session a --all", "worklog todo add x", "checkpoint clear --session a"}) {
+    const Outcome refused = run({"exec", "--", "sh", "-c", shell_quoted(binary_path()) + " " + command});
+    INFO(command << refused.err);
     CHECK(refused.status == 2);
   }
   CHECK(state()["status"] == "draft");

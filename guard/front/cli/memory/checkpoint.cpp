@@ -140,7 +140,7 @@ Commands checkpoint_commands() {
   const Parameter session{"--session", "ID", "The session", true};
   return {
       {"checkpoint", "Where a session has got to, kept across compaction and restarts"},
-      {"checkpoint save", "Save the given fields; the others stay", save_parameters(session), save, true},
+      {"checkpoint save", "Save the given fields; the others stay", save_parameters(session), save},
       {"checkpoint show",
        "Show the checkpoint, or a snapshot",
        {{"NAME", "", "A snapshot's name or number"}, session, {"--markdown", "", "As a handoff document"}},
@@ -152,23 +152,19 @@ Commands checkpoint_commands() {
       {"checkpoint copy",
        "Carry a session's checkpoint into another session; can be undone",
        {{"--from", "ID", "The session that has it", true}, session},
-       copy_from,
-       true},
+       copy_from},
       {"checkpoint restore",
        "Replace the checkpoint with a snapshot; can be undone",
        {{"NAME", "", "The snapshot's name or number", true}, session},
-       restore,
-       true},
+       restore},
       {"checkpoint clear",
        "Remove the checkpoint; can be undone",
        {session, {"--purge", "", "Delete the snapshots too, which cannot be undone"}},
-       clear,
-       true},
+       clear},
       {"checkpoint import",
        "Read the files of checkpoint-orchestrator 1.x; safe to repeat",
        {{"DIR", "", "The folder (default: .opencode/state in the project)"}, session},
-       import_files,
-       true},
+       import_files},
   };
 }
 

@@ -87,13 +87,11 @@ Commands worklog_commands() {
       {"worklog import",
        "Read .worklog/ files from opencode-worklog or a teammate's export; safe to repeat",
        {folder},
-       import_entries,
-       true},
+       import_entries},
       {"worklog export",
        "Write the worklog as .worklog/ files that a team can commit",
        {folder, {"--force", "", "Overwrite files that planguard did not write, or that were edited since"}},
-       export_entries,
-       true},
+       export_entries},
   };
   Commands commands = {{"worklog", "The repository's todos, blockers, decisions and daily log"},
                        {"worklog status", "Show what is open", {}, summarise}};

@@ -82,15 +82,13 @@ Commands worklog_day_commands() {
        {{"NEXT", "", "What comes next"},
         {.name = "--next", .value_name = "TEXT", .help = "The same, once per item", .repeatable = true},
         {"--session", "ID", "Also take the next steps of this session's checkpoint"}},
-       close_day,
-       true},
+       close_day},
       {"worklog doc",
        "Start a numbered document from a template",
        {{.name = "KIND", .help = "The kind of document", .required = true, .choices = document_kinds()},
         {"TITLE", "", "Its title (default: the decision's)"},
         {"--decision", "ID", "The decision that an adr sets out; each then names the other"}},
-       create_document,
-       true},
+       create_document},
   };
 }
 

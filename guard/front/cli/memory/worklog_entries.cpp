@@ -107,7 +107,7 @@ Command edit_command(std::vector<Parameter> parameters) {
         {"--" + key, "TEXT", fmt::format("Replace the {}{}", key, key == "title" ? "" : "; '' for none")});
   }
   return {fmt::format("worklog {} edit", name_of(Kind)), fmt::format("Change a {}'s texts", name_of(Kind)),
-          std::move(parameters), edit<Kind>, true};
+          std::move(parameters), edit<Kind>};
 }
 
 Parameter id_operand(const std::string& example) {
@@ -124,8 +124,7 @@ Commands todo_commands() {
       {"worklog todo add",
        "Add a todo",
        {{"TITLE", "", "What is to be done", true}, priority, {"--notes", "TEXT", "Details"}},
-       add<todo>,
-       true},
+       add<todo>},
       {"worklog todo list",
        "List the open todos by priority",
        {{"--all", "", "Closed and archived ones too"}, priority},
@@ -135,29 +134,24 @@ Commands todo_commands() {
       {"worklog todo note",
        "Add a note to a todo",
        {id, {note.name, "", note.help, true}},
-       [](const Arguments& arguments) { return change(arguments, todo, "Added a note to"); },
-       true},
+       [](const Arguments& arguments) { return change(arguments, todo, "Added a note to"); }},
       {"worklog todo priority",
        "Change a todo's priority",
        {id, {.name = "PRIORITY", .help = "The new priority", .required = true, .choices = priorities()}},
-       [](const Arguments& arguments) { return change(arguments, todo, "Changed the priority of"); },
-       true},
+       [](const Arguments& arguments) { return change(arguments, todo, "Changed the priority of"); }},
       {"worklog todo done",
        "Close a todo as done",
        {id, note},
-       [](const Arguments& arguments) { return change(arguments, todo, "Finished", "done"); },
-       true},
+       [](const Arguments& arguments) { return change(arguments, todo, "Finished", "done"); }},
       {"worklog todo drop",
        "Close a todo that will not be done",
        {id, note},
-       [](const Arguments& arguments) { return change(arguments, todo, "Dropped", "dropped"); },
-       true},
+       [](const Arguments& arguments) { return change(arguments, todo, "Dropped", "dropped"); }},
       {"worklog todo reopen",
        "Open a closed todo again",
        {id, note},
-       [](const Arguments& arguments) { return change(arguments, todo, "Reopened", "open"); },
-       true},
-      {"worklog todo archive", "Archive the closed todos; their ids stay taken", {}, archive, true},
+       [](const Arguments& arguments) { return change(arguments, todo, "Reopened", "open"); }},
+      {"worklog todo archive", "Archive the closed todos; their ids stay taken", {}, archive},
   };
 }
 
@@ -170,16 +164,14 @@ Commands blocker_commands() {
        {{"TITLE", "", "What blocks the work", true},
         {"--impact", "TEXT", "What it holds up"},
         {"--needs", "TEXT", "What would resolve it"}},
-       add<blocker>,
-       true},
+       add<blocker>},
       {"worklog blocker list", "List the open blockers", {{"--all", "", "Resolved ones too"}}, list<blocker>},
       {"worklog blocker show", "Show a blocker in full", {id}, show<blocker>},
       edit_command<blocker>({id}),
       {"worklog blocker resolve",
        "Close a blocker",
        {id, {"NOTE", "", "How it was resolved"}, {"--resolution", "TEXT", "The same as NOTE"}},
-       [](const Arguments& arguments) { return change(arguments, blocker, "Resolved", "resolved"); },
-       true},
+       [](const Arguments& arguments) { return change(arguments, blocker, "Resolved", "resolved"); }},
   };
 }
 
@@ -200,7 +192,7 @@ Commands decision_commands() {
       {"worklog decision add", "Record a decision",
        with_details({{"TITLE", "", "The decision in a line", true},
                      {"--supersedes", "ID", "A decision that it replaces"}}),
-       add<decision>, true},
+       add<decision>},
       {"worklog decision list",
        "List the decisions, those in force first",
        {{"--all", "", "Changes nothing: superseded decisions are always listed"}},
@@ -211,7 +203,7 @@ Commands decision_commands() {
        with_details({id,
                      {"TITLE", "", "The new decision in a line"},
                      {"--by", "ID", "A recorded decision, in place of TITLE"}}),
-       supersede, true},
+       supersede},
   };
 }
 

@@ -13,7 +13,6 @@
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "watch/os/clock.hpp"
-#include "watch/store/store.hpp"
 
 namespace planguard {
 namespace {
@@ -26,7 +25,7 @@ using Table = std::vector<std::vector<std::string>>;
 using Sessions = std::vector<SessionOverview>;
 
 Overview current_overview() {
-  Database store = open_store(StoreAccess::write_if_possible);
+  Database store = store_for(Purpose::read);
   ProgressLine progress("Reading plans");
   return overview_of(store, load_current_project(),
                      [&](size_t done, size_t total) { progress.update(done, total); });

@@ -170,7 +170,7 @@ int run_watch_status(const Arguments& arguments) {
 }
 
 int run_stop(const Arguments& arguments) {
-  const bool stopped = stop_watcher();
+  const bool stopped = stop_watching();
   if (arguments.json()) {
     print_json({{"stopped", stopped}});
   } else {
@@ -217,12 +217,11 @@ Commands watch_commands() {
                        .value_name = "NAME=MS",
                        .help = "Change a wait: " + timing_names(),
                        .repeatable = true}},
-       .run = run_watch,
-       .changes_state = true},
+       .run = run_watch},
       {.name = "watch status",
        .summary = "Show the watcher's health and its handoff commands",
        .run = run_watch_status},
-      {.name = "watch stop", .summary = "Stop the watcher", .run = run_stop, .changes_state = true},
+      {.name = "watch stop", .summary = "Stop the watcher", .run = run_stop},
       {.name = "events",
        .summary = "Print what happened to plans, as JSON lines",
        .parameters = {{"--since", "SEQ", "Only the events after this one"},

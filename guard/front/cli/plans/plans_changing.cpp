@@ -31,7 +31,7 @@ PlanDraft draft_from(const Arguments& arguments) {
 int run_create(const Arguments& arguments) {
   const Project project = load_current_project();
   const PlanDraft draft = draft_from(arguments);
-  Database store = open_store(StoreAccess::write);
+  Database store = store_for(Purpose::change);
   return print_plan(arguments,
                     create_plan(store, person_at_terminal(), project, *arguments.value("NAME"), draft),
                     "Created ");
@@ -39,7 +39,7 @@ int run_create(const Arguments& arguments) {
 
 int run_update(const Arguments& arguments) {
   const auto version = expected_version(arguments, VersionGuard::required);
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write, NameMatch::whole);
+  PlanChoice choice = choose_plan(arguments, Purpose::change, NameMatch::whole);
   const Plan plan =
       update_plan(choice.store, person_at_terminal(), choice.target, draft_from(arguments), version);
   return print_plan(arguments, plan, "Updated ");
@@ -48,7 +48,7 @@ int run_update(const Arguments& arguments) {
 int run_restore(const Arguments& arguments) {
   const auto version = expected_version(arguments, VersionGuard::optional);
   const int64_t wanted = *arguments.number("--version", 1);
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  PlanChoice choice = choose_plan(arguments, Purpose::change);
   return print_plan(arguments,
                     restore_plan(choice.store, person_at_terminal(), choice.target, wanted, version),
                     fmt::format("Restored version {} as ", wanted));
@@ -58,21 +58,19 @@ int run_status(const Arguments& typed) {
   const Arguments arguments = shift_operands(typed, {"STATUS"});
   const auto wanted = arguments.value("STATUS");
   if (!wanted) {
-    PlanChoice choice = choose_plan(arguments, StoreAccess::write_if_possible);
+    PlanChoice choice = choose_plan(arguments, Purpose::read);
     return print_plan(arguments, present_plan(choice.store, choice.target));
   }
-  // Here too, since opening the store would fail first, and for a less helpful reason.
-  require_person(person_at_terminal(), "set a status");
   const PlanStatus status = typed_status(*wanted);
   const auto version = expected_version(arguments, VersionGuard::optional);
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  PlanChoice choice = choose_plan(arguments, Purpose::change);
   return print_plan(arguments,
                     set_plan_status(choice.store, person_at_terminal(), choice.target, status, version));
 }
 
 int run_delete(const Arguments& arguments) {
   const auto version = expected_version(arguments, VersionGuard::required);
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write, NameMatch::whole);
+  PlanChoice choice = choose_plan(arguments, Purpose::change, NameMatch::whole);
   const Plan plan = remove_plan(choice.store, person_at_terminal(), choice.target, version);
   if (arguments.json()) {
     print_json({{"deleted", plan_json(plan)}});
@@ -102,16 +100,14 @@ Commands plan_changing_commands() {
        plan_parameters(with_version_guard({{"STATUS", "", "draft, ready or done"}})), run_status},
       {"plans restore", "Bring back an earlier version, as a new one",
        plan_parameters(with_version_guard({{"--version", "N", "The version to bring back", true}})),
-       run_restore, true},
+       run_restore},
       {"plans create",
        "Make a shared, named plan",
        {{"NAME", "", "Lower-case letters, digits, - and _", true}, file, title, author, status},
-       run_create,
-       true},
+       run_create},
       {"plans update", "Replace a plan's text", whole_name_parameters({file, title, author, status}),
-       run_update, true},
-      {"plans delete", "Delete a plan's file; its versions stay", whole_name_parameters({}), run_delete,
-       true},
+       run_update},
+      {"plans delete", "Delete a plan's file; its versions stay", whole_name_parameters({}), run_delete},
   };
 }
 

@@ -68,7 +68,7 @@ int64_t comment_id(const Arguments& arguments) {
 }
 
 int run_comments(const Arguments& arguments) {
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write_if_possible);
+  PlanChoice choice = choose_plan(arguments, Purpose::read);
   auto [plan, comments] = plan_comments(choice.store, choice.target);
   std::erase_if(comments,
                 [&](const PlacedComment& comment) { return comment.resolved && arguments.has("--open"); });
@@ -106,14 +106,14 @@ int run_comment(const Arguments& typed) {
                            .line = arguments.number("--line", 1).value_or(0),
                            .version = arguments.number("--version", 1).value_or(0),
                            .suggestion = arguments.value("--suggest")};
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  PlanChoice choice = choose_plan(arguments, Purpose::change);
   return print_changed_comment(arguments,
                                comment_on_plan(choice.store, person_at_terminal(), choice.target, comment));
 }
 
 int answer_with(const Arguments& arguments, std::optional<bool> resolved) {
   const int64_t id = comment_id(arguments);
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  PlanChoice choice = choose_plan(arguments, Purpose::change);
   return print_changed_comment(arguments,
                                answer_comment(choice.store, person_at_terminal(), choice.target, id,
                                               {arguments.value("TEXT").value_or(""), resolved}));
@@ -135,7 +135,7 @@ int run_resolve(const Arguments& typed) {
 int run_uncomment(const Arguments& typed) {
   const Arguments arguments = shift_operands(typed, {"ID"});
   const int64_t id = comment_id(arguments);
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  PlanChoice choice = choose_plan(arguments, Purpose::change);
   remove_comment(choice.store, person_at_terminal(), choice.target, id);
   arguments.json() ? print_json({{"deleted", {{"id", id}}}})
                    : print_line(fmt::format("Deleted comment #{}.", id));
@@ -153,15 +153,14 @@ Commands plan_comment_commands() {
                         {"--quote", "TEXT", "On this passage; with --line, the one nearest to it"},
                         {"--suggest", "TEXT", "What should stand in its place"},
                         {"--version", "N", "The version that you read; by default the current one"}}),
-       run_comment, true},
+       run_comment},
       {"plans comments", "List a plan's comments and their replies",
        plan_parameters({{"--open", "", "Leave out those that are resolved"}}), run_comments},
       {"plans reply", "Reply to a comment, which opens it again",
-       plan_parameters({id, {"TEXT", "", "The reply"}}), run_reply, true},
+       plan_parameters({id, {"TEXT", "", "The reply"}}), run_reply},
       {"plans resolve", "Resolve a comment",
-       plan_parameters({id, {"TEXT", "", "A last reply"}, {"--undo", "", "Open it again"}}), run_resolve,
-       true},
-      {"plans uncomment", "Delete a comment and its replies", plan_parameters({id}), run_uncomment, true},
+       plan_parameters({id, {"TEXT", "", "A last reply"}, {"--undo", "", "Open it again"}}), run_resolve},
+      {"plans uncomment", "Delete a comment and its replies", plan_parameters({id}), run_uncomment},
   };
 }
 

@@ -43,7 +43,7 @@ void print_plan_table(const Project& project, const FoundPlans& found, bool with
 int run_list(const Arguments& arguments) {
   const Project project = load_current_project();
   const PlanFilter filter = filter_from(arguments);
-  Database store = open_store(StoreAccess::write_if_possible);
+  Database store = store_for(Purpose::read);
   FoundPlans found;
   {
     ProgressLine progress("Reading plans");

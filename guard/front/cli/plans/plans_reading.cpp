@@ -13,8 +13,6 @@
 namespace planguard {
 namespace {
 
-constexpr StoreAccess k_access = StoreAccess::write_if_possible;
-
 void note_problem(const Arguments& arguments, const std::string& problem) {
   if (!problem.empty() && !arguments.json()) {
     print_note("planguard: its file counts as deleted: " + printable(problem));
@@ -22,14 +20,14 @@ void note_problem(const Arguments& arguments, const std::string& problem) {
 }
 
 PlanText chosen_text(const Arguments& arguments) {
-  PlanChoice choice = choose_plan(arguments, k_access);
+  PlanChoice choice = choose_plan(arguments, Purpose::read);
   PlanText text = read_plan(choice.store, choice.target, arguments.number("--version", 1));
   note_problem(arguments, text.problem);
   return text;
 }
 
 int run_path(const Arguments& arguments) {
-  PlanChoice choice = choose_plan(arguments, k_access);
+  PlanChoice choice = choose_plan(arguments, Purpose::read);
   const Plan plan = plan_at(choice.store, choice.target);
   if (arguments.json()) {
     print_json({{"name", plan.name()}, {"path", plan.path}, {"exists", plan.present}});
@@ -77,7 +75,7 @@ void print_decisions(const std::vector<Decision>& decisions) {
 }
 
 int run_history(const Arguments& arguments) {
-  PlanChoice choice = choose_plan(arguments, k_access);
+  PlanChoice choice = choose_plan(arguments, Purpose::read);
   const auto [plan, revisions, problem, decisions] = plan_history(choice.store, choice.target);
   note_problem(arguments, problem);
   Json listed = Json::array();
@@ -103,7 +101,7 @@ int run_history(const Arguments& arguments) {
 }
 
 int run_diff(const Arguments& arguments) {
-  PlanChoice choice = choose_plan(arguments, k_access);
+  PlanChoice choice = choose_plan(arguments, Purpose::read);
   const PlanComparison compared =
       compare_versions(choice.store, choice.target, arguments.number("--from"), arguments.number("--to", 1));
   note_problem(arguments, compared.problem);
@@ -134,7 +132,7 @@ int run_export(const Arguments& arguments) {
     }
     return run_get(arguments);
   }
-  PlanChoice choice = choose_plan(arguments, k_access);
+  PlanChoice choice = choose_plan(arguments, Purpose::read);
   const std::string file = Plan{.path = choice.target.path}.name() + ".md";
   const auto [text, output] = export_plan(choice.store, choice.target,
                                           {.output = typed_path(arguments.value("--output").value_or(file)),

@@ -16,20 +16,20 @@ PlanReview review_from(const Arguments& arguments, const std::string& operand) {
 int run_approve(const Arguments& typed) {
   const Arguments arguments = shift_operands(typed, {"NOTE"});
   const PlanReview review = review_from(arguments, "NOTE");
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  PlanChoice choice = choose_plan(arguments, Purpose::change);
   return print_plan(arguments, approve_plan(choice.store, person_at_terminal(), choice.target, review));
 }
 
 int run_reject(const Arguments& typed) {
   const Arguments arguments = shift_operands(typed, {"TEXT"});
   const PlanReview review = review_from(arguments, "TEXT");
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  PlanChoice choice = choose_plan(arguments, Purpose::change);
   return print_plan(arguments, reject_plan(choice.store, person_at_terminal(), choice.target, review));
 }
 
 int run_release(const Arguments& arguments) {
   const std::string session = *arguments.value("--session");
-  Database store = open_store(StoreAccess::write);
+  Database store = store_for(Purpose::change);
   const bool was_held = lift_gate(store, person_at_terminal(), session);
   if (arguments.json()) {
     print_json({{"session", session}, {"released", true}, {"was_held", was_held}});
@@ -44,9 +44,8 @@ int run_release(const Arguments& arguments) {
 
 int run_use(const Arguments& arguments) {
   const std::string session = *arguments.value("--session");
-  Database store = open_store(StoreAccess::write);
-  const PlanTarget target = plan_named(store, arguments, *arguments.value("NAME"), match_at_terminal());
-  const PlanUse use = use_plan(store, person_at_terminal(), target, session);
+  PlanChoice choice = choose_named_plan(arguments, Purpose::change, match_at_terminal());
+  const PlanUse use = use_plan(choice.store, person_at_terminal(), choice.target, session);
   if (!use.session_was_known && !arguments.json()) {
     print_note(
         fmt::format("planguard: {} has made no call yet. `planguard status` lists the sessions that have.",
@@ -62,17 +61,16 @@ Commands plan_review_commands() {
                                               {"--session", "ID", "The session that takes it on", true}};
   return {
       {"plans approve", "Approve a plan's present text; any edit but a tick voids the approval",
-       plan_parameters(with_version_guard({{"NOTE", "", "A note for Build"}})), run_approve, true},
+       plan_parameters(with_version_guard({{"NOTE", "", "A note for Build"}})), run_approve},
       {"plans reject", "Ask for changes: the plan becomes a draft, and loses any approval",
-       plan_parameters(with_version_guard({{"TEXT", "", "What should change"}})), run_reject, true},
+       plan_parameters(with_version_guard({{"TEXT", "", "What should change"}})), run_reject},
       {"plans release",
        "Let a session that the gate holds build without a plan",
        {{"--session", "ID", "The session; `planguard status` lists them", true}},
-       run_release,
-       true},
+       run_release},
       {"plans use", "Let a session continue an existing plan; a shared plan becomes that session's",
-       use_parameters, run_use, true},
-      {"plans adopt", "Another name for `plans use`", use_parameters, run_use, true},
+       use_parameters, run_use},
+      {"plans adopt", "Another name for `plans use`", use_parameters, run_use},
   };
 }
 

@@ -12,36 +12,34 @@
 
 namespace planguard {
 
+namespace {
+
+PlanChoice choose_and_say(const PlanQuery& query, Purpose purpose, bool is_quiet) {
+  PlanChoice choice = choose_plan(query, purpose);
+  const std::string name = Plan{.path = choice.target.path}.name();
+  if (!is_quiet && !choice.target.foreign_root.empty()) {
+    print_note(printable(
+        fmt::format("planguard: {} is a plan of another project, {}", name, choice.target.foreign_root)));
+  }
+  if (!is_quiet && !query.name && !query.session) {
+    print_note(printable("planguard: this is about the plan " + name));
+  }
+  return choice;
+}
+
+}  // namespace
+
 NameMatch match_at_terminal() {
   return person_is_present() ? NameMatch::part : NameMatch::whole;
 }
 
-PlanTarget plan_named(Database& store, const Arguments& arguments, const std::string& name, NameMatch match) {
-  PlanTarget target = plan_by_name(store, load_current_project(), name, match);
-  if (!target.foreign_root.empty() && !arguments.json()) {
-    print_note(printable(fmt::format("planguard: {} is a plan of another project, {}",
-                                     Plan{.path = target.path}.name(), target.foreign_root)));
-  }
-  return target;
+PlanChoice choose_plan(const Arguments& arguments, Purpose purpose, NameMatch match) {
+  return choose_and_say({arguments.value("NAME"), arguments.value("--session"), match}, purpose,
+                        arguments.json());
 }
 
-PlanChoice choose_plan(const Arguments& arguments, StoreAccess access, NameMatch match) {
-  const auto name = arguments.value("NAME");
-  const auto session = arguments.value("--session");
-  const bool only_reads = access != StoreAccess::write;
-  if (name ? session.has_value() : !session && !only_reads) {
-    throw Error(ErrorCode::invalid_argument,
-                "name the plan either by NAME or by --session ID. `planguard status` shows both");
-  }
-  Database store = open_store(access);
-  match = only_reads ? std::max(match, NameMatch::whole_or_latest) : match;
-  PlanTarget target = name      ? plan_named(store, arguments, *name, match)
-                      : session ? plan_of_session(store, *session)
-                                : plan_at_hand(store, load_current_project());
-  if (!name && !session && !arguments.json()) {
-    print_note(printable("planguard: this is about the plan " + Plan{.path = target.path}.name()));
-  }
-  return {std::move(store), std::move(target)};
+PlanChoice choose_named_plan(const Arguments& arguments, Purpose purpose, NameMatch match) {
+  return choose_and_say({.name = arguments.value("NAME"), .match = match}, purpose, arguments.json());
 }
 
 Parameter plan_name_parameter(bool required) {

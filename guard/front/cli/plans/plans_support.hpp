@@ -4,16 +4,9 @@
 #include "guard/app/plans/reading.hpp"
 #include "guard/front/cli/command.hpp"
 #include "watch/json/json.hpp"
-#include "watch/store/store.hpp"
 
 // What the `plans` commands have in common.
 namespace planguard {
-
-/// The plan that a command is about, and the store that knows it.
-struct PlanChoice {
-  Database store;
-  PlanTarget target;
-};
 
 inline Actor person_at_terminal() {
   return Actor::person("cli");
@@ -22,11 +15,10 @@ inline Actor person_at_terminal() {
 /// A part of a name serves only where a person types and reads.
 NameMatch match_at_terminal();
 
-/// Says so if the plan is another project's.
-PlanTarget plan_named(Database& store, const Arguments& arguments, const std::string& name, NameMatch match);
-
-/// By NAME or by --session. A command that only reads may leave out both.
-PlanChoice choose_plan(const Arguments& arguments, StoreAccess access, NameMatch match = match_at_terminal());
+/// By NAME or by --session. Says which plan it took if neither was given, and if it is another project's.
+PlanChoice choose_plan(const Arguments& arguments, Purpose purpose, NameMatch match = match_at_terminal());
+/// By NAME alone, for a command whose --session means something else.
+PlanChoice choose_named_plan(const Arguments& arguments, Purpose purpose, NameMatch match);
 
 Parameter plan_name_parameter(bool required);
 /// NAME and --session, then `more`.

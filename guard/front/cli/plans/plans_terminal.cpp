@@ -40,7 +40,7 @@ void print_next_steps(const Plan& plan) {
 int run_show(const Arguments& arguments) {
   // It only reads, and is often piped to a pager.
   const NameMatch match = is_terminal(Stream::error) ? NameMatch::part : NameMatch::whole;
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write_if_possible, match);
+  PlanChoice choice = choose_plan(arguments, Purpose::read, match);
   const auto version = arguments.number("--version", 1);
   const PlanText text = read_plan(choice.store, choice.target, version);
   if (arguments.json()) {
@@ -88,7 +88,7 @@ int run_edit(const Arguments& arguments) {
         ErrorCode::invalid_argument,
         "there is no terminal for an editor. Set $VISUAL or $EDITOR, or use `planguard plans update`");
   }
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  PlanChoice choice = choose_plan(arguments, Purpose::change);
   const PlanText text = read_plan(choice.store, choice.target);
   const std::string copy =
       fmt::format("{}/edits/{}-{}.md", state_directory(), shorten(text.plan.name(), 200), now_ms());
@@ -126,7 +126,7 @@ Commands plan_terminal_commands() {
                         {"--numbers", "", "With line numbers"}}),
        run_show},
       {"plans edit", "Change a plan in $VISUAL or $EDITOR; nobody's change is overwritten", plan_parameters(),
-       run_edit, true},
+       run_edit},
   };
 }
 

@@ -72,7 +72,7 @@ int run_revert(const Arguments& typed) {
   if (typed.has("--session")) {
     arguments.set("NAME", {});
   }
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write);
+  PlanChoice choice = choose_plan(arguments, Purpose::change);
   const auto revert = [&] { return revert_work(choice.store, person_at_terminal(), choice.target, request); };
   bool was_shown = false;
   if (person_is_present() && !typed.json() && !typed.has("--yes") && !typed.has("--dry-run") &&
@@ -118,8 +118,7 @@ Commands revert_commands() {
                 {"--undo", "", "Undo the last revert"},
                 {"--dry-run", "", "Only list what would change"},
                 {"--yes", "", "Do not ask first, at a terminal"}}),
-           .run = run_revert,
-           .changes_state = true}};
+           .run = run_revert}};
 }
 
 }  // namespace planguard

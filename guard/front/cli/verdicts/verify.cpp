@@ -102,7 +102,7 @@ CheckedWork verify_as_asked(const Arguments& arguments) {
     }
     return {verify_file(typed_path(*file), request)};
   }
-  PlanChoice choice = choose_plan(arguments, StoreAccess::write_if_possible);
+  PlanChoice choice = choose_plan(arguments, Purpose::read);
   if (!arguments.has("--run")) {
     return {verify_plan(choice.store, choice.target, request)};
   }
