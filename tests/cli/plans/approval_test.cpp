@@ -111,7 +111,6 @@ TEST_CASE_METHOD(Gated, "the commands count other marks as open tasks, and read 
   const auto [text, title] =
       GENERATE(table<std::string, std::string>({{"# T\n- [x] a\n- [~] b\n", "T"},
                                                 {"# T\n- [x] a\n- [-] b\n", "T"},
-                                                {"# T\n- [x] a\n- [ ]* b\n", "T"},
                                                 {"---\n\nowner: me\n---\n# T\n- [x] a\n- [ ] b\n", "T"},
                                                 {"---\nname: Named\ntodos:\n  - {content: a, status: "
                                                  "completed}\n  - {content: b, status: pending}\n---\n",

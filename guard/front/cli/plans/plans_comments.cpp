@@ -112,8 +112,8 @@ int run_comment(const Arguments& typed) {
 }
 
 int answer_with(const Arguments& arguments, std::optional<bool> resolved) {
-  const int64_t id = comment_id(arguments);
   PlanChoice choice = choose_plan(arguments, Purpose::change);
+  const int64_t id = comment_id(arguments);
   return print_changed_comment(arguments,
                                answer_comment(choice.store, person_at_terminal(), choice.target, id,
                                               {arguments.value("TEXT").value_or(""), resolved}));
@@ -134,8 +134,8 @@ int run_resolve(const Arguments& typed) {
 
 int run_uncomment(const Arguments& typed) {
   const Arguments arguments = shift_operands(typed, {"ID"});
-  const int64_t id = comment_id(arguments);
   PlanChoice choice = choose_plan(arguments, Purpose::change);
+  const int64_t id = comment_id(arguments);
   remove_comment(choice.store, person_at_terminal(), choice.target, id);
   arguments.json() ? print_json({{"deleted", {{"id", id}}}})
                    : print_line(fmt::format("Deleted comment #{}.", id));

@@ -81,6 +81,7 @@ Plan save_edit(PlanChoice& choice, const Plan& plan, const std::string& copy, co
 
 /// On a copy, so that neither the agent's write nor the person's can replace the other unseen.
 int run_edit(const Arguments& arguments) {
+  PlanChoice choice = choose_plan(arguments, Purpose::change);
   const auto editor =
       environment_variable("VISUAL") ? environment_variable("VISUAL") : environment_variable("EDITOR");
   if (!editor && !person_is_present()) {
@@ -88,7 +89,6 @@ int run_edit(const Arguments& arguments) {
         ErrorCode::invalid_argument,
         "there is no terminal for an editor. Set $VISUAL or $EDITOR, or use `planguard plans update`");
   }
-  PlanChoice choice = choose_plan(arguments, Purpose::change);
   const PlanText text = read_plan(choice.store, choice.target);
   const std::string copy =
       fmt::format("{}/edits/{}-{}.md", state_directory(), shorten(text.plan.name(), 200), now_ms());
