@@ -24,7 +24,9 @@ std::string comment_lines(const QuotedComment& comment) {
   std::string text = fmt::format(
       "{}. On {}: {}", comment.id,
       !comment.path.empty()   ? fmt::format("the file {}{}{}", as_data(comment.path),
-                                          comment.line > 0 ? fmt::format(", line {}", comment.line) : "",
+                                          comment.on_removed_line ? ", a line that was removed"
+                                            : comment.line > 0      ? fmt::format(", line {}", comment.line)
+                                                                    : "",
                                           comment.quote.empty() ? "" : ", " + passage)
       : comment.quote.empty() ? "the whole plan"
       : comment.line > 0      ? fmt::format("line {}, {}", comment.line, passage)

@@ -29,6 +29,7 @@ struct QuotedComment {
   std::vector<QuotedReply> replies;
   /// For a comment on the work: the file that `line` and `quote` are of.
   std::string path;
+  bool on_removed_line = false;
 };
 
 /// What people have said and done to the plan.

@@ -3,7 +3,7 @@
 #
 #   tests/bench/run.sh [--quick] [NAME...]
 #
-# NAME is watcher, review, or a Benchmark of a *_cases.cpp; a wrong one lists them. Without one, all of them run.
+# NAME is watcher, review, diff, or a Benchmark of a *_cases.cpp; a wrong one lists them. Without one, all of them run.
 # --quick uses small inputs and few rounds: it shows that the benchmarks work, and its figures mean little.
 # BUILD names a configured build folder (default: build), and PLANGUARD another binary to measure.
 set -eu
@@ -18,7 +18,7 @@ for word in "$@"; do
   case $word in
     -h | --help) exec sed -n '2,8s/^# \{0,1\}//p' "$0" ;;
     --quick) quick=--quick ;;
-    watcher | review) scripts="$scripts $word" ;;
+    watcher | review | diff) scripts="$scripts $word" ;;
     *) cases="$cases $word" ;;
   esac
 done
@@ -29,7 +29,11 @@ if [ -n "$cases$everything" ]; then
   # shellcheck disable=SC2086
   "$build/tests/bench/bench_cases" $quick $cases
 fi
-[ -z "$everything" ] || scripts='watcher review'
+[ -z "$everything" ] || scripts='watcher review diff'
 for script in $scripts; do
-  node "$here/$script.js" $quick
+  if [ "$script" = diff ]; then
+    "$here/../hosts/run.sh" --script "$here/diff.js" $quick
+  else
+    node "$here/$script.js" $quick
+  fi
 done

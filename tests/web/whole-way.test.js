@@ -30,10 +30,10 @@ test("a plan is written, rejected, revised, approved and built, through a forwar
   await host.run({ agent: "build", resume, next: inTurn(write(bucket), write(scratch.path("src/extra.ts")), write(plan, revised.replace("[ ]", "[x]"))) });
   assert.match(host.requests.at(-1), /Start with the bucket/);
   assert.ok(scratch.exists(bucket));
-  await sees(page.locator(".build h2"), "1/4");
+  await sees(page.locator(".build"), "1/4");
   await sees(page.locator(".files.planned"), "src/limits/bucket.ts");
   await sees(page.locator(".files.unplanned"), "src/extra.ts");
-  await sees(page.locator(".denials"), "gate");
+  await sees(page.locator(".denials"), "not been cleared for building");
 });
 
 test("/planguard review opens the session's plan once, and the model never sees the link", async (t) => {

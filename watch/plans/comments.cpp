@@ -34,6 +34,9 @@ std::string_view line_to_quote(std::string_view text, const Plan& plan, int64_t 
 }
 
 Anchor anchor_for(Database& store, const Plan& plan, const NewComment& comment, int64_t version) {
+  if (!comment.path.empty()) {
+    return {.quote = comment.quote, .line = comment.line};
+  }
   const std::string text = decode_text(revision_text(store, plan, version));
   if (comment.quote.empty() && comment.line == 0) {
     return {};
@@ -60,7 +63,7 @@ std::vector<PlacedComment> place_comments(Database& store, const Plan& plan, std
   placed.reserve(comments.size());
   for (Comment& stored : comments) {
     PlacedComment& comment = placed.emplace_back(PlacedComment{std::move(stored)});
-    if (comment.anchor.quote.empty()) {
+    if (comment.anchor.quote.empty() || !comment.path.empty()) {
       continue;
     }
     if (!text) {
@@ -109,7 +112,9 @@ PlacedComment add_comment(Database& store, const Plan& plan, const NewComment& c
                  .suggestion = comment.suggestion,
                  .version = version,
                  .anchor = anchor_for(store, plan, comment, version),
-                 .time = now_ms()};
+                 .time = now_ms(),
+                 .path = comment.path,
+                 .on_removed_line = comment.on_removed_line};
   Transaction transaction(store);
   if (open_comment_count(store, plan.id) >= k_max_open_comments) {
     throw Error(ErrorCode::limit,

@@ -26,9 +26,13 @@ struct NewComment {
   std::optional<std::string> suggestion;
   /// In characters from 1, for a `quote` that its line has more than once.
   int64_t column = 0;
+  /// As in `Comment`. With a path, `quote` and `line` are of that file, and are taken as they are.
+  std::string path;
+  bool on_removed_line = false;
 };
 
-/// Its place is that of its passage in the present text: all 0 for the whole plan, and if it is outdated.
+/// Its place is that of its passage in the present text: all 0 for the whole plan, for the work, and if it is
+/// outdated.
 struct PlacedComment : Comment, PassagePlace {
   /// Its passage is gone.
   bool outdated = false;

@@ -29,7 +29,8 @@ std::string work_column(const WorkRecord& record) {
                     {"reverted", record.reverted},
                     {"told", record.told},
                     {"news", record.news},
-                    {"saw_end", record.saw_end}});
+                    {"saw_end", record.saw_end},
+                    {"put_back", record.put_back}});
 }
 
 /// Of the columns plan, checkout and state.
@@ -47,7 +48,8 @@ std::vector<WorkRecord> work_records_in(Rows rows) {
                                                          .reverted = state["reverted"].integer(),
                                                          .told = state["told"].texts(),
                                                          .news = state["news"].text(),
-                                                         .saw_end = state["saw_end"] == Json(true)});
+                                                         .saw_end = state["saw_end"] == Json(true),
+                                                         .put_back = state["put_back"].texts()});
     for (const Json& run : state["checks"]) {
       record.checks.push_back({run["command"].text(), run["fingerprint"].text(),
                                static_cast<int>(run["status"].integer()), run["stopped"].text(),

@@ -55,6 +55,8 @@ struct WorkRecord {
   std::string news;
   /// The plan was done when a turn last ended.
   bool saw_end = false;
+  /// Sorted: the files that have been reverted since a turn last ended.
+  std::vector<std::string> put_back;
 
   bool operator==(const WorkRecord&) const = default;
 };

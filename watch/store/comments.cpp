@@ -21,6 +21,8 @@ std::string comment_column(const Comment& comment) {
                     {"column", comment.anchor.column},
                     {"time", comment.time},
                     {"received", comment.received},
+                    {"path", comment.path},
+                    {"on_removed_line", comment.on_removed_line},
                     {"replies", replies}});
 }
 
@@ -35,7 +37,9 @@ Comment comment_in(const Rows& row) {
                  body["least_fit"].integer(), body["column"].integer()},
       .time = body["time"].integer(),
       .resolved = row.integer(1) == 0,
-      .received = body["received"] == Json(true)};
+      .received = body["received"] == Json(true),
+      .path = body["path"].text(),
+      .on_removed_line = body["on_removed_line"] == Json(true)};
   for (const Json& reply : body["replies"]) {
     comment.replies.push_back(
         {reply["text"].text(), reply["by_person"] == Json(true), reply["time"].integer()});

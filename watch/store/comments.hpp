@@ -45,6 +45,11 @@ struct Comment {
   std::vector<CommentReply> replies;
   /// An agent has been given all that the person has said in it.
   bool received = false;
+  /// For a comment on the work: the file, from its worktree's top. The anchor is then a line of that file as
+  /// it was.
+  std::string path;
+  /// The work has removed that line, so its number is the baseline's.
+  bool on_removed_line = false;
 };
 
 /// Sets the `id` of a new comment. Call it under the write lock.

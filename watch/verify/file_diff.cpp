@@ -77,7 +77,7 @@ bool looks_binary(std::string_view bytes) {
 class Sides {
  public:
   Sides(const Git& git, const Differences& work)
-      : m_git(git), m_work(work), m_blobs(git, work), m_folder("planguard-diff") {
+      : m_git(git), m_work(work), m_ignores(git.top()), m_blobs(git, work), m_folder("planguard-diff") {
     for (const char* side : {"old", "new"}) {
       make_directories(join_path(m_folder.path(), side));
     }
@@ -94,7 +94,7 @@ class Sides {
                   .old_mode = mode_as_in_git(before),
                   .new_mode = mode_as_in_git(now),
                   .size = info && !is_folder ? info->size : 0};
-    if (covers(m_work.ignored, path)) {
+    if (may_hold_secrets(m_work, m_ignores, path)) {
       file.content = Content::ignored;
     } else if (before.mode == k_submodule_mode || (is_folder && !before.is_file() && !before.is_link())) {
       file.content = Content::repository;
@@ -156,6 +156,7 @@ class Sides {
 
   const Git& m_git;
   const Differences& m_work;
+  GitIgnores m_ignores;
   Blobs m_blobs;
   TemporaryFolder m_folder;
   size_t m_spent = 0;
@@ -196,6 +197,18 @@ std::string_view name_of(FileDiff::Change change) {
 std::string_view name_of(FileDiff::Content content) {
   return std::array{"text", "binary", "too-large", "ignored", "unknown", "repository"}.at(
       static_cast<size_t>(content));
+}
+
+bool may_hold_secrets(const Differences& work, GitIgnores& ignores, const std::string& path) {
+  const auto before = work.paths.find(path);
+  if (before == work.paths.end()) {
+    return ignores.ignores(path, false) || covers(work.ignored, path);
+  }
+  const bool was_tracked =
+      before->second.kind == FileVersion::Kind::in_git || before->second.kind == FileVersion::Kind::merged;
+  return covers(work.ignored, path) ||
+         (!was_tracked &&
+          (before->second.is_absent() ? ignores.matches(path, false) : ignores.ignores(path, false)));
 }
 
 std::vector<FileDiff> diff_files(const Git& git, const Differences& work) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "watch/project/ignored.hpp"
 #include "watch/verify/differences.hpp"
 
 namespace planguard {
@@ -43,6 +44,10 @@ struct FileDiff {
 
 std::string_view name_of(FileDiff::Change change);
 std::string_view name_of(FileDiff::Content content);
+
+/// Git ignores it, or did at the baseline, or has it only because the work added it by force. Its contents
+/// are then shown to nobody.
+bool may_hold_secrets(const Differences& work, GitIgnores& ignores, const std::string& path);
 
 /// One for each of its paths, by path; a rename has one for both.
 std::vector<FileDiff> diff_files(const Git& git, const Differences& work);

@@ -6,6 +6,8 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/os/folder.hpp"
+#include "watch/project/ignored.hpp"
 #include "watch/project/places.hpp"
 #include "watch/store/compression.hpp"
 #include "watch/store/plans.hpp"
@@ -91,6 +93,38 @@ bool is_denied_to_anyone(Places& places, const std::string& path) {
   });
 }
 
+/// Git lists an ignored folder, such as `secrets/`, as one entry. Its files take its place if a deny rule
+/// covers the folder. A cache among denied files that git does not ignore stays closed, and so does what is
+/// too large to watch.
+void open_denied_folders(std::set<std::string, std::less<>>& ignored, Places& places,
+                         const std::string& top) {
+  constexpr size_t k_most_entries = 1000;
+  GitIgnores ignores(top);
+  std::vector<std::string> folders;
+  std::ranges::copy_if(ignored, std::back_inserter(folders), [&](const std::string& path) {
+    const std::string beside = path.substr(0, path.rfind('/', path.size() - 2) + 1) + '-';
+    return path.ends_with('/') && is_denied_to_anyone(places, join_path(top, path + '-')) &&
+           (!is_denied_to_anyone(places, join_path(top, beside)) || ignores.matches(beside, false));
+  });
+  for (const std::string& folder : folders) {
+    std::vector<FolderEntry> entries = list_folder_if_readable(normal_path(join_path(top, folder)));
+    for (size_t at = 0; at < entries.size() && entries.size() <= k_most_entries; ++at) {
+      if (entries[at].kind == FileKind::directory) {
+        std::ranges::move(list_folder_if_readable(entries[at].path), std::back_inserter(entries));
+      }
+    }
+    if (entries.size() > k_most_entries) {
+      continue;
+    }
+    ignored.erase(folder);
+    for (const FolderEntry& entry : entries) {
+      if (entry.kind != FileKind::directory) {
+        ignored.emplace(path_below(entry.path, top));
+      }
+    }
+  }
+}
+
 struct FileToKeep {
   /// Untracked files can be data by the gigabyte, so edits and secrets go first, and small files before
   /// large.
@@ -144,6 +178,7 @@ Snapshot snapshot_of(const Project& project, const std::string& top, int64_t han
   }
   // A build in the source tree leaves thousands, and no others are ever reported.
   Places places(project);
+  open_denied_folders(snapshot.ignored, places, top);
   for (const std::string& path : snapshot.ignored) {
     if (!path.ends_with('/') && is_denied_to_anyone(places, join_path(top, path))) {
       add(path, false);
@@ -211,10 +246,12 @@ bool add_arrivals(const Git& git, const Differences& found, const std::string& p
   return !text || !is_regular_file(absolute) || read_file(absolute, k_largest_kept_file) != text;
 }
 
-WorkSinceHandoff work_since_snapshot(Snapshot snapshot, const Git& git) {
+WorkSinceHandoff work_since_snapshot(Snapshot snapshot, const Project& project, const Git& git) {
   const int64_t time = snapshot.start.time;
   WorkSinceHandoff work{differences_from(git, snapshot.start)};
   Differences& found = work.differences;
+  Places places(project);
+  open_denied_folders(found.ignored, places, git.top());
   const auto info_of = [&](const std::string& path) { return entry_info(join_path(git.top(), path)); };
   for (const std::string& path : found.ignored) {
     if (!path.ends_with('/') && !snapshot.files.contains(path) && !found.paths.contains(path) &&
@@ -324,8 +361,9 @@ int64_t time_added(const Worktree& worktree) {
   return link ? link->modified_ns / k_ns_in_ms : 0;
 }
 
-WorkSinceHandoff work_since(Database& store, const WorkRecord& baseline, const Worktree& worktree,
+WorkSinceHandoff work_since(Database& store, const WorkRecord& baseline, const Project& project,
                             const Git& git) {
+  const Worktree worktree = project.worktree.value_or(Worktree{});
   using Basis = WorkSinceHandoff::Basis;
   const std::string stored = stored_snapshot(store, baseline);
   if (stored.empty()) {
@@ -336,7 +374,7 @@ WorkSinceHandoff work_since(Database& store, const WorkRecord& baseline, const W
   try {
     // A worktree that was removed leaves its name to the next.
     if (baseline.checkout == checkout_name(worktree) && time_added(worktree) <= baseline.time) {
-      return work_since_snapshot(std::move(snapshot), git);
+      return work_since_snapshot(std::move(snapshot), project, git);
     }
     WorkSinceHandoff work{.differences = differences_from(git, {commit.empty() ? "" : git.merge_base(commit),
                                                                 baseline.time, snapshot.start.branch}),

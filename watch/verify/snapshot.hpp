@@ -39,7 +39,8 @@ struct WorkSinceHandoff {
   } basis = Basis::snapshot;
 };
 
-WorkSinceHandoff work_since(Database& store, const WorkRecord& baseline, const Worktree& worktree,
+/// `project` is the one in the worktree that is looked at.
+WorkSinceHandoff work_since(Database& store, const WorkRecord& baseline, const Project& project,
                             const Git& git);
 
 /// When `git worktree add` made it. 0 for the main checkout.

@@ -33,6 +33,11 @@ std::string_view tool_prefix_of(const Session& session) {
 
 QuotedComment quoted_comment(const PlacedComment& comment) {
   QuotedComment quoted{comment.id, comment.anchor.quote, comment.line, comment.text, comment.suggestion};
+  if (!comment.path.empty()) {
+    quoted.path = comment.path;
+    quoted.line = comment.anchor.line;
+    quoted.on_removed_line = comment.on_removed_line;
+  }
   for (const CommentReply& reply : comment.replies) {
     quoted.replies.push_back({reply.by_person, reply.text});
   }
@@ -47,18 +52,21 @@ Feedback feedback_on(Visit& visit, size_t room) {
   }
   const Plan& plan = *visit.plan;
   const bool builds = visit.limits.stage == Stage::building;
-  feedback.rejected = !builds && plan.rejected_version > 0;
+  const bool is_finished = visit.limits.stage == Stage::finished;
+  feedback.rejected = !builds && !is_finished && plan.rejected_version > 0;
   feedback.note = builds ? plan.approval_note : feedback.rejected ? plan.rejection : "";
   try {
-    // Comments are a draft of the review until the person sends them.
-    if (feedback.rejected || (builds && plan.approved_version > 0)) {
+    // Comments on the plan are a draft of the review until the person sends them. The work gets no verdict.
+    const bool is_sent = feedback.rejected || (builds && plan.approved_version > 0);
+    if ((is_sent || builds || is_finished) && open_comment_count(*visit.store, plan.id) > 0) {
       for (const PlacedComment& comment : comments_of(*visit.store, plan)) {
-        if (!comment.resolved) {
+        if (!comment.resolved && (is_sent || !comment.path.empty())) {
           feedback.comments.push_back(quoted_comment(comment));
         }
       }
     }
-    feedback.foreign_version = visit.store_problem.empty() && plan.present
+    feedback.foreign_version = is_finished ? 0
+                               : visit.store_problem.empty() && plan.present
                                    ? foreign_edit(*visit.store, visit.session, plan, visit.prompted)
                                    : visit.session.edits.foreign_version;
   } catch (const Error& error) {
@@ -119,8 +127,7 @@ std::string reminder_after_planning(Visit& visit, const Plan& plan, size_t room)
   }
   if (limits.stage == Stage::finished) {
     return plan_over_reminder(plan.present, rules.gate == HandoffGate::all && !limits.released,
-                              news_of_work(visit, plan),
-                              {.tool_prefix = tool_prefix_of(visit.session), .room = room});
+                              news_of_work(visit, plan), feedback_on(visit, room));
   }
   if (!builds_from_plan(visit)) {
     return limits.stage == Stage::unplanned && !limits.released ? "" : limits_ended_reminder();

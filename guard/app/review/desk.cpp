@@ -92,7 +92,7 @@ Plan apply_suggestion(Database& store, const Actor& actor, const PlanTarget& tar
                       int64_t expected_version) {
   const PlanComments found = plan_comments(store, target);
   const auto comment = std::ranges::find(found.comments, comment_id, &PlacedComment::id);
-  if (comment == found.comments.end() || !comment->suggestion || comment->outdated || comment->reworded ||
+  if (comment == found.comments.end() || !comment->suggestion || comment->line == 0 || comment->reworded ||
       found.plan.version != expected_version) {
     throw Error(ErrorCode::conflict,
                 "the plan or the comment has changed, so nothing was applied. Read them again");

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "guard/app/plans/reading.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/error.hpp"
+#include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
+#include "policy/plans/front_matter.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/folder.hpp"
@@ -88,6 +91,21 @@ Verification work_with_checks(Database& store, const PlanTarget& target, const V
 
 }  // namespace
 
+std::vector<std::string> checks_of_version(Database& store, const PlanTarget& target, int64_t version) {
+  return checks_of(decode_text(read_plan(store, target, version).bytes));
+}
+
+std::string approved_checks_text(Database& store, const PlanTarget& target, const Plan& plan) {
+  try {
+    const std::vector<std::string> commands = checks_of_version(store, target, plan.version);
+    return commands.empty()
+               ? ""
+               : printable(fmt::format("Its checks may now be run: `{}`.", join(commands, "`, `")));
+  } catch (const Error& error) {
+    return printable(fmt::format("Its checks cannot be read, so none will run: {}.", error.what()));
+  }
+}
+
 bool checks_are_running(const Verification& work) {
   const Fd marker = open_to_read(running_marker(work));
   return marker && range_lock_on(marker).has_value();
@@ -144,8 +162,12 @@ CheckedWork run_checks(Database& store, const PlanTarget& target, const ProofReq
   return result;
 }
 
-void start_checks(Database& store, const PlanTarget& target, const VerifyRequest& request) {
+void start_checks(Database& store, const PlanTarget& target, const VerifyRequest& request,
+                  const std::vector<std::string>& seen) {
   const Verification work = work_with_checks(store, target, request);
+  if (!std::ranges::equal(work.checks, seen, {}, [](const Check& check) { return check.run.command; })) {
+    throw Error(ErrorCode::conflict, "the plan's checks have changed, so none was run. Read them again");
+  }
   const int64_t started = now_ms();
   // Through a shell that ends at once, so that the caller has no child to wait for.
   run_and_capture({.argv = {"/bin/sh", "-c", "\"$@\" >/dev/null 2>&1 &", "sh", runnable_self(), "plans",

@@ -22,11 +22,18 @@ struct CheckedWork {
   bool any_failed = false;
 };
 
+/// The commands that a yes to this version lets run. Throws if they cannot be read.
+std::vector<std::string> checks_of_version(Database& store, const PlanTarget& target, int64_t version);
+/// The same as a sentence for whoever has just approved the plan, or empty. It is printable.
+std::string approved_checks_text(Database& store, const PlanTarget& target, const Plan& plan);
+
 /// Throws `not_found` if there are none that may run.
 CheckedWork run_checks(Database& store, const PlanTarget& target, const ProofRequest& request);
 
-/// The same in a process of its own, for a caller that cannot wait.
-void start_checks(Database& store, const PlanTarget& target, const VerifyRequest& request);
+/// The same in a process of its own, for a caller that cannot wait. Throws `conflict` unless the commands are
+/// those that the person has `seen`.
+void start_checks(Database& store, const PlanTarget& target, const VerifyRequest& request,
+                  const std::vector<std::string>& seen);
 bool checks_are_running(const Verification& work);
 
 }  // namespace planguard

@@ -82,6 +82,22 @@ std::string news_of(const Drift& drift) {
   return std::string(trim(news));
 }
 
+std::string news_of_reverts(const Names& put_back, const Names& brought_back) {
+  std::string news;
+  if (!put_back.empty()) {
+    news += fmt::format(
+        " The user has put these files back as they were before the build: {}. Read them again before you "
+        "rely on "
+        "them, and do not redo those changes unless asked.",
+        some_of(put_back, k_most_for_model, inert));
+  }
+  if (!brought_back.empty()) {
+    news += fmt::format(" The user has undone a revert, so these files hold the build's changes again: {}.",
+                        some_of(brought_back, k_most_for_model, inert));
+  }
+  return news;
+}
+
 std::string line_of(const Drift& drift, const std::string& command) {
   constexpr size_t k_most_for_person = 3;
   Names parts;
@@ -121,8 +137,10 @@ std::string drift_line(const std::string& session) noexcept {
                                              std::nullopt, session, k_turn_end_patience}));
     for (const WorkRecord& other : records) {
       if (!other.news.empty() && (!work || other.checkout != work->record.checkout)) {
-        change_work_record(store, other.plan, other.checkout,
-                           [](WorkRecord& record) { record.news.clear(); });
+        change_work_record(store, other.plan, other.checkout, [](WorkRecord& record) {
+          record.news.clear();
+          record.put_back.clear();
+        });
       }
     }
     if (!work) {
@@ -132,6 +150,7 @@ std::string drift_line(const std::string& session) noexcept {
     const auto note = [&](WorkRecord& record) {
       record.told = all.marks;
       record.news = news_of(all);
+      record.put_back.clear();
       record.saw_end = !plan.is_open();
     };
     WorkRecord noted = work->record;
@@ -145,32 +164,32 @@ std::string drift_line(const std::string& session) noexcept {
   }
 }
 
-void note_revert(Database& store, const Verification& work, const std::vector<FileMove>& moves) noexcept {
+void note_revert(Database& store, const Verification& work, const std::vector<FileMove>& moves,
+                 bool undo) noexcept {
   try {
-    Names reverted;
+    Names moved;
     for (const FileMove& move : moves) {
       if (move.obstacle.empty()) {
-        reverted.push_back(move.path);
+        moved.push_back(move.path);
       }
     }
     Verification rest{.coverage = work.coverage, .denied = work.denied};
     std::erase_if(rest.coverage.unplanned,
-                  [&](const std::string& path) { return std::ranges::binary_search(reverted, path); });
-    std::erase_if(rest.denied, [&](const DeniedChange& change) {
-      return std::ranges::binary_search(reverted, change.path);
-    });
+                  [&](const std::string& path) { return std::ranges::binary_search(moved, path); });
+    std::erase_if(rest.denied,
+                  [&](const DeniedChange& change) { return std::ranges::binary_search(moved, change.path); });
     const Drift drift(rest, {});
     change_work_record(store, work.record.plan, work.record.checkout, [&](WorkRecord& record) {
       std::erase_if(record.told,
                     [&](const std::string& mark) { return !std::ranges::binary_search(drift.marks, mark); });
-      record.news =
-          trim(news_of(drift) +
-               (reverted.empty()
-                    ? ""
-                    : fmt::format(
-                          " The user has put these files back as they were before the build: {}. Read them "
-                          "again before you rely on them, and do not redo those changes unless asked.",
-                          some_of(reverted, k_most_for_model, inert))));
+      Names put_back;
+      if (undo) {
+        std::ranges::set_difference(record.put_back, moved, std::back_inserter(put_back));
+      } else {
+        std::ranges::set_union(record.put_back, moved, std::back_inserter(put_back));
+      }
+      record.put_back = put_back;
+      record.news = trim(news_of(drift) + news_of_reverts(put_back, undo ? moved : Names()));
     });
   } catch (const std::exception&) {
     // The files are back, which is what was asked for.

@@ -11,7 +11,9 @@ namespace planguard {
 /// and never fails.
 std::string drift_line(const std::string& session) noexcept;
 
-/// Leaves word for Build of the files that these moves put back. `work` is from before them.
-void note_revert(Database& store, const Verification& work, const std::vector<FileMove>& moves) noexcept;
+/// Leaves word for Build of the files that these moves put back, or brought back if they `undo` a revert.
+/// `work` is from before them.
+void note_revert(Database& store, const Verification& work, const std::vector<FileMove>& moves,
+                 bool undo) noexcept;
 
 }  // namespace planguard

@@ -1,6 +1,7 @@
 #include "guard/app/verify/report.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
@@ -114,32 +115,29 @@ std::string counts_text(const Verification& verification) {
   return join(parts, ", ");
 }
 
-std::string denial_for_person(Rule rule) {
-  switch (rule) {
-    case Rule::deny_list:
-      return "The policy forbids changes to it.";
-    case Rule::not_listed:
-      return "It is not among the files that the policy allows.";
-    case Rule::outside_plan:
-      return "It lies outside the plan's write_scope.";
-    case Rule::self_protect:
-      return "It is part of planguard's setup, which no agent may change.";
-    case Rule::gate:
-      return "The plan had not been handed off yet.";
-    case Rule::plan_mode:
-      return "The agent was still planning.";
-    case Rule::other_plan:
-    case Rule::subagent:
-      return "It is the plan of another session.";
-    case Rule::link:
-      return "It is a link, through which another file would change.";
-    case Rule::needs_person:
-      return "Only a person may do that.";
-    case Rule::invalid_policy:
-      return "The policy that covers it cannot be read.";
-    default:
-      return fmt::format("The rule {} forbids it.", name_of(rule));
-  }
+std::string denial_for_person(std::string_view rule) {
+  constexpr auto k_reasons = std::to_array<std::pair<Rule, std::string_view>>({
+      {Rule::deny_list, "The policy forbids changes to it."},
+      {Rule::not_listed, "It is not among the files that the policy allows."},
+      {Rule::outside_plan, "It lies outside the plan's write_scope."},
+      {Rule::self_protect, "It is part of planguard's setup, which no agent may change."},
+      {Rule::gate, "The plan had not been cleared for building."},
+      {Rule::plan_mode, "The agent was still planning."},
+      {Rule::other_plan, "It is the plan of another session."},
+      {Rule::subagent, "A planner's subagent may not write the plan."},
+      {Rule::link, "It is a link, through which another file would change."},
+      {Rule::needs_person, "Only a person may do that."},
+      {Rule::tool, "The policy does not allow that tool while the agent plans or is held."},
+      {Rule::shell_list, "The command is not known to be read-only."},
+      {Rule::shell_required, "The policy requires a confined shell, which was not available."},
+      {Rule::remote, "It would have run where planguard cannot guard it."},
+      {Rule::bad_path, "planguard could not tell which file was meant."},
+      {Rule::bad_patch, "planguard could not read the patch."},
+      {Rule::invalid_policy, "The policy could not be read. `planguard doctor` says why."},
+      {Rule::store_unusable, "planguard could not use its store. `planguard doctor` says why."},
+  });
+  const auto* found = std::ranges::find(k_reasons, rule, [](const auto& row) { return name_of(row.first); });
+  return found != k_reasons.end() ? std::string(found->second) : "`planguard log` has the reason.";
 }
 
 }  // namespace planguard

@@ -19,7 +19,8 @@ std::string report_text(const Verification& verification);
 /// "3 planned, 2 unplanned, 1 task unproven, 1 check failed", without what is zero.
 std::string counts_text(const Verification& verification);
 
-/// Why a person should mind, without the advice that the verdict has for an agent.
-std::string denial_for_person(Rule rule);
+/// Why a person should mind, without the advice that the verdict has for an agent. `rule` is its name, as the
+/// log has it.
+std::string denial_for_person(std::string_view rule);
 
 }  // namespace planguard

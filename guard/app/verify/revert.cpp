@@ -11,7 +11,6 @@
 #include "watch/os/claim.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
-#include "watch/os/links.hpp"
 #include "watch/verify/kept_contents.hpp"
 #include "watch/verify/rewind.hpp"
 #include "watch/verify/snapshot.hpp"
@@ -20,18 +19,6 @@ namespace planguard {
 namespace {
 
 using Moves = std::vector<FileMove>;
-
-/// The entry itself is meant, so only links above it are followed.
-std::string path_from_top(const Verification& work, const std::string& typed) {
-  const std::string normal = normal_path(join_path(work.top, typed));
-  const std::string absolute =
-      is_within(normal, work.top) ? normal : join_path(real_path(parent_of(normal)), file_name_of(normal));
-  if (!is_within(absolute, work.top)) {
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("{} lies outside {}, where the work is. Run this there", typed, work.top));
-  }
-  return std::string(path_below(absolute, work.top));
-}
 
 Moves chosen_moves(const Verification& work, const RevertRequest& request) {
   if (!work.why_no_revert.empty()) {
@@ -194,7 +181,7 @@ RevertReport revert_work(Database& store, const Actor& actor, const PlanTarget& 
   if (!request.dry_run) {
     request.undo ? undo_files(store, work, moves) : revert_files(store, work, moves);
     preview = report_on(work.top, moves);
-    note_revert(store, work, request.undo ? Moves() : moves);
+    note_revert(store, work, moves, request.undo);
   }
   if (!request.undo && std::ranges::any_of(moves, [&](const FileMove& move) {
         return !work.work.uncommitted.contains(move.path) && !covers(work.work.ignored, move.path);

@@ -14,6 +14,7 @@
 #include "policy/plans/front_matter.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/links.hpp"
 #include "watch/verify/kept_contents.hpp"
 #include "watch/verify/snapshot.hpp"
 
@@ -51,7 +52,8 @@ Git git_for(const Assignment& assignment, const std::string& top) {
 
 /// Returns the ignored files that changed.
 std::map<std::string, FileVersion> find_work(const Assignment& assignment, const VerifyRequest& request,
-                                             const Worktree& worktree, const Git& git, Verification& result) {
+                                             const Project& project, const Git& git, Verification& result) {
+  const Worktree& worktree = worktree_to_verify(project);
   using Basis = WorkSinceHandoff::Basis;
   const auto own = std::ranges::find(assignment.records, checkout_name(worktree), &WorkRecord::checkout);
   result.record =
@@ -66,7 +68,7 @@ std::map<std::string, FileVersion> find_work(const Assignment& assignment, const
     return {};  // Nothing says what they held before.
   }
   result.since = Verification::Since::handoff;
-  WorkSinceHandoff work = work_since(*assignment.store, baseline, worktree, git);
+  WorkSinceHandoff work = work_since(*assignment.store, baseline, project, git);
   if (work.basis == Basis::times) {
     result.notes.emplace_back(
         "No snapshot was taken at the handoff, so the times of files and commits decide what counts.");
@@ -143,7 +145,7 @@ Verification verify_in(const Worktree& worktree, const Assignment& assignment, c
       worktree.top == home.top ? home : load_project(normal_path(join_path(worktree.top, package)));
   const Git git = git_for(assignment, worktree.top);
   Verification result{.plan_file = assignment.plan_file, .top = project.top, .root = project.root};
-  const auto ignored = find_work(assignment, request, worktree, git, result);
+  const auto ignored = find_work(assignment, request, project, git, result);
   std::erase_if(result.work.paths,
                 [&](const auto& file) { return is_a_plan(assignment, project, file.first); });
   judge_work(assignment, project, ignored, result);
@@ -290,6 +292,17 @@ Verification verify_file(const std::string& file, const VerifyRequest& request) 
   Verification result = verify_in(worktree_to_verify(assignment.project), assignment, request);
   add_checks(result, text);
   return result;
+}
+
+std::string path_from_top(const Verification& work, const std::string& typed) {
+  const std::string normal = normal_path(join_path(work.top, typed));
+  const std::string absolute =
+      is_within(normal, work.top) ? normal : join_path(real_path(parent_of(normal)), file_name_of(normal));
+  if (!is_within(absolute, work.top)) {
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("{} lies outside {}, where the work is. Run this there", typed, work.top));
+  }
+  return std::string(path_below(absolute, work.top));
 }
 
 std::vector<FileDiff> diff_of(const Verification& verification) {

@@ -86,6 +86,10 @@ Verification verify_plan(Database& store, const PlanTarget& target, const Verify
 /// Needs no store. `file` is absolute. Without a base, it compares with HEAD.
 Verification verify_file(const std::string& file, const VerifyRequest& request);
 
+/// `typed` is absolute, or from the top. The entry itself is meant, so only links above it are followed.
+/// Throws if it lies outside.
+std::string path_from_top(const Verification& work, const std::string& typed);
+
 std::vector<FileDiff> diff_of(const Verification& verification);
 
 /// Differs after any change to the worktree's files, but for its plans and what git ignores. A commit is

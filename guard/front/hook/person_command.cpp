@@ -7,6 +7,7 @@
 #include "guard/app/plans/approval.hpp"
 #include "guard/app/plans/wording.hpp"
 #include "guard/app/review/launch.hpp"
+#include "guard/app/verify/checks.hpp"
 #include "guard/app/verify/report.hpp"
 #include "guard/front/memory/typed_command.hpp"
 #include "policy/base/escape.hpp"
@@ -29,8 +30,11 @@ std::string run_verb(const Host& host, Visit& visit, std::string_view verb, cons
     return session_status_text(store, session);
   }
   if (verb == "approve") {
-    const Plan plan = approve_plan(store, person, plan_of_session(store, session), {.note = rest});
-    return fmt::format("Approved {}. {}", printable(plan_summary(plan)),
+    const PlanTarget target = plan_of_session(store, session);
+    const Plan plan = approve_plan(store, person, target, {.note = rest});
+    const std::string checks = approved_checks_text(store, target, plan);
+    return fmt::format("Approved {}. {}{}{}", printable(plan_summary(plan)), checks,
+                       checks.empty() ? "" : " ",
                        visit.top().planning ? "Leave Plan mode, and tell the agent to build it."
                                             : "Tell the agent to build it.");
   }

@@ -68,7 +68,13 @@ Json run_plan_list(ToolContext& context, const Json& /*input*/) {
 Json comment_brief(const PlacedComment& comment) {
   constexpr size_t k_latest_replies = 5;
   Json brief = {{"id", comment.id}, {"text", comment.text}};
-  if (!comment.anchor.quote.empty()) {
+  if (!comment.path.empty()) {
+    brief["path"] = comment.path;
+    if (comment.anchor.line > 0) {
+      brief.update({{comment.on_removed_line ? "removed_line" : "line", comment.anchor.line},
+                    {"quote", comment.anchor.quote}});
+    }
+  } else if (!comment.anchor.quote.empty()) {
     brief["quote"] = comment.anchor.quote;
     brief.update(comment.outdated ? Json{{"outdated", true}} : Json{{"line", comment.line}});
   }

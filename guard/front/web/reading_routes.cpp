@@ -49,7 +49,12 @@ Json page_plan(const ShelvedPlan& shelved) {
 }
 
 Json page_comment(const PlacedComment& comment) {
+  const Json spot = {{"file", comment.path},
+                     {"line", comment.anchor.line},
+                     {"quote", comment.anchor.quote},
+                     {"removed", comment.on_removed_line}};
   return {{"id", comment.id},
+          {"spot", comment.path.empty() ? Json() : spot},
           {"text", comment.text},
           {"quote", comment.anchor.quote},
           {"suggestion", comment.suggestion ? Json(*comment.suggestion) : Json()},

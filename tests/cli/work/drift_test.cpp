@@ -43,7 +43,11 @@ TEST_CASE_METHOD(Building, "the person hears once of each new drift, and Build f
                              !Contains("b.c"));
   CHECK_THAT(heard(), Contains("failed when last run: grep") && Contains("&lt;planguard"));
 
-  revert({"--unplanned", "--denied"});
+  revert({"--denied"});
+  revert({"--unplanned"});
+  revert({"--undo"});
+  CHECK_THAT(heard(), Contains("before the build: .env. ") && Contains("undone a revert"));
+  revert({"--unplanned"});
   CHECK_THAT(heard(), Contains("put these files back as they were before the build: .env") &&
                           !Contains("does not name"));
   CHECK(turn_end().empty());
@@ -68,6 +72,13 @@ TEST_CASE_METHOD(Building, "/planguard verify and status tell of the work and it
   CHECK_THAT(hook(request("command", "s", "build", {{"text", "verify"}})).json()["message"].text(),
              Contains("1 planned, 1 unplanned, 1 check failed\nunplanned: src/b.c\nfailed: grep"));
   CHECK_THAT(run({"status"}).out, Contains("1 check failed"));
+  CHECK(run({"status", "--json"}).json()["sessions"][0]["verify"]["checks"][0]["state"] == "failed");
+}
+
+TEST_CASE_METHOD(Building, "whoever approves a plan is told which commands may now run") {
+  CHECK_THAT(run({"plans", "approve", "--session", "s"}).err, Contains("`grep -q cached src/a.c`"));
+  CHECK_THAT(hook(request("command", "s", "build", {{"text", "approve"}})).json()["message"].text(),
+             Contains("`grep -q cached src/a.c`"));
 }
 
 TEST_CASE_METHOD(Building, "a person's revert is no command for an agent's shell") {
@@ -80,6 +91,35 @@ TEST_CASE_METHOD(Work, "a fully ticked plan that arrives by a clone waits for no
   write("docs/plans/shipped.md", "# Shipped\n- [x] a\n- [ ]* optional\n");
   CHECK_THAT(run({"status"}).out, Contains("shipped") && !Contains("wait"));
   CHECK_THAT(context("new", "build")["context"].text(), !Contains("shipped"));
+}
+
+TEST_CASE_METHOD(Building, "a comment on the work reaches Build, also once the plan is done") {
+  const auto comment = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {"plans", "comment", "--session", "s", "--json"});
+    return run(words);
+  };
+  sh("echo 'cached <b>' >> src/a.c; echo KEY=hush > .env; rm src/b.c");
+  const Json made = comment({"Why here?", "--path", "src/a.c", "--line", "2"}).json()["comment"];
+  CHECK(made["path"] == "src/a.c");
+  CHECK(made["line"] == 2);
+  CHECK(made["quote"] == "cached <b>");
+  CHECK(comment({"Keep it.", "--path", "src/b.c"}).status == 0);
+  CHECK(comment({"No keys.", "--path", ".env", "--line", "1"}).status == 0);
+  CHECK(comment({"Only a draft."}).json()["comment"]["path"].is_null());
+  CHECK_THAT(comment({"x", "--path", "src/a.c", "--line", "3"}).err, Contains("has no line 3"));
+  CHECK_THAT(comment({"x", "--path", "src/none.c"}).err, Contains("there is no file"));
+  CHECK_THAT(comment({"x", "--path", "../away"}).err, Contains("lies outside"));
+  CHECK_THAT(run({"plans", "comments", "--session", "s"}).out, Contains("src/a.c, line 2"));
+
+  for (const char* box : {"[ ]", "[x]"}) {
+    write(plan, replace_all(read(plan), "[ ]", box));
+    CHECK_THAT(heard(), Contains("the file \"src/a.c\", line 2, \"cached") && Contains("Why here?") &&
+                            Contains("Keep it.") && Contains("No keys.") && !Contains("hush") &&
+                            !Contains("a draft."));
+  }
+  CHECK_THAT(heard(), Contains("is finished"));
+  run({"plans", "resolve", "--session", "s", "1"});
+  CHECK_THAT(heard(), !Contains("Why here?"));
 }
 
 }  // namespace

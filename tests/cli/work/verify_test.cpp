@@ -421,5 +421,29 @@ TEST_CASE_METHOD(Work, "line ends that git converts are no part of the diff, and
   CHECK(read("src/a.c") == "src/a.c\r\n");
 }
 
+TEST_CASE_METHOD(Work,
+                 "an ignored folder that a rule names is watched, and a cache in a denied folder is not") {
+  const std::string pattern = GENERATE("secrets/", "secrets/*");
+  project_policy("agents: {'*': {deny: [secrets/, db/migrations/]}}");
+  sh("printf '" + pattern +
+     "\\n__pycache__/\\n' >> .gitignore; mkdir -p secrets/old db/migrations; echo hush1 > secrets/old/key; "
+     "echo hush2 > secrets/same; touch db/migrations/1.py; git add -A; git commit -qm two");
+  hand_off("# Plan\nChange `src/a.c`\n");
+  const std::string before = tree();
+  sh("echo hush3 > secrets/old/key; echo hush4 > secrets/new; mkdir db/migrations/__pycache__; touch "
+     "db/migrations/__pycache__/1.pyc");
+  CHECK(lists() == "untouched: src/a.c; denied: secrets/new secrets/old/key");
+  CHECK_THAT(verify({"--session", "s", "--diff"}).out, Contains("may hold secrets") && !Contains("hush"));
+  CHECK(revert({"--denied"}).status == 0);
+  sh("rm -r db/migrations/__pycache__");
+  CHECK(tree() == before);
+}
+
+TEST_CASE_METHOD(Work, "the diff does not show an ignored file that Build added by force") {
+  hand_off("# Plan\nChange `src/a.c`\n");
+  sh("echo hush > .env; git add -f .env; git commit -qm oops");
+  CHECK_THAT(verify({"--session", "s", "--diff"}).out, Contains("may hold secrets") && !Contains("hush"));
+}
+
 }  // namespace
 }  // namespace planguard::test

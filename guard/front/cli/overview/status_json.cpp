@@ -11,11 +11,17 @@ namespace planguard {
 namespace {
 
 Json work_json(const Verification& work) {
+  Json checks = Json::array();
+  for (const Check& check : work.checks) {
+    checks.push_back({{"command", check.run.command}, {"state", name_of(check.state)}});
+  }
   return {{"planned", work.coverage.planned.size()},
           {"related", work.coverage.related.size()},
           {"unplanned", work.coverage.unplanned.size()},
           {"untouched", work.coverage.untouched.size()},
-          {"denied", work.denied.size()}};
+          {"denied", work.denied.size()},
+          {"unproven", work.tasks.texts_where(&TaskReport::Entry::unproven).size()},
+          {"checks", checks}};
 }
 
 Json session_json(const SessionOverview& entry) {

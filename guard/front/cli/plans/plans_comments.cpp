@@ -1,10 +1,13 @@
 #include "guard/app/plans/comments.hpp"
+#include "guard/app/verify/work_comments.hpp"
+#include "guard/front/cli/input.hpp"
 #include "guard/front/cli/plans/plans_support.hpp"
 #include "guard/front/output/output.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/os/environment.hpp"
 
 namespace planguard {
 namespace {
@@ -15,10 +18,12 @@ Json comment_json(const PlacedComment& comment) {
     replies.push_back(
         {{"text", reply.text}, {"by", reply.by_person ? "person" : "agent"}, {"time", iso_time(reply.time)}});
   }
+  const int64_t line = comment.path.empty() ? comment.line : comment.anchor.line;
   return {{"id", comment.id},
           {"text", comment.text},
           {"quote", text_or_null(comment.anchor.quote)},
-          {"line", comment.line == 0 ? Json() : Json(comment.line)},
+          {"path", text_or_null(comment.path)},
+          {"line", line == 0 ? Json() : Json(line)},
           {"version", comment.version},
           {"state", comment.resolved ? "resolved" : "open"},
           {"outdated", comment.outdated},
@@ -37,9 +42,10 @@ void print_indented(std::string_view prefix, std::string_view text,
 }
 
 void print_comment(const PlacedComment& comment) {
-  const std::string place = comment.outdated    ? "outdated: its passage is gone"
-                            : comment.line == 0 ? "the whole plan"
-                                                : fmt::format("line {}", comment.line);
+  const std::string place = !comment.path.empty() ? printable(place_in_work(comment))
+                            : comment.outdated    ? "outdated: its passage is gone"
+                            : comment.line == 0   ? "the whole plan"
+                                                  : fmt::format("line {}", comment.line);
   print_line(
       fmt::format("{} {}, {}, made on version {}", coloured(fmt::format("#{}", comment.id), Colour::bold),
                   comment.resolved ? coloured("resolved", Colour::green) : coloured("open", Colour::yellow),
@@ -105,10 +111,14 @@ int run_comment(const Arguments& typed) {
                            .quote = arguments.value("--quote").value_or(""),
                            .line = arguments.number("--line", 1).value_or(0),
                            .version = arguments.number("--version", 1).value_or(0),
-                           .suggestion = arguments.value("--suggest")};
+                           .suggestion = arguments.value("--suggest"),
+                           .path = arguments.has("--path") ? typed_path(*arguments.value("--path")) : ""};
   PlanChoice choice = choose_plan(arguments, Purpose::change);
-  return print_changed_comment(arguments,
-                               comment_on_plan(choice.store, person_at_terminal(), choice.target, comment));
+  return print_changed_comment(
+      arguments,
+      comment.path.empty()
+          ? comment_on_plan(choice.store, person_at_terminal(), choice.target, comment)
+          : comment_on_work(choice.store, person_at_terminal(), choice.target, working_directory(), comment));
 }
 
 int answer_with(const Arguments& arguments, std::optional<bool> resolved) {
@@ -147,9 +157,10 @@ int run_uncomment(const Arguments& typed) {
 Commands plan_comment_commands() {
   const Parameter id{"ID", "", "The comment's number"};
   return {
-      {"plans comment", "Comment on a plan, or on a passage of it",
+      {"plans comment", "Comment on a plan, a passage of it, or a file of the work",
        plan_parameters({{"TEXT", "", "What should change"},
                         {"--line", "N", "On this line; `plans show --numbers` shows them"},
+                        {"--path", "FILE", "On this file of the work; --line is then a line of the file"},
                         {"--quote", "TEXT", "On this passage; with --line, the one nearest to it"},
                         {"--suggest", "TEXT", "What should stand in its place"},
                         {"--version", "N", "The version that you read; by default the current one"}}),

@@ -1,4 +1,5 @@
 #include "guard/app/plans/approval.hpp"
+#include "guard/app/verify/checks.hpp"
 #include "guard/front/cli/plans/plans_support.hpp"
 #include "guard/front/output/output.hpp"
 #include "policy/base/escape.hpp"
@@ -17,7 +18,13 @@ int run_approve(const Arguments& typed) {
   const Arguments arguments = shift_operands(typed, {"NOTE"});
   const PlanReview review = review_from(arguments, "NOTE");
   PlanChoice choice = choose_plan(arguments, Purpose::change);
-  return print_plan(arguments, approve_plan(choice.store, person_at_terminal(), choice.target, review));
+  const Plan plan = approve_plan(choice.store, person_at_terminal(), choice.target, review);
+  const int status = print_plan(arguments, plan);
+  if (const std::string checks = approved_checks_text(choice.store, choice.target, plan);
+      !checks.empty() && !arguments.json()) {
+    print_note(checks);
+  }
+  return status;
 }
 
 int run_reject(const Arguments& typed) {

@@ -54,8 +54,8 @@ function progressOf(note) {
   return note.received ? ["received", "ready"] : ["not received yet", ""];
 }
 
-/** @param {{note: Note, review: Review}} props */
-function NoteCard({ note, review }) {
+/** @param {{note: Note, review: Review, where?: string}} props */
+export function NoteCard({ note, review, where }) {
   const { id, quote, suggestion } = note;
   const [reply, rewording] = [`reply-${id}`, `rewording-${id}`];
   const [progress, tone] = progressOf(note);
@@ -68,7 +68,7 @@ function NoteCard({ note, review }) {
   const link = (label, action) => html`<${Button} key=${label} class="quiet" action=${action}>${label}<//>`;
   return html`
     <div class="meta">
-      ${isPlaced ? link(`Line ${note.line}`, () => revealPassage(note)) : html`<span>${quote ? `On version ${note.version}` : "Whole plan"}</span>`}
+      ${isPlaced ? link(`Line ${note.line}`, () => revealPassage(note)) : html`<span>${where ?? (quote ? `On version ${note.version}` : "Whole plan")}</span>`}
       <span class="badges">
         ${note.outdated && html`<span class="badge">text is gone</span>`}
         ${note.reworded && html`<span class="badge">text has changed</span>`}
@@ -101,10 +101,10 @@ function cardsOf(review, withResolved) {
   /** @type {Card[]} */
   const cards = [
     ...review.comments
-      .filter((note) => withResolved || !note.resolved || answered.has(note))
+      .filter((note) => !note.spot && (withResolved || !note.resolved || answered.has(note)))
       .map((note) => ({ key: keyOf(note), span: spanOf(note, review), note })),
     ...drafts
-      .filter(({ slot }) => slot !== "comment" && !noteFor(slot))
+      .filter(({ slot, spot }) => slot !== "comment" && !spot && !noteFor(slot))
       .map((draft) => ({ key: draft.slot, span: draft.passage && planDocument.source.find(draft.passage), draft })),
   ];
   return cards.sort((one, other) => (one.span?.[0] ?? -1) - (other.span?.[0] ?? -1));
@@ -142,7 +142,7 @@ export function Comments({ review }) {
   const [withResolved, setWithResolved] = useState(false);
   const margin = useRef(/** @type {HTMLElement | null} */ (null));
   const cards = cardsOf(review, withResolved);
-  const resolved = review.comments.filter((note) => note.resolved).length;
+  const resolved = review.comments.filter((note) => note.resolved && !note.spot).length;
 
   useLayoutEffect(() => {
     const element = /** @type {HTMLElement} */ (margin.current);

@@ -12,16 +12,16 @@ import { Button, DraftArea, html, inlineWords, sendOnEnter } from "./widgets.js"
 export const noteFor = (slot) => state.review?.comments.find(({ id }) => slot === `reply-${id}` || slot === `rewording-${id}`);
 
 /** @param {Draft} draft */
-export const isComment = ({ slot }) => /^(comment|passage|reply|rewording)/.test(slot);
+export const isComment = ({ slot }) => /^(comment|passage|work|reply|rewording)/.test(slot);
 
 /** A reply to a comment that has been deleted becomes a comment. @param {Draft | undefined} draft */
 export async function sendComment(draft) {
   if (!draft || !isTyped(draft)) return;
   const note = noteFor(draft.slot);
-  const route = !note ? "comment" : draft.slot.startsWith("reply") ? "reply" : "reword";
+  const route = draft.spot ? "work-comment" : !note ? "comment" : draft.slot.startsWith("reply") ? "reply" : "reword";
   const { quote, line, column, version } = draft.passage ?? {};
   const { text, suggestion } = draft;
-  await call(route, { path: state.review?.plan.path, id: note?.id, text, suggestion, quote, line, column, version });
+  await call(route, { path: state.review?.plan.path, id: note?.id, text, suggestion, quote, line, column, version, ...draft.spot });
   const hadFocus = boxAt(draft.slot)?.contains(document.activeElement);
   forgetSent(draft);
   if (!draftAt(draft.slot) && hadFocus) leave(draft);

@@ -7,9 +7,10 @@ import { state, toast, update } from "./state.js";
  * @typedef {object} Draft
  * @property {string} id
  * @property {number} plan Its id, or 0 for a new plan.
- * @property {string} slot What it is for: "comment", "passage-…", "reply-3", "rewording-3", "edit", "approve", "reject" or "new".
+ * @property {string} slot What it is for: "comment", "passage-…", "work-…", "reply-3", "rewording-3", "edit", "approve", "reject" or "new".
  * @property {string} text
  * @property {import("./passages.js").Passage} [passage]
+ * @property {import("./types.js").Spot} [spot]
  * @property {string} [suggestion]
  * @property {number} [base] The version that an edit began from.
  * @property {string} [name] Of a new plan.

@@ -6,6 +6,7 @@ import { Button, ago, html } from "./widgets.js";
 const KINDS = {
   comment: "A comment",
   passage: "A comment",
+  work: "A comment on the work",
   reply: "A reply",
   rewording: "A change to a comment",
   edit: "An edit of the plan",

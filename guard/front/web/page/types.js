@@ -22,11 +22,14 @@
 
 /** @typedef {{project: string, worktree: string, branch: string}} Workplace `worktree` is empty for the main checkout. */
 
+/** A line of a file of the work; 0 for all of it. @typedef {{file: string, line: number, quote: string, removed: boolean}} Spot */
+
 /**
  * @typedef {object} Note A comment. The DOM has that name.
  * @property {number} id
  * @property {string} text
  * @property {string} quote
+ * @property {Spot | null} spot Of a comment on the work, which the Build tab shows.
  * @property {string | null} suggestion
  * @property {number} line In the present text, or 0.
  * @property {number} column In characters, from 1.

@@ -8,6 +8,7 @@ import { refresh } from "./loading.js";
 import { openDialog, state, toast } from "./state.js";
 import { DraftWords } from "./strays.js";
 import { Button, DraftArea, Question, counted, dotted, html, useAnswer, workplaceWords } from "./widgets.js";
+import { ChecksToApprove } from "./work-actions.js";
 
 /** @typedef {import("./state.js").Review} Review */
 
@@ -65,6 +66,7 @@ function VerdictQuestion({ kind, version, read }) {
       ${unread.answer?.differs && html`
         <h3>${read > 0 ? `Changed since you read version ${read}` : "You have not had this text on the screen"}</h3>
         <div class="unread-changes"><${Diff} comparison=${unread.answer} /></div>`}
+      ${kind === "approve" && html`<${ChecksToApprove} path=${path} version=${version} />`}
       ${plan.status === "done" && html`<div class="notice warning">This plan is done. Your answer opens it again.</div>`}
       ${unsent.length > 0 && html`
         <div class="notice warning strays">
