@@ -16,7 +16,7 @@ add_custom_command(
   COMMENT "Writing the man page and the completions")
 add_custom_command(
   OUTPUT ${reference}/NOTICES
-  COMMAND ${CMAKE_COMMAND} -D OUTPUT=${reference}/NOTICES -D COMPILER=${CMAKE_CXX_COMPILER}
+  COMMAND ${CMAKE_COMMAND} -D OUTPUT=${reference}/NOTICES -D COMPILER=${CMAKE_CXX_COMPILER} -D STATIC=${PLANGUARD_STATIC}
           -D PAGE_LIBRARIES=${CMAKE_BINARY_DIR}/page-libraries -P ${PROJECT_SOURCE_DIR}/packaging/notices.cmake
   DEPENDS packaging/notices.cmake cmake/dependencies.cmake guard/front/web/page.cmake
   COMMENT "Gathering the notices of the linked libraries")

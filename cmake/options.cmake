@@ -8,6 +8,9 @@ endif()
 set(PLANGUARD_OTHER_OS linux posix)
 list(REMOVE_ITEM PLANGUARD_OTHER_OS ${PLANGUARD_OS})
 
+string(COMPARE EQUAL ${PLANGUARD_OS} linux static_by_default)
+option(PLANGUARD_STATIC "Link one static program, which starts faster" ${static_by_default})
+
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -32,7 +35,7 @@ endif()
 # A host starts the program before every tool call, and loading shared libraries would cost more than the
 # call itself. The parts that follow `target` lie first and together, so that a call touches few pages.
 function(link_for_fast_start target)
-  if(NOT PLANGUARD_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  if(PLANGUARD_STATIC AND NOT PLANGUARD_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_link_options(${target} PRIVATE -static -Wl,--gc-sections)
     # SQLite's extensions, libuv's user lookup and libevent's name lookup are never used, and would need shared
     # libraries at run time.

@@ -1,9 +1,9 @@
 # Writes OUTPUT: the copyright notices of every library in the static binary, from Debian's packages.
-# Run as: cmake -D OUTPUT=FILE -D COMPILER=g++ -D PAGE_LIBRARIES=build/page-libraries -P notices.cmake
+# Run as: cmake -D OUTPUT=FILE -D COMPILER=g++ -D STATIC=ON -D PAGE_LIBRARIES=build/page-libraries -P notices.cmake
 
 file(READ ${CMAKE_CURRENT_LIST_DIR}/../cmake/dependencies.cmake dependencies)
 string(REGEX MATCHALL "[a-z0-9+-]+-dev" packages "${dependencies}")
-list(APPEND packages libfmt-dev libc6-dev node-prismjs)
+list(APPEND packages libfmt-dev libc6-dev)
 
 execute_process(COMMAND ${COMPILER} -print-file-name=libstdc++.a OUTPUT_VARIABLE archive)
 if(archive MATCHES "/([0-9]+)/libstdc")
@@ -15,6 +15,11 @@ set(text "planguard is linked statically with the libraries below. Each part giv
 supplied the library, whose source package is the library's source, and that package's notice.
 To use another version of a library, as the LGPL permits, build planguard from its source.\n")
 set(licences "")
+if(NOT STATIC)
+  set(packages "")
+  set(text "This planguard uses the system's shared libraries, and the headers of dtl, RapidJSON, spdlog and toml++.
+Add their notices before you pass it on.\n")
+endif()
 
 foreach(package IN LISTS packages)
   execute_process(COMMAND dpkg-query --show "--showformat=\${Version}" ${package} OUTPUT_VARIABLE version ERROR_QUIET)

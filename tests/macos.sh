@@ -16,10 +16,6 @@ rm -rf "$headers"
 mkdir "$headers"
 dpkg-query --listfiles "$@" | sed -n 's#^\(/usr/include/\([^/]*-linux-gnu/\)\{0,1\}[^/]*\)$#\1#p' | grep -v -- '-linux-gnu$' |
   sort -u | xargs ln -sft "$headers"
-# Debian's dtl has a setter that is declared const, which Clang 19 refuses even where nothing calls it.
-rm "$headers/dtl"
-cp -R /usr/include/dtl "$headers"
-sed -i 's/enableTrivial () const/enableTrivial ()/' "$headers/dtl/Diff.hpp"
 
 # zig leaves its objects in the working directory.
 cd "$headers"
@@ -27,7 +23,8 @@ python3 -c '
 import json, shlex, sys
 for unit in json.load(open(sys.argv[1])):
     if "Unified" in unit["file"] or "/guard/" in unit["file"]:
-        print(shlex.join([word for word in shlex.split(unit["command"]) if word.startswith(("-I", "-D"))] + [unit["file"]]))
+        words = shlex.split(unit["command"].replace("-isystem ", "-isystem"))
+        print(shlex.join([word for word in words if word.startswith(("-I", "-D", "-isystem"))] + [unit["file"]]))
 ' "$build/compile_commands.json" | grep -v _tests_ |
   xargs -L 1 -P "$(nproc)" "$zig" c++ -target aarch64-macos -std=c++20 -O0 -g0 -Wall -Werror -isystem "$headers" -c -o /dev/null
 echo "Every source compiles for macOS."

@@ -1,1 +1,1 @@
-add_part(USES fmt_static LINKS deps::utf8proc)
+add_part(USES fmt_library LINKS deps::utf8proc)

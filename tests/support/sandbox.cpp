@@ -76,7 +76,7 @@ Sandbox::Sandbox(const std::string& project_name) {
   home = base + "/home";
   cwd = project = join_path(home, project_name);
   env = {{"HOME", home}, {"PATH", "/usr/bin:/bin:/usr/sbin:/sbin"}, {"LANG", "C.UTF-8"}, {"TZ", "UTC"}};
-  for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS"}) {
+  for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "GIT_DEFAULT_REF_FORMAT"}) {
     if (const auto options = environment_variable(name)) {
       env[name] = *options;
     }
@@ -135,8 +135,11 @@ Process Sandbox::spawn(const std::vector<std::string>& argv, const std::string& 
   write(stem + ".in", input);
   std::vector<std::string> variables;
   variables.reserve(env.size());
+  // `./dev test git` names the folder of another git, which stands in for the system's.
+  const auto git = environment_variable("PLANGUARD_TEST_GIT");
   for (const auto& [name, value] : env) {
-    variables.push_back(fmt::format("{}={}", name, value));
+    variables.push_back(fmt::format(
+        "{}={}", name, git && name == "PATH" ? replace_all(value, "/usr/bin", *git + ":/usr/bin") : value));
   }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

@@ -43,7 +43,7 @@ void stage_entry(const std::string& staged, const NewEntry& entry, const std::st
   if (const auto old = entry_info(path)) {
     std::ignore = lchown(staged.c_str(), old->owner, old->group);
   }
-  if (file && (fchmod(file.get(), entry.mode) != 0 || fsync(file.get()) != 0)) {
+  if (file && (fchmod(file.get(), entry.mode) != 0 || !flush_to_disk(file))) {
     throw system_failure("write", path);
   }
 }

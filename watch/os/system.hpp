@@ -30,6 +30,9 @@ bool flush_to_disk(const Fd& file);
 /// Empty, with errno set, if none could be made.
 Fd nameless_file();
 
+/// The programs that may show a URL on this user's desktop, parted by colons. Empty if there is no desktop.
+const char* url_openers(bool has_display);
+
 /// Closes `first` and all above it. For a forked child.
 void close_descriptors(int first);
 void close_descriptors_in_child(posix_spawn_file_actions_t& actions, int first);

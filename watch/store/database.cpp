@@ -108,10 +108,12 @@ void Database::copy_from(Database& source) {
 }
 
 // SQLite would sync a commit while it holds the write lock, and then every writer waits for every other's
-// disk. So it does not, and `end_writing` does once the lock is free.
+// disk. So it does not, and `end_writing` does once the lock is free. A full sync differs only on macOS,
+// where a plain one stops at the drive's cache.
 void Database::begin_writing() {
   if (!m_has_written) {
-    run_script("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 400000");
+    run_script(
+        "PRAGMA synchronous = NORMAL; PRAGMA checkpoint_fullfsync = ON; PRAGMA journal_size_limit = 400000");
     m_has_written = true;
   }
 }
@@ -120,7 +122,7 @@ void Database::end_writing() {
   const int64_t changes = sqlite3_total_changes64(m_connection.get());
   sqlite3_file* log = log_of(m_connection.get());
   if (std::exchange(m_synced_changes, changes) != changes && m_syncs && log != nullptr &&
-      log->pMethods->xSync(log, SQLITE_SYNC_NORMAL) != SQLITE_OK) {
+      log->pMethods->xSync(log, SQLITE_SYNC_FULL) != SQLITE_OK) {
     throw Error(ErrorCode::storage,
                 fmt::format("the store {} cannot be synced. Check that the disk is not full", store_path()));
   }

@@ -4,6 +4,7 @@
 #include "policy/base/text.hpp"
 #include "watch/os/child_output.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/system.hpp"
 
 namespace planguard {
 namespace {
@@ -45,7 +46,7 @@ std::string start_review(const std::string& root, const std::string& plan_path) 
 void open_in_browser(const std::string& url) {
   // Without a display, xdg-open would start a text browser that nobody sees, and it would spend the ticket.
   const bool has_display = environment_variable("DISPLAY") || environment_variable("WAYLAND_DISPLAY");
-  const std::string choices = environment_variable("BROWSER").value_or(has_display ? "xdg-open" : "");
+  const std::string choices = environment_variable("BROWSER").value_or(url_openers(has_display));
   std::exception_ptr first_failure;
   for (const std::string_view choice : split(choices, ':')) {
     try {

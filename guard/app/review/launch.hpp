@@ -12,7 +12,7 @@ namespace planguard {
 /// list.
 std::string start_review(const std::string& root, const std::string& plan_path);
 
-/// Runs the first command of $BROWSER that starts, else xdg-open where there is a display, and never waits
+/// Runs the first command of $BROWSER that starts, else the desktop's own opener, and never waits
 /// for it. Colons part the commands, and "%s" stands for the URL. Throws if none starts.
 void open_in_browser(const std::string& url);
 

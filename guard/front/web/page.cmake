@@ -29,12 +29,6 @@ function(fetch_page_library name version sha256)
   file(TOUCH ${folder}/${sha256})
 endfunction()
 
-# Leaves a file that has this text as it is, so that nothing is compiled again.
-function(write_if_different path text)
-  file(WRITE ${path}.new "${text}")
-  file(COPY_FILE ${path}.new ${path} ONLY_IF_DIFFERENT)
-endfunction()
-
 function(embed_review_page target)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   set(made ${CMAKE_CURRENT_BINARY_DIR})
@@ -44,6 +38,7 @@ function(embed_review_page target)
   fetch_page_library(htm 3.1.1 2425b9bee11409177bcabc7f32e319926fc6690c1701c0b257c88bdff2d5ba90 dist)
   fetch_page_library(mermaid 12.4.0 025eb705f4cc52ea94e5e8ad606f0ad2ff4057f9e5d371044cd620088a17f515
                      dist/mermaid.min.js)
+  fetch_page_library(prismjs 1.30.0 ac16a9106a28c53b6a6313993c816a3a02525fdfefd7614fc1703df915a9fc11 components)
 
   file(COPY_FILE ${libraries}/preact/package/dist/preact.mjs ${made}/preact.js ONLY_IF_DIFFERENT)
   file(COPY_FILE ${libraries}/htm/package/dist/htm.mjs ${made}/htm.js ONLY_IF_DIFFERENT)
@@ -61,7 +56,7 @@ function(embed_review_page target)
   # A language comes after those that it extends.
   foreach(component core markup css clike javascript typescript jsx tsx c cpp csharp java kotlin swift go rust
                     python ruby bash sql json yaml toml diff docker)
-    file(READ ${PRISM_COMPONENTS}/prism-${component}.min.js text)
+    file(READ ${libraries}/prismjs/package/components/prism-${component}.min.js text)
     string(APPEND prism "${text}\n")
   endforeach()
   write_if_different(${made}/prism.js "${prism}")

@@ -93,4 +93,8 @@ bool send_signal(const Fd& handle, int pid, int signal) {
   return (handle ? syscall(SYS_pidfd_send_signal, handle.get(), signal, nullptr, 0) : kill(pid, signal)) == 0;
 }
 
+const char* url_openers(bool has_display) {
+  return has_display ? "xdg-open" : "";
+}
+
 }  // namespace planguard

@@ -93,4 +93,9 @@ bool send_signal(const Fd& /*handle*/, int pid, int signal) {
   return kill(pid, signal) == 0;
 }
 
+/// macOS has `open`, and a desktop without DISPLAY.
+const char* url_openers(bool has_display) {
+  return has_display ? "xdg-open:open" : environment_variable("SSH_CONNECTION") ? "" : "open";
+}
+
 }  // namespace planguard

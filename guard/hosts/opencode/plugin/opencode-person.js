@@ -15,7 +15,8 @@ export const runningScripts = (/** @type {any} */ (globalThis)[Symbol.for("plang
 /** Also true if this server itself runs in an agent's shell. */
 export function agentIsConnected() {
   if (process.env[AGENT_MARK]) return true;
-  if (!fs.existsSync("/proc/self/net/tcp")) return false;
+  // Without /proc, as on macOS, nothing tells who is connected. A running script is then reason enough.
+  if (!fs.existsSync("/proc/self/net/tcp")) return runningScripts.size > 0;
   const clients = clientSockets();
   const isAgents = (/** @type {string} */ pid) =>
     (pid === String(process.pid) && runningScripts.size > 0) || whileAlive(() => fs.readFileSync(`/proc/${pid}/environ`, "latin1"))?.includes(AGENT_MARK);
