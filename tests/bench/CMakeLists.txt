@@ -11,8 +11,9 @@ target_compile_definitions(bench_cases PRIVATE BENCH_TOOLS="${CMAKE_CURRENT_BINA
                                                PLANGUARD_SOURCE="${PROJECT_SOURCE_DIR}")
 add_custom_target(bench DEPENDS planguard bench_cases)
 
-foreach(tool empty peak_memory)
+foreach(tool empty peak_memory idle_supervisor)
   add_executable(bench_${tool} EXCLUDE_FROM_ALL ${tool}.cpp)
   link_for_fast_start(bench_${tool})
   add_dependencies(bench bench_${tool})
 endforeach()
+target_link_libraries(bench_idle_supervisor PRIVATE guard_sandbox)

@@ -75,9 +75,14 @@ void unpack_enforced(Effort effort) {
         .argv = {find_program("tar"), "xf", archive, option}, .home = scratch.home, .prepare = [&] {
           rename_file(scratch.project + "/pack", fmt::format("{}/unpacked{}", scratch.home, ++runs));
         }};
-    const auto times = race({bare, through_exec(scratch, {"--agent", "build"}, bare)}, effort.rounds(7));
+    Job idle = bare;
+    idle.argv.insert(idle.argv.begin(), BENCH_TOOLS "/bench_idle_supervisor");
+    const auto times =
+        race({bare, through_exec(scratch, {"--agent", "build"}, bare), idle}, effort.rounds(7));
     report(fmt::format("unpacking {} files as {} does: enforced / bare", count, as), times[1], times[0],
            Goal::at_most, 2);
+    report("  the kernel's part: a supervisor that does nothing / bare", times[2], times[0], Goal::at_most,
+           2);
   }
 }
 
