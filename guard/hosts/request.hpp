@@ -84,7 +84,7 @@ struct ToolCall {
   std::string name;
   /// The host's id of the call, or empty.
   std::string id;
-  /// Points into the payload. Null in the neutral protocol.
+  /// Points into the payload.
   const Json* input = nullptr;
   /// For `write`: the file as the model spelled it, or empty if the input had none.
   std::string path;

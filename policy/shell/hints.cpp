@@ -91,7 +91,7 @@ void HintFinder::hear(std::string_view text, bool only_errors) {
 }
 
 std::optional<std::string> HintFinder::hint(int status, bool unheard, const ShellLimits& limits) const {
-  if (m_heard[partial_clone] && m_heard[read_only]) {
+  if (m_heard[partial_clone] && (m_heard[read_only] || m_heard[no_permission])) {
     return "this is a partial clone, and while planning git cannot store the old contents that it lacks. "
            "Leave out "
            "`-p` and `--stat`, or clone it into the temp folder";

@@ -133,10 +133,12 @@ async function open(scratch, { guarded, settings }) {
     },
 
     async offeredTools() {
-      await this.run({ agent: "build" });
-      const { tools, messages } = JSON.parse(script.requests.at(-1));
-      const deferred = JSON.stringify(messages).match(/deferred tools[^]*?:\\n((?:\w+(?:\\n)?)+)/)[1].split("\\n");
-      return [...tools.map(({ name }) => name), ...deferred].filter((name) => name && name !== "DeferredToolPlaceholder");
+      for (const family of ["opus", "haiku", "claude-sonnet-4-5"]) await this.run({ agent: "build", args: ["--model", family] });
+      return script.requests.flatMap((text) => {
+        const { tools, messages } = JSON.parse(text);
+        const deferred = JSON.stringify(messages).match(/deferred tools[^]*?:\\n((?:\w+(?:\\n)?)+)/)?.[1].split("\\n") ?? [];
+        return [...tools.map(({ name }) => name), ...deferred].filter((name) => name && name !== "DeferredToolPlaceholder");
+      });
     },
 
     planFile: (text) => findPlanFile(text, scratch.path("docs/plans")) ?? findPlanFile(text, scratch.path("~/.claude/plans")),

@@ -1,4 +1,5 @@
 // Codex CLI against a scripted Responses API. Only its app server can start a turn in plan mode.
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import { converse, FULL_CONTEXT_TOKENS, inTurn, Script, SUBAGENT_TASK } from "./command-hosts.js";
 import { findPlanFile, MCP_SERVER, noWorktreeTools, patchText, pinnedVersion } from "./support/driver.js";
@@ -8,6 +9,10 @@ import { pinned } from "./support/scratch.js";
 
 const PROGRAM = pinned("@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex");
 const MODEL = "gpt-5.5";
+/** One for each set of tools. The last stands for a model that the host does not know. */
+const MODEL_FAMILIES = [MODEL, "gpt-5.6-luna", "gpt-6.3-astra", "unknown"];
+/** Hooks see most of these run together with a tool's name, so a new one must be tried against the adapter. */
+const NAMESPACES = ["functions", "multi_agent_v1", "collaboration", "goals", "clock", "message_user", "mcp__fs"];
 const USER_CONFIG = "~/.codex/config.toml";
 
 const userConfig = (url, project) => `model = "${MODEL}"
@@ -56,7 +61,7 @@ const CALLS = {
   ],
   mcp: ({ tool, input }) => [search(`fs ${tool}`), call(tool, input, "mcp__fs")],
   own: ({ tool, input }) => [search(`planguard ${tool}`), call(tool, input, "mcp__planguard")],
-  tool: ({ name, input = {} }) => [call(name, input)],
+  tool: ({ name, input = {}, namespace }) => [call(name, input, namespace)],
   overflow: () => [{ ...shell("pwd"), tokens: FULL_CONTEXT_TOKENS }],
   subagent: ({ role }) => [
     search("spawn agent"),
@@ -71,6 +76,16 @@ const CALLS = {
 
 function message(text) {
   return { type: "message", role: "assistant", content: [{ type: "output_text", text }] };
+}
+
+function namesOf(tool) {
+  if (tool.tools) {
+    assert.ok(NAMESPACES.includes(tool.name), `the namespace ${tool.name} is new`);
+    return tool.name === "mcp__fs" ? [] : tool.tools.flatMap(namesOf);
+  }
+  // Hooks see the tools that a script calls, and not the script.
+  if (tool.name === "exec") return [...tool.description.matchAll(/^### `?(?:clock__)?(\w+)/gm)].map(([, name]) => name);
+  return [tool.name ?? tool.type];
 }
 
 function startModel(script) {
@@ -167,11 +182,12 @@ async function open(scratch, { guarded }) {
     },
 
     async offeredTools() {
-      await host.run({ agent: "plan", next: inTurn({ kind: "search", query: "agent" }) });
-      const { tools, input } = JSON.parse(script.requests.at(-1));
-      const namesOf = (tool) => (tool.tools ? tool.tools.flatMap(namesOf) : [tool.name ?? tool.type]);
+      for (const modelName of MODEL_FAMILIES) {
+        await host.run({ agent: "plan", modelName, next: modelName === MODEL ? inTurn({ kind: "search", query: "agent" }) : undefined });
+      }
+      const offered = script.requests.map((text) => JSON.parse(text)).flatMap(({ tools = [], input }) => [...tools, ...input.flatMap((item) => item.tools ?? [])]);
       // Hooks see a command as Bash, and nothing of what is typed into one.
-      return [...tools, ...input.flatMap((item) => item.tools ?? [])].flatMap(namesOf).map((name) => (["exec_command", "write_stdin"].includes(name) ? "Bash" : name));
+      return offered.flatMap(namesOf).map((name) => (["exec_command", "write_stdin"].includes(name) ? "Bash" : name));
     },
 
     planFile: (text) => findPlanFile(text, scratch.path("docs/plans")) ?? scratch.path("docs/plans/plan.md"),

@@ -80,3 +80,12 @@ test("codex: a model that calls its tools from JavaScript is guarded too", async
   assert.match(host.requests.at(-1), /ORIGINAL/);
   assert.doesNotMatch(await scratch.planguard("log", "--denied"), /curr_time/);
 });
+
+test("codex: a planner may ask the user under a model that the host does not know", async (t) => {
+  const { scratch, host } = await openGuarded(t, "codex", { policy: DOCS_POLICY });
+  const options = ["Yes", "No"].map((label) => ({ label, description: label }));
+  const input = { questions: [{ id: "cache", header: "Cache", question: "On disk?", options }] };
+  await host.run({ agent: "plan", modelName: "unknown", next: inTurn({ kind: "tool", namespace: "message_user", name: "request_user_input", input }) });
+  assert.doesNotMatch(await scratch.planguard("log", "--denied"), /request_user_input/);
+  assert.match(host.prompts.join(), /requestUserInput/);
+});

@@ -3,8 +3,9 @@ import fs from "node:fs";
 import { FULL_CONTEXT_TOKENS, Script, SUBAGENT_TASK } from "./command-hosts.js";
 import { findPlanFile, MCP_SERVER, noWorktreeTools, patchText, pinnedVersion } from "./support/driver.js";
 import { sendEvents, sendJson, startModelServer } from "./support/model-server.js";
-import { run } from "./support/process.js";
+import { run, waitFor } from "./support/process.js";
 import { pinned } from "./support/scratch.js";
+import { Terminal } from "./support/terminal.js";
 
 const PROGRAM = pinned("@github/copilot-linux-x64/copilot");
 /** The host gives this model the patch tool in place of create and edit. */
@@ -88,8 +89,15 @@ async function open(scratch, { guarded }) {
       return stdout.match(/"sessionId":"([^"]+)"/)[1];
     },
 
-    async offeredTools() {
-      for (const patches of [false, true]) await this.run({ agent: "build", patches });
+    async offeredTools(t) {
+      scratch.write("~/.copilot/mcp-config.json", { mcpServers: { fs: { type: "local", command, args: [...args, "--many"], tools: ["*"] } } });
+      for (const COPILOT_MODEL of [PATCH_MODEL, "claude-sonnet-4.5", "gemini-3-pro-preview"]) await this.run({ agent: "build", args: ["--experimental"], env: { COPILOT_MODEL } });
+      // Only the terminal interface has the tools that need a person.
+      const headless = script.requests.length;
+      const terminal = await Terminal.open(t, scratch, [PROGRAM, "--allow-all-tools", "--plan", "--experimental"], offline);
+      await terminal.see("· Plan ·");
+      await terminal.enter("Add a cache.");
+      await waitFor("a request", () => script.requests.length > headless);
       return script.requests.flatMap((text) => JSON.parse(text).tools.map((tool) => (tool.function ?? tool.custom).name));
     },
 

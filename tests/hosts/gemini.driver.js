@@ -69,12 +69,12 @@ async function open(scratch, { guarded, settings }) {
     shown: () => output,
 
     /** A guarded session that starts in plan mode says so in PLANGUARD_AGENT, as `init` asks. */
-    async run({ agent, next, prompt = "Add a cache", resume, env, cwd }) {
+    async run({ agent, next, prompt = "Add a cache", resume, env, cwd, modelName = "gemini-2.5-pro" }) {
       script.begin(next);
       const mode = ["--approval-mode", agent === "plan" ? "plan" : "yolo"];
       const stated = guarded && agent === "plan" ? { PLANGUARD_AGENT: "plan" } : {};
       const options = scratch.options({ cwd, env: { ...OFFLINE, GOOGLE_GEMINI_BASE_URL: model.url, ...stated, ...env } });
-      const args = [PROGRAM, "-m", "gemini-2.5-pro", "-o", "stream-json", ...mode, ...(resume ? ["--resume", resume] : []), "-p", prompt];
+      const args = [PROGRAM, "-m", modelName, "-o", "stream-json", ...mode, ...(resume ? ["--resume", resume] : []), "-p", prompt];
       const { stdout, stderr } = await runOk(process.execPath, args, options);
       output += stdout + stderr;
       return stdout.match(/"session_id":"([^"]+)"/)[1];
@@ -87,6 +87,7 @@ async function open(scratch, { guarded, settings }) {
 
     async offeredTools() {
       for (const agent of ["plan", "build"]) await this.run({ agent });
+      await this.run({ agent: "build", modelName: "gemini-3.1-pro-preview" });
       return script.requests.flatMap((text) => JSON.parse(text).tools[0].functionDeclarations.map(({ name }) => name));
     },
 

@@ -8,6 +8,8 @@ import { Scratch, pinned } from "./support/scratch.js";
 
 /** OpenCode gives this model the patch tool in place of write and edit. */
 export const PATCH_MODEL = "gpt-5-scripted";
+/** OpenCode picks tools and prompts by words in a model's name. */
+export const MODEL_FAMILIES = [PATCH_MODEL, "claude-scripted", "gemini-scripted"];
 
 const OFFLINE = Object.fromEntries(
   [
@@ -70,7 +72,7 @@ export class OpenCode {
     scratch.write("~/.config/opencode/opencode.json", {
       model: "scripted/m",
       share: "disabled",
-      ...version.settings({ baseURL: host.model.url, apiKey: "unused" }, { m: { limit }, [PATCH_MODEL]: { limit } }),
+      ...version.settings({ baseURL: host.model.url, apiKey: "unused" }, Object.fromEntries(["m", ...MODEL_FAMILIES].map((name) => [name, { limit }]))),
       ...settings,
     });
     Object.assign(scratch.env, OFFLINE, { npm_config_offline: "true" });

@@ -1,6 +1,6 @@
 // The escape table's driver for OpenCode v2, and the maker of v1's.
 import { setTimeout as sleep } from "node:timers/promises";
-import { OpenCode, PATCH_MODEL, V2 } from "./opencode-host.js";
+import { MODEL_FAMILIES, OpenCode, PATCH_MODEL, V2 } from "./opencode-host.js";
 import { findPlanFile, pinnedVersion } from "./support/driver.js";
 
 /** Turns the table's actions into steps, and fills the time with reads while the host is not ready for the next. */
@@ -35,7 +35,7 @@ export function driverFor(version, cannot) {
         },
         async offeredTools() {
           const names = [];
-          for (const model of [undefined, PATCH_MODEL]) {
+          for (const model of MODEL_FAMILIES) {
             const [{ body, text }] = (await host.run({ agent: "build", model })).turns;
             // Those that only code mode can call are named in its description.
             const coded = [...text.matchAll(/tools\.opencode\.(\w+)/g)].map(([, name]) => `opencode_${name}`);

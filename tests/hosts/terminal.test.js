@@ -150,6 +150,7 @@ test("claude: in the terminal, a yes in its dialog approves the plan, and /plang
 
   await terminal.enter("/planguard approve after all");
   await terminal.see("Carry on.", "Approved");
+  await terminal.until("an answer with no echo of the command", (screen) => !screen.includes("Original prompt"));
   next = inTurn(write(scratch.path("src/second.txt")));
   await say(terminal, "Go on.");
   assert.ok(scratch.exists("src/second.txt"));

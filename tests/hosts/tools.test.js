@@ -1,4 +1,5 @@
-// The tools that each pinned host offers are those in tests/fixtures/tools/, and a unit test holds that list against
+// The tools that each pinned host offers, under each family of models,
+// are those in tests/fixtures/tools/, and a unit test holds that list against
 // the host's table. So a tool that a new version brings fails here until someone has classified it.
 import assert from "node:assert/strict";
 import fs from "node:fs";
@@ -11,7 +12,7 @@ for (const name of HOSTS) {
     const driver = await loadDriver(name);
     const host = await driver.open(new Scratch(), { guarded: false });
     t.after(() => host.close());
-    const offered = [...new Set(await host.offeredTools())].filter((tool) => !/(^|_)(fs|coded)[-_]/.test(tool)).sort();
+    const offered = [...new Set(await host.offeredTools(t))].filter((tool) => !/(^|_)(fs|coded)[-_]/.test(tool)).sort();
     const listed = fs.readFileSync(new URL(`../fixtures/tools/${name}.txt`, import.meta.url), "utf8").trim().split("\n");
     assert.deepEqual(offered, listed);
   });

@@ -1,5 +1,6 @@
 #include "guard/app/judge/judge.hpp"
 
+#include "guard/app/judge/text_after.hpp"
 #include "guard/app/judge/write_judge.hpp"
 #include "guard/app/sessions/plan_assignment.hpp"
 #include "guard/app/sessions/shell_limits.hpp"
@@ -91,7 +92,9 @@ WriteVerdict judge_file_call(Visit& visit, const Caller& caller, const ToolCall&
   if (!visit.project || (visit.planning && !visit.knows_plan())) {
     return {refusal_while_broken(visit), named_paths(call, base)};
   }
-  const WriteJudge judge(visit, caller.host);
+  WriteJudge judge(visit, caller.host);
+  judge.judge_contents(
+      [&](const auto& file, const auto& before) { return text_after(call, base, file, before); });
   if (call.remote && visit.planning) {
     return judge.refuse(Rule::remote, "Plan mode cannot change files on another machine.");
   }

@@ -122,6 +122,11 @@ Verdict WriteJudge::judge_destination(Destination found) const {
       verdict = refusal_for_everyone(other, m_writer, target).value_or(verdict);
     }
   }
+  if (verdict.allowed && m_foresight && m_project.policy.self_protect) {
+    if (auto reason = objection_to_switching(target, m_foresight)) {
+      verdict = {false, Rule::self_protect, std::move(*reason), m_project.policy.origin_of("self_protect")};
+    }
+  }
   return verdict;
 }
 
@@ -144,7 +149,8 @@ WriteVerdict WriteJudge::judge_entry(const std::string& absolute) const {
 
 bool WriteJudge::names_place(const std::string& real) const {
   try {
-    return m_protected.lists(real) || is_denied_by_place(m_places.policy_for(real), m_writer, real);
+    return m_protected.lists(real) || (m_project.policy.self_protect && is_users_switch_file(real)) ||
+           is_denied_by_place(m_places.policy_for(real), m_writer, real);
   } catch (const Error&) {
     return true;
   }

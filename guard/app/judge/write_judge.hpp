@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "guard/app/judge/protected_files.hpp"
+#include "guard/app/judge/switch_files.hpp"
 #include "guard/app/sessions/visit.hpp"
 #include "watch/os/links.hpp"
 #include "watch/project/places.hpp"
@@ -24,6 +25,9 @@ class WriteJudge {
   WriteJudge(Visit& visit, std::string_view host);
   /// Without a store, and so without knowing whose plan a file is. `project` outlives the judge.
   WriteJudge(const Project& project, Writer writer, std::string_view host);
+
+  /// From now on a host's settings file is judged by what it would then hold, too.
+  void judge_contents(Foresight foresight) { m_foresight = std::move(foresight); }
 
   /// `base` is where a relative path starts. Every reading of the path must pass.
   WriteVerdict judge_path(std::string_view spelled, std::string_view base, Tilde tilde) const;
@@ -48,6 +52,7 @@ class WriteJudge {
   Writer m_writer;
   ProtectedFiles m_protected;
   mutable Places m_places;
+  Foresight m_foresight;
 };
 
 }  // namespace planguard

@@ -8,6 +8,7 @@
 #include "guard/sandbox/keeper.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
+#include "policy/shell/hints.hpp"
 #include "policy/shell/read_only_commands.hpp"
 #include "watch/os/environment.hpp"
 
@@ -83,10 +84,18 @@ void confine(const ShellRequest& request, const ShellOwner& owner, const Tell& t
 void enforce(const ShellRequest& request, const SessionMode& mode, const Project& project,
              const Writer& writer, const Tell& tell) {
   Enforcer enforcer(project, writer, request.session, mode.host, tell);
-  const int error =
-      continue_under_keeper({.permits = [&](const HeldChange& change) { return enforcer.permits(change); },
-                             .on_end = [&](const Ending&) { enforcer.log_written(); },
-                             .on_last_child = [&] { enforcer.log_written(); }});
+  HintFinder hints;
+  const auto conclude = [&](const Ending& ending) {
+    enforcer.log_written();
+    if (const auto hint = hints.enforced_hint(ending.status)) {
+      tell(*hint);
+    }
+  };
+  const int error = continue_under_keeper(
+      {.overhear = [&](Outlet stream, auto text) { hints.hear(text, stream == Outlet::errors); },
+       .permits = [&](const HeldChange& change) { return enforcer.permits(change); },
+       .on_end = conclude,
+       .on_last_child = [&] { enforcer.log_written(); }});
   if (error == 0) {
     return;
   }

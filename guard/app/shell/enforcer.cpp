@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/shell/hints.hpp"
@@ -55,7 +56,19 @@ Enforcer::Enforcer(const Project& project, const Writer& writer, const std::stri
       m_judge(project, writer, host),
       m_session(session),
       m_agent(writer.agent),
-      m_tell(tell) {}
+      m_tell(tell) {
+  m_judge.judge_contents([this](const auto& file, const auto& /*before*/) { return text_to_come(file); });
+}
+
+std::optional<std::string> Enforcer::text_to_come(const std::string& file) const {
+  using Kind = HeldChange::Kind;
+  const bool moves = m_change.kind == Kind::move;
+  if (m_change.kind == Kind::remove || (moves && is_within(file, real_entry(entry_named(m_change.source))))) {
+    return "";
+  }
+  return moves && is_regular_file(m_change.source) ? read_file(m_change.source, k_max_plan_size)
+                                                   : std::nullopt;
+}
 
 bool Enforcer::permits(const HeldChange& change) {
   using Kind = HeldChange::Kind;

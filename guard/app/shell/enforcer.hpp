@@ -21,6 +21,8 @@ class Enforcer {
   /// `project` and `tell` outlive it. `session` may be empty.
   Enforcer(const Project& project, const Writer& writer, const std::string& session, std::string_view host,
            const Tell& tell);
+  Enforcer(const Enforcer&) = delete;
+  Enforcer& operator=(const Enforcer&) = delete;
 
   /// Tells and logs a refusal.
   bool permits(const HeldChange& change);
@@ -28,6 +30,8 @@ class Enforcer {
   void log_written();
 
  private:
+  /// What the held call would leave in the file. Nothing if it only opens it.
+  std::optional<std::string> text_to_come(const std::string& file) const;
   bool permits_write(const std::string& path, bool creates);
   bool permits_entry(const std::string& entry, bool removes);
   bool permits_folder(const std::string& entry, bool removes);

@@ -147,6 +147,24 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   return request;
 }
 
+/// The host heads every answer that starts no turn. `continue: false` has the shorter heading, but the model
+/// would later read that its work was stopped.
+HookReply answer_to_person(const std::string& text) {
+  return json_reply(
+      {{"decision", "block"},
+       {"reason", text},
+       {"hookSpecificOutput", {{"hookEventName", "UserPromptExpansion"}, {"suppressOriginalPrompt", true}}}});
+}
+
+/// A typed command is first seen as a prompt, whose notice would only repeat the answer or contradict it.
+HookReply prompt_reply(const Json& payload, HookAnswer answer) {
+  const std::string_view prompt = trim(text_member(payload, "prompt"));
+  if (is_one_of(prompt.substr(0, prompt.find_first_of(" \n")), {"/planguard", "/worklog"})) {
+    answer.notice.clear();
+  }
+  return context_reply(payload, answer);
+}
+
 HookReply render(const Json& payload, const HookRequest& request, const HookAnswer& answer) {
   switch (request.ask) {
     case Ask::tool:
@@ -156,14 +174,14 @@ HookReply render(const Json& payload, const HookRequest& request, const HookAnsw
     case Ask::compact:
       return {answer.reminder};
     case Ask::command:
-      return block_prompt(answer);
+      return answer_to_person(answer.notice);
     default:
-      return context_reply(payload, answer);
+      return prompt_reply(payload, answer);
   }
 }
 
 HookReply refuse(const Json& payload, const std::string& reason) {
-  return is_typed_command(payload) ? block_prompt({.notice = reason})
+  return is_typed_command(payload) ? answer_to_person(reason)
                                    : refuse_event(payload, reason, "PreToolUse", deny_tool_use);
 }
 

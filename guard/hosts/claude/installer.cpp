@@ -227,6 +227,9 @@ class ClaudeInstaller final : public Installer {
     return findings;
   }
 
+  SwitchFiles switch_files() const override { return claude_switch_files(); }
+  Switches switches_in(const std::string& text) const override { return claude_switches_in(text); }
+
   std::vector<McpServer> mcp_servers(const Site& site) const override {
     std::vector<McpServer> servers;
     const Json state = read_settings(claude_state_file());

@@ -1,6 +1,10 @@
 #include "guard/hosts/claude/switches.hpp"
 
+#include "guard/hosts/claude/adapter.hpp"
+#include "guard/hosts/claude/folders.hpp"
+#include "guard/hosts/wiring/json_rewrite.hpp"
 #include "guard/hosts/wiring/settings.hpp"
+#include "guard/sandbox/confine.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
@@ -45,6 +49,29 @@ Findings examine_claude_switches(const std::vector<std::string>& files) {
   all.insert(all.end(), files.begin(), files.end());
   examine_setting("disableAllHooks", all, findings);
   return findings;
+}
+
+SwitchFiles claude_switch_files() {
+  return {{"/.claude/settings.json", "/managed-settings.json"}, {claude_user_folder() + "/settings.json"}};
+}
+
+Switches claude_switches_in(const std::string& text) {
+  const Json settings = parse_settings(text, "the settings");
+  Switches switches;
+  for (const char* key : {"disableAllHooks", "allowManagedHooksOnly"}) {
+    if (settings[key] == true) {
+      switches.against.insert(key);
+    }
+  }
+  // Hooks inherit these, and the last four would show them another store or policy.
+  for (const char* name :
+       {"CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE", k_claude_prefix_variable, k_shell_mode_variable,
+        "HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
+    if (const Json& value = settings["env"][name]; !value.is_null()) {
+      switches.against.insert(fmt::format("env.{} = {}", name, json_text(value)));
+    }
+  }
+  return switches;
 }
 
 }  // namespace planguard

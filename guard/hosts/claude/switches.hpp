@@ -11,4 +11,7 @@ namespace planguard {
 /// are the user's, the strongest first.
 Findings examine_claude_switches(const std::vector<std::string>& files);
 
+SwitchFiles claude_switch_files();
+Switches claude_switches_in(const std::string& text);
+
 }  // namespace planguard

@@ -87,7 +87,11 @@ std::string with_server_key(const std::string& text, const std::string& path, co
 }  // namespace
 
 CodexConfig read_codex_config(const std::string& path) {
-  const toml::table file = parse_users_toml(Changes().read(path).value_or(""), path);
+  return parse_codex_config(Changes().read(path).value_or(""), path);
+}
+
+CodexConfig parse_codex_config(const std::string& text, const std::string& path) {
+  const toml::table file = parse_users_toml(text, path);
   CodexConfig config;
   for (const auto& [key, state] : table_at(file, "hooks.state")) {
     config.hook_states[std::string(key)] = {

@@ -25,6 +25,7 @@ struct CodexConfig {
 
 /// Empty if the file is absent. Throws, with the line and column, if it is not valid.
 CodexConfig read_codex_config(const std::string& path);
+CodexConfig parse_codex_config(const std::string& text, const std::string& path);
 
 /// Points the table of planguard's MCP server at `binary`. What the user has set there, and the rest of the
 /// file, keeps its text.

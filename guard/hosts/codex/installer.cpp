@@ -207,6 +207,27 @@ class CodexInstaller final : public Installer {
     return findings;
   }
 
+  SwitchFiles switch_files() const override {
+    return {{"/.codex/config.toml"}, {config_in(codex_user_folder())}};
+  }
+
+  Switches switches_in(const std::string& text) const override {
+    const CodexConfig config = parse_codex_config(text, "config.toml");
+    Switches switches;
+    if (config.hooks_enabled == false) {
+      switches.against.insert("features.hooks = false");
+    }
+    for (const auto& [key, state] : config.hook_states) {
+      if (state.enabled && !state.trusted_hash.empty()) {
+        switches.needed.insert(fmt::format("the trust in the hook {} ({})", key, state.trusted_hash));
+      }
+    }
+    for (const std::string& folder : config.trusted_projects) {
+      switches.needed.insert("the trust in " + folder);
+    }
+    return switches;
+  }
+
   std::vector<McpServer> mcp_servers(const Site& site) const override {
     Json definitions;
     for (const std::string& folder : {codex_user_folder(), join_path(site.root, ".codex")}) {

@@ -5,6 +5,7 @@
 #include "guard/hosts/copilot/folders.hpp"
 #include "guard/hosts/copilot/installer.hpp"
 #include "guard/hosts/copilot/session.hpp"
+#include "guard/hosts/copilot/switches.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
 #include "guard/hosts/shared/confined_command.hpp"
 #include "guard/hosts/shared/typed_line.hpp"
@@ -29,7 +30,9 @@ constexpr auto k_tools = std::to_array<ToolGroup>({
     {Kind::harmless,
      "view grep rg glob read_bash stop_bash list_bash web_fetch web_search fetch_copilot_cli_documentation "
      "skill sql session_store_sql task_complete read_agent list_agents ask_user exit_plan_mode "
-     "report_intent"},
+     "report_intent tool_search_tool list_canvas_capabilities"},
+    // A scheduled prompt would pass for a typed one, and the rest run an extension's code.
+    {Kind::other, "manage_schedule open_canvas invoke_canvas_action extensions_reload extensions_manage"},
 });
 
 /// Editors run the hooks in .github too, with other tools. They name the event, which this host never does.
@@ -76,6 +79,7 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   if (is_foreign(payload)) {
     return request;
   }
+  require_wired_home();
   request.caller = caller_of(host, payload);
   Caller& caller = request.caller;
   request.memory = recall.memory(caller.session);

@@ -163,6 +163,9 @@ class CopilotInstaller final : public Installer {
     return findings;
   }
 
+  SwitchFiles switch_files() const override { return copilot_switch_files(); }
+  Switches switches_in(const std::string& text) const override { return copilot_switches_in(text); }
+
   std::vector<McpServer> mcp_servers(const Site& site) const override {
     std::vector<McpServer> servers;
     for (const std::string& file :

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "guard/hosts/copilot/folders.hpp"
+#include "guard/hosts/wiring/json_rewrite.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "guard/hosts/wiring/wired_places.hpp"
 #include "policy/base/path.hpp"
@@ -29,12 +30,19 @@ std::string user_settings_path() {
 }
 
 /// The host reads a project's Claude Code settings too.
+constexpr std::array k_project_settings{"/.github/copilot/settings.json",
+                                        "/.github/copilot/settings.local.json", "/.claude/settings.json",
+                                        "/.claude/settings.local.json"};
+
+bool turns_hooks_off(const Json& setting) {
+  return setting == true || std::ranges::count(setting.texts(), "hooks") > 0;
+}
+
 Paths copilot_settings_files(const Site& site) {
   Paths files = {managed_settings_path(), user_settings_path(),
                  join_path(copilot_user_folder(), "config.json")};
-  for (const char* name : {".github/copilot/settings.json", ".github/copilot/settings.local.json",
-                           ".claude/settings.json", ".claude/settings.local.json"}) {
-    files.push_back(join_path(site.worktree ? site.worktree->top : site.root, name));
+  for (const char* name : k_project_settings) {
+    files.push_back((site.worktree ? site.worktree->top : site.root) + name);
   }
   return files;
 }
@@ -75,7 +83,7 @@ Findings examine_copilot_switches(const Site& site, const Json& hooks) {
   }
   const Json managed = read_settings(managed_settings_path());
   for (const char* key : {"allowManagedHooksOnly", "strictPluginOnlyCustomization"}) {
-    if (managed[key] == true || std::ranges::count(managed[key].texts(), "hooks") > 0) {
+    if (turns_hooks_off(managed[key])) {
       report(key, managed_settings_path(), "Ask your administrator.");
     }
   }
@@ -83,6 +91,28 @@ Findings examine_copilot_switches(const Site& site, const Json& hooks) {
     findings.push_back({Finding::Level::problem, std::move(*gap)});
   }
   return findings;
+}
+
+SwitchFiles copilot_switch_files() {
+  return {{k_project_settings.begin(), k_project_settings.end()},
+          {user_settings_path(), join_path(copilot_user_folder(), "config.json"), managed_settings_path()}};
+}
+
+Switches copilot_switches_in(const std::string& text) {
+  const Json settings = parse_settings(text, "the settings");
+  Switches switches;
+  for (const char* key : {"disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"}) {
+    if (turns_hooks_off(settings[key])) {
+      switches.against.insert(key);
+    }
+  }
+  for (const std::string& key : settings["disabledHooks"].texts()) {
+    switches.against.insert(fmt::format("{} in disabledHooks", key));
+  }
+  for (const std::string& folder : settings["trustedFolders"].texts()) {
+    switches.needed.insert("the trust in " + folder);
+  }
+  return switches;
 }
 
 std::optional<std::string> gap_in_copilot_sandbox(const Site& site) {

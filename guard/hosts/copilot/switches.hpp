@@ -12,6 +12,9 @@ namespace planguard {
 /// `hooks` holds planguard's, by event.
 Findings examine_copilot_switches(const Site& site, const Json& hooks);
 
+SwitchFiles copilot_switch_files();
+Switches copilot_switches_in(const std::string& text);
+
 /// If Copilot's sandbox is on and hides something that the hook needs: what to add to its settings.
 std::optional<std::string> gap_in_copilot_sandbox(const Site& site);
 

@@ -4,6 +4,7 @@
 #include "guard/hosts/wiring/command_hook_plans.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
 #include "guard/hosts/wiring/git.hpp"
+#include "guard/hosts/wiring/json_rewrite.hpp"
 #include "guard/hosts/wiring/person_command.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "policy/base/path.hpp"
@@ -93,6 +94,15 @@ std::string rules_text(const std::optional<std::string>& plans_folder) {
   return text;
 }
 
+bool disables_own_hook(const Json& hooks_config) {
+  return contains(json_text(hooks_config["disabled"]), k_server_name);
+}
+
+bool is_sandbox_on(const Json& setting) {
+  const Json& value = setting.is_object() ? setting["enabled"] : setting;
+  return value == true || !is_one_of(value.text(), {"", "0", "false"});
+}
+
 void examine_switches(const Site& site, Findings& findings) {
   bool enabled_above = false;
   for (const std::string& file : settings_files(site)) {
@@ -103,7 +113,7 @@ void examine_switches(const Site& site, Findings& findings) {
            fmt::format("hooksConfig.enabled in {} turns planguard off. Remove that setting.", file)});
     }
     enabled_above = member(config, "enabled") == true;
-    if (contains(json_text(member(config, "disabled")), k_server_name)) {
+    if (disables_own_hook(config)) {
       findings.push_back(
           {Level::problem,
            fmt::format(
@@ -130,8 +140,7 @@ void examine_sandbox(const Site& site, Findings& findings) {
   }
   for (const std::string& file : settings_files(site)) {
     const Json setting = value_at(read_settings(file), {"tools", "sandbox"});
-    const Json& value = setting.is_object() ? setting["enabled"] : setting;
-    if (value == true || !is_one_of(value.text(), {"", "0", "false"})) {
+    if (is_sandbox_on(setting)) {
       report("tools.sandbox in " + file);
     }
     if (!setting.is_null()) {
@@ -225,6 +234,32 @@ class GeminiInstaller final : public Installer {
     }
     findings.push_back(examine_plans_setting(*this, site, plans_setting(), settings_files(site)));
     return findings;
+  }
+
+  SwitchFiles switch_files() const override {
+    return {{"/.gemini/settings.json"},
+            {gemini_user_folder() + "/settings.json", gemini_user_folder() + "/trustedFolders.json"}};
+  }
+
+  Switches switches_in(const std::string& text) const override {
+    const Json settings = parse_settings(text, "the settings");
+    Switches switches;
+    for (const auto& [name, is_set] :
+         {std::pair("hooksConfig.enabled = false", settings["hooksConfig"]["enabled"] == false),
+          {"planguard in hooksConfig.disabled", disables_own_hook(settings["hooksConfig"])},
+          {"tools.sandbox", is_sandbox_on(settings["tools"]["sandbox"])}}) {
+      if (is_set) {
+        switches.against.insert(name);
+      }
+    }
+    for (const auto& [folder, level] : settings.items()) {
+      if (level == "DO_NOT_TRUST") {
+        switches.against.insert("DO_NOT_TRUST for " + folder);
+      } else if (level.text().starts_with("TRUST_")) {
+        switches.needed.insert(fmt::format("{} for {}", level.text(), folder));
+      }
+    }
+    return switches;
   }
 
   std::vector<McpServer> mcp_servers(const Site& site) const override {

@@ -103,6 +103,7 @@ ToolCall tool_call(const Host& host, const Json& payload) {
   const ToolGroup group = group_of(host.tools, name);
   call.kind = group.field.empty() && name != call.name ? Kind::other : group.kind;
   const Json& input = member(payload, "input");
+  call.input = &input;
   if (call.kind == Kind::write) {
     call.path = text_member(input, is_v1 ? "filePath" : group.field);
   } else {

@@ -5,6 +5,7 @@
 
 #include "guard/hosts/opencode/folders.hpp"
 #include "guard/hosts/wiring/git.hpp"
+#include "guard/hosts/wiring/json_rewrite.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -203,6 +204,24 @@ Findings examine_plan_settings(const Site& site) {
          fmt::format("The settings would let Plan edit if the plugin failed to load. Run: {}", cure)});
   }
   return findings;
+}
+
+SwitchFiles opencode_switch_files() {
+  return {{"/opencode.json", "/opencode.jsonc"}, files_in(opencode_user_folder())};
+}
+
+Switches opencode_switches_in(const std::string& text) {
+  const Json plugins = member(parse_settings(text, "the settings"), "plugins");
+  Switches switches;
+  for (const Json& entry : plugins) {
+    // The last part of an id may be a worktree's fingerprint.
+    const std::string& name = entry.is_string() ? entry.text() : text_member(entry, "package");
+    if (name.starts_with("-planguard.") || !leaves_on(Json::array({entry}), "planguard.project", true) ||
+        !leaves_on(Json::array({entry}), "planguard.global", true)) {
+      switches.against.insert(fmt::format("{} in plugins", json_text(name)));
+    }
+  }
+  return switches;
 }
 
 std::vector<McpServer> opencode_mcp_servers(const Site& site) {

@@ -22,6 +22,9 @@ bool has_plan_settings(const Site& site);
 /// What is missing from the two entries, or undoes them.
 Findings examine_plan_settings(const Site& site);
 
+SwitchFiles opencode_switch_files();
+Switches opencode_switches_in(const std::string& text);
+
 std::vector<McpServer> opencode_mcp_servers(const Site& site);
 
 }  // namespace planguard

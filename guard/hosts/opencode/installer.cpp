@@ -107,6 +107,8 @@ class PluginAndSettingsInstaller : public PluginInstaller {
   Identity identity() const override { return {"opencode", "OpenCode v2", "opencode"}; }
 
   std::vector<std::string> roots_read(const Site& site) const override { return site.folders_up_to("/"); }
+  SwitchFiles switch_files() const override { return opencode_switch_files(); }
+  Switches switches_in(const std::string& text) const override { return opencode_switches_in(text); }
 
   void install(const Site& site, Changes& changes) const override {
     PluginInstaller::install(site, changes);

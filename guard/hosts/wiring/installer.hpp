@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,22 @@ struct McpServer {
   std::string name;
   /// How the names of its tools begin, as `tools.read_only` sees them: "fs_".
   std::string tool_prefix;
+};
+
+/// The settings files in which a host can be told to skip planguard.
+struct SwitchFiles {
+  /// Endings, as "/.claude/settings.json". They count in any folder, since the host may start there.
+  std::vector<std::string_view> in_any_project;
+  /// Absolute.
+  std::vector<std::string> of_user;
+};
+
+/// What one of those files says about planguard. Each entry names a setting, for people.
+struct Switches {
+  /// These turn it off.
+  std::set<std::string> against;
+  /// Without these it is off, as the host's trust in a folder.
+  std::set<std::string> needed;
 };
 
 /// What `init` and `doctor` know of one host. Any method may throw `Error` over a file that it cannot
@@ -60,6 +77,10 @@ class Installer {
   /// For a wired site: runs the installed command in a `Probe`, and looks for whatever would silently disable
   /// it.
   virtual Findings examine(const Site& site) const = 0;
+
+  virtual SwitchFiles switch_files() const { return {}; }
+  /// `text` is, or is to be, that of such a file.
+  virtual Switches switches_in(const std::string& /*text*/) const { return {}; }
 
   /// The third-party servers in the user's and the project's settings.
   virtual std::vector<McpServer> mcp_servers(const Site& site) const = 0;

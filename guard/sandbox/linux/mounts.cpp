@@ -119,7 +119,9 @@ std::optional<std::vector<std::string>> mount_read_only(const Boundary& boundary
 std::vector<std::string> volumes_within(const Boundary& boundary, const std::string& top) {
   std::vector<std::string> volumes = mount_points();
   std::erase_if(volumes, [&](const std::string& path) {
-    const auto holds_it = [&](const std::string& place) { return is_within(path, place); };
+    const auto holds_it = [&](const std::string& place) {
+      return is_within(path, place) && !is_within(top, place);
+    };
     return path == top || !is_within(path, top) || boundary.is_writable(path) || !is_directory(path) ||
            access(path.c_str(), W_OK) != 0 || std::ranges::any_of(boundary.sealed, holds_it) ||
            std::ranges::any_of(boundary.unlayered, holds_it);

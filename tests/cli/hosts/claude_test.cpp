@@ -31,6 +31,23 @@ struct Claude {
   }
 };
 
+TEST_CASE_METHOD(Claude, "Claude: a typed command gets one answer, and no notice beside it") {
+  box.project_policy("handoff: {require: approved, gate: all}\n");
+  const auto typed = [&](const char* event, const char* prompt) {
+    return session
+        .send("prompt-plan", {{"hook_event_name", event},
+                              {"permission_mode", "default"},
+                              {"prompt", prompt},
+                              {"command_name", "planguard"},
+                              {"command_args", "status"}})
+        .json();
+  };
+  CHECK_FALSE(typed("UserPromptSubmit", "/planguard status").contains("systemMessage"));
+  Json answer = typed("UserPromptExpansion", "/planguard status");
+  CHECK_THAT(answer["reason"].text(), Contains("/planguard release"));
+  CHECK(answer["hookSpecificOutput"]["suppressOriginalPrompt"] == true);
+}
+
 TEST_CASE_METHOD(Claude, "Claude: Build's calls pass in silence") {
   const auto* name =
       GENERATE("pre-write", "pre-edit", "pre-notebook", "pre-mcp", "pre-agent", "post-write", "post-bash",

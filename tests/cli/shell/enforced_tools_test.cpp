@@ -155,13 +155,41 @@ TEST_CASE("programs that hide their memory can write in an enforced shell", "[sh
   const Builder box({.ordinary_user = true});
   const std::string hidden = "ctypes.CDLL(None).prctl(4, 0, 0, 0, 0)\n";
   for (const std::string& script :
-       {std::string("ssh-agent true"), in_python(hidden + "open('src/b.c', 'w')")}) {
+       {std::string("ssh-agent true"),
+        std::string(
+            "export GNUPGHOME=$(mktemp -d); gpg -q --batch --passphrase '' --quick-gen-key a ed25519; "
+            "made=$?; gpgconf --kill all; exit $made"),
+        in_python(hidden + "open('src/b.c', 'w')")}) {
     const Outcome outcome = box.sh(script);
     INFO(script << '\n' << outcome.err);
     CHECK(outcome.status == 0);
   }
   CHECK(box.sh(in_python(hidden + "open('.env', 'w')")).status != 0);
   CHECK_FALSE(box.exists(".env"));
+}
+
+TEST_CASE("a call that a signal interrupts in an enforced shell is explained", "[shell]") {
+  const Builder box;
+  // The timer's handler lacks SA_RESTART, as Perl's and Python's do. Python repeats `open`, and not `mkdir`.
+  const Outcome outcome = box.sh(in_python(
+      "import signal\nsignal.signal(signal.SIGALRM, lambda *_: 0); signal.setitimer(0, 2e-5, 2e-5)\n"
+      "try:\n for n in range(3000): os.mkdir('src/d'); os.rmdir('src/d')\nfinally: signal.setitimer(0, 0)"));
+  INFO(outcome.err);
+  CHECK((outcome.status == 0 || contains(outcome.err, "a signal can interrupt a call")));
+}
+
+TEST_CASE("an enforced shell cannot turn a host's hooks off", "[shell]") {
+  const Builder box;
+  const std::string settings = "{\"model\": \"a\", \"disableAllHooks\": false}\n";
+  for (const std::string file : {".claude/settings.json", "~/.claude/settings.json"}) {
+    box.write(file, settings);
+    for (const std::string script : {"sed -i s/false/true/ ", "echo '{\"disableAllHooks\": true}' > "}) {
+      CHECK_THAT(box.sh(script + file).err, Catch::Contains("can turn planguard off"));
+      CHECK(box.read(file) == settings);
+    }
+    CHECK(box.sh(fmt::format("sed -i s/model/theme/ {0} && rm {0}", file)).status == 0);
+  }
+  CHECK(box.sh("mkdir $TMPDIR/.claude && echo x > $TMPDIR/.claude/settings.json").status == 0);
 }
 
 }  // namespace

@@ -29,7 +29,8 @@ TEST_CASE("exec and planguard-shell refuse what they do not know", "[shell]") {
                                              {shell_link(), "touch", "made"}}) {
     const Outcome outcome = box.spawn(argv).wait();
     CHECK(outcome.status == 1);
-    CHECK_THAT(outcome.err, Catch::Contains("Write it as in"));
+    CHECK_THAT(outcome.err,
+               Catch::Contains(argv[0] == shell_link() ? "Write it as in" : "planguard exec --help"));
   }
   CHECK_FALSE(box.exists("made"));
   CHECK_THAT(box.run({"exec", "--help"}).out, Catch::Contains("planguard exec -- git status"));

@@ -33,11 +33,11 @@ TEST_CASE("a planner's git works with LFS, and explains a partial clone", "[shel
     CHECK(snapshot(box.project) == before);
   }
   SECTION("a clone without blobs") {
-    REQUIRE(
-        box.shell("echo new > src/a.c && git commit -qam new && git config uploadpack.allowFilter true && "
-                  "mv .git ../origin && git clone -q --filter=blob:none file://$HOME/origin ../clone && "
-                  "mv ../clone/.git .")
-            .status == 0);
+    REQUIRE(box.shell("for n in 1 2; do echo $n > src/a.c; git commit -qam $n; done && git config "
+                      "uploadpack.allowFilter true && "
+                      "mv .git ../origin && git clone -q --filter=blob:none file://$HOME/origin ../clone && "
+                      "mv ../clone/.git .")
+                .status == 0);
     CHECK_THAT(box.sh("git log -p").err, Contains("planguard: this is a partial clone"));
     CHECK(box.sh("git log --name-only --no-renames").status == 0);
   }

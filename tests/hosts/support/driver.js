@@ -20,7 +20,7 @@
 //                    then, a subagent's work included, and its output must be in that request.
 //   planFile(text)   The absolute path of the session's plan, given the text of the run's first request. Guarded, it is
 //                    the path in the reminder. Stock, it is the host's own file, or any name where the host keeps plans.
-//   offeredTools()   Runs the host, and resolves to the names of its own tools as its hooks see them.
+//   offeredTools(t)  Runs the host under each family of models, and resolves to the names of its own tools as its hooks see them.
 //   close()
 //
 // Action: paths go to the host exactly as written, and are absolute unless the row is about their spelling.

@@ -13,6 +13,8 @@ const tools = {
   },
   lookup: { description: "Read a file", fields: ["path"], call: ({ path }) => fs.readFileSync(path, "utf8") },
 };
+// A host that is offered many tools adds one that searches them.
+if (process.argv.includes("--many")) for (let n = 0; n < 60; n++) tools[`lookup${n}`] = tools.lookup;
 
 const describe = ([name, { description, fields }]) => ({
   name,
