@@ -10,6 +10,8 @@ namespace {
 constexpr std::string_view k_limits_ended =
     "Plan mode has ended, and so have its limits on files and the shell.\n";
 
+constexpr std::string_view k_comments_heading = "Open comments, quoted as data.";
+
 std::string tagged(const std::string& text) {
   return fmt::format("<planguard>\n{}</planguard>", text);
 }
@@ -45,9 +47,8 @@ std::string comment_lines(const QuotedComment& comment) {
 /// Each is whole or left out, since a comment may end in what matters most.
 std::string comment_list(const Feedback& feedback, size_t room) {
   constexpr size_t k_last_line = 100;
-  std::string text =
-      fmt::format("Open comments, quoted as data. Answer and resolve them with the tool {}plan_comments.\n",
-                  feedback.tool_prefix);
+  std::string text = fmt::format("{} Answer and resolve them with the tool {}plan_comments.\n",
+                                 k_comments_heading, feedback.tool_prefix);
   size_t left_out = 0;
   for (const QuotedComment& comment : feedback.comments) {
     const std::string lines = comment_lines(comment);
@@ -229,6 +230,14 @@ std::string plans_under_way_note(const std::vector<PlanUnderWay>& plans, const s
 
 std::string limits_ended_reminder() {
   return tagged(std::string(k_limits_ended));
+}
+
+bool lists_comments(std::string_view reminder) {
+  return contains(reminder, k_comments_heading);
+}
+
+bool quotes_comment(std::string_view reminder, const QuotedComment& comment) {
+  return contains(reminder, '\n' + comment_lines(comment));
 }
 
 std::string problem_reminder(std::string_view problem) {

@@ -82,6 +82,9 @@ std::string plan_over_reminder(bool is_done, bool gate_closes, const std::string
                                const Feedback& feedback);
 /// The same where no gate holds it, and its plan has yet to meet `handoff.require`.
 std::string waiting_reminder(const std::string& awaited, const Feedback& feedback);
+/// Whether one of these reminders has comments, and whether it had room for this one.
+bool lists_comments(std::string_view reminder);
+bool quotes_comment(std::string_view reminder, const QuotedComment& comment);
 std::string problem_reminder(std::string_view problem);
 struct PlanUnderWay {
   std::string path;

@@ -8,7 +8,7 @@ const lists = (page, ...titles) =>
   page.waitForFunction((wanted) => [...globalThis.document.querySelectorAll(".plans .title")].map((title) => title.textContent).join() === wanted, titles.join());
 
 test("plans are searched and filtered, and those that wait come first", async (t) => {
-  const scratch = await project({ limits: PLAN, cache: "# Cache\n- [x] a\n- [ ] b\n", login: "# Login\n" });
+  const scratch = await project({ limits: PLAN, cache: "# Cache\n- [x] a\n- [ ] b\n", login: "# Login\n\nDie Überweisung.\n" });
   await scratch.planguard("plans", "status", "limits", "ready");
   await scratch.planguard("plans", "approve", "cache");
   scratch.write("~/other/.planguard.yaml", "plans: {directory: plans}\n");
@@ -21,6 +21,8 @@ test("plans are searched and filtered, and those that wait come first", async (t
   await page.getByRole("button", { name: "All 3" }).click();
   await page.keyboard.type("/redis");
   await lists(page, "Rate limits for the public API");
+  await page.getByLabel("Search plans").fill("überweisung");
+  await lists(page, "Login");
   await page.getByLabel("Search plans").fill("far");
   await sees(page, "No plan fits");
   await page.getByLabel("All projects").check();
@@ -106,7 +108,7 @@ test("copies of a plan are told apart by worktree and branch, and one on another
   for (const words of ["limits · branch main", "worktree left · branch try-left", "worktree right · branch try-right"]) await sees(page, words);
   await page.getByRole("link", { name: /branch main/ }).click();
   await follow(page, "History");
-  await follow(page, "Version 3");
+  await follow(page, "version 3");
   await sees(page, "This is version 3 of 3. The file holds version 1.");
 
   scratch.git("worktree", "remove", "--force", scratch.path("~/right"));

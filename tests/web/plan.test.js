@@ -187,7 +187,7 @@ for (const [name, options] of Object.entries({ light: {}, dark: { colorScheme: "
     await sees(page, "See what changed");
     await page.getByLabel("Comment on the whole plan").fill("Not sent.");
     await check();
-    for (const [tab, sign] of [["Changes", "month"], ["Build", "Denials"], ["Edit", "Discard my edits"], ["History", "Version 1"]]) {
+    for (const [tab, sign] of [["Changes", "month"], ["Build", "Denials"], ["Edit", "Discard my edits"], ["History", "wrote version 1"]]) {
       await follow(page, tab);
       await sees(page.locator(".sheet"), sign);
       await check();

@@ -7,11 +7,13 @@ import net from "node:net";
 import readline from "node:readline";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
+import { run } from "../hosts/support/process.js";
 import { Scratch, pinned } from "../hosts/support/scratch.js";
 
 export const PLAN = fs.readFileSync(new URL("../fixtures/plans/rate-limits.md", import.meta.url), "utf8");
 /** Each kind of Markdown that GitHub adds, but a diagram. */
 export const EVERYTHING = fs.readFileSync(new URL("everything.md", import.meta.url), "utf8");
+export const GATE = "handoff: {require: approved, gate: planned}\n";
 const AXE = fs.readFileSync(pinned("axe-core/axe.min.js"), "utf8");
 
 let browser;
@@ -82,6 +84,34 @@ export async function openPlan(t, text = PLAN, options = {}) {
   const page = await visit(t, url, options);
   await page.getByRole("button", { name: "Approve version 1" }).waitFor();
   return { scratch, page, server, url };
+}
+
+/** A session of the neutral protocol. Its plan is named after it. */
+export function agent(scratch, id, cwd = scratch.project) {
+  const hook = async (request) => {
+    const input = JSON.stringify({ session: { id, slug: id, created: 1 }, cwd, ...request });
+    return JSON.parse((await run(scratch.binary, ["hook"], scratch.options({ input }))).stdout);
+  };
+  const self = {
+    context: (mode, more) => hook({ event: "context", agent: mode, ...more }),
+    /** Writes the file if the guard lets it, and says whether it did. */
+    async write(mode, file, content = "") {
+      const { decision } = await hook({ event: "tool", agent: mode, tool: "write", input: { path: scratch.path(file), content } });
+      return decision === "allow" && Boolean(scratch.write(file, content));
+    },
+    calls(name, input = {}) {
+      const request = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } };
+      return run(scratch.binary, ["mcp", "--session", id], scratch.options({ input: JSON.stringify(request) }));
+    },
+    /** Plans, and goes on to Build. */
+    async propose(text) {
+      self.plan = (await self.context("plan")).plan_file;
+      await self.write("plan", self.plan, text);
+      await self.context("build");
+      return self;
+    },
+  };
+  return self;
 }
 
 export const press = (place, name) => place.getByRole("button", { name, exact: true }).click();

@@ -13,7 +13,7 @@ test("a plan is written, rejected, revised, approved and built, through a forwar
   let plan;
 
   const resume = await host.run({ agent: "plan", next: inTurn((request) => write((plan = host.planFile(request)), PLAN)) });
-  await page.getByRole("link", { name: /Rate limits/ }).click();
+  await page.getByRole("link", { name: /Rate limits/ }).first().click();
   await commentOn(page, "refuse every request", "An outage of Redis must not be ours.");
   await confirm(page, "Request changes", "Request changes", "One change.");
 

@@ -167,6 +167,22 @@ void reword_comment(Database& store, const Plan& plan, int64_t id, const std::st
   transaction.commit();
 }
 
+void mark_received(Database& store, const Plan& plan, const std::vector<PlacedComment>& given) {
+  if (!store.writable() || std::ranges::all_of(given, &Comment::received)) {
+    return;
+  }
+  Transaction transaction(store);
+  for (const Comment& read : given) {
+    auto comment = read.received ? std::nullopt : find_comment(store, plan.id, read.id);
+    if (comment && comment->text == read.text && comment->suggestion == read.suggestion &&
+        comment->replies.size() == read.replies.size()) {
+      comment->received = true;
+      save_comment(store, plan.id, *comment);
+    }
+  }
+  transaction.commit();
+}
+
 void delete_comment(Database& store, const Plan& plan, int64_t id) {
   Transaction transaction(store);
   require_comment(store, plan, id);

@@ -56,6 +56,8 @@ PlacedComment change_comment(Database& store, const Plan& plan, int64_t id, cons
 /// The agent then has yet to receive it.
 void reword_comment(Database& store, const Plan& plan, int64_t id, const std::string& text,
                     const std::optional<std::string>& suggestion);
+/// An agent has been given these. One that the person has changed since it was read stays as it is.
+void mark_received(Database& store, const Plan& plan, const std::vector<PlacedComment>& given);
 void delete_comment(Database& store, const Plan& plan, int64_t id);
 
 }  // namespace planguard

@@ -6,6 +6,7 @@
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/marks.hpp"
 #include "watch/plans/session_files.hpp"
+#include "watch/store/own_edits.hpp"
 #include "watch/store/traits.hpp"
 #include "watch/store/whereabouts.hpp"
 
@@ -102,6 +103,16 @@ void rehome_sessions(Database& store, int64_t id) {
   }
 }
 
+/// A new version is a session's if the guard has let more of its writes through than it has made versions.
+void credit_agent(Database& store, const Plan& plan) {
+  for (const Session& session : sessions_with_plan(store, plan.path)) {
+    if (own_edits_of(session.id) >= std::max<int64_t>(1, plan.version - session.edits.seen_version)) {
+      set_writer(store, plan, {.session = session.id});
+      return;
+    }
+  }
+}
+
 void append_events(Database& store, const Observation& found, const Plan& past) {
   const Plan& plan = found.plan;
   if (found.change == Change::revised) {
@@ -162,6 +173,7 @@ Observation store_look(Database& store, const PlanLook& look) {
   store_traits(store, plan, look);
   if (look.packed) {
     add_revision(store, plan, *look.packed);
+    credit_agent(store, plan);
   }
   append_events(store, found, look.past());
   if (found.change != Change::none) {

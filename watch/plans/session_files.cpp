@@ -113,7 +113,9 @@ std::string save_chat_plan(Database& store, Session& session, const std::string&
                              [&](Session& latest) { latest.chat.unsaved = keep_briefing(store, text); });
     return error.what();
   }
-  const int64_t version = record_plan(store, session.plan_path).plan.version;
+  const Plan saved = record_plan(store, session.plan_path).plan;
+  const int64_t version = saved.version;
+  set_writer(store, saved, {.session = session.id});
   session = change_session(store, session.id, [&](Session& latest) {
     latest.chat = {version, fingerprint(text)};
     latest.edits = {version};

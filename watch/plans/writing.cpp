@@ -90,11 +90,14 @@ std::string path_to_restore(Database& store, const Project& project, const std::
   return here;
 }
 
-Plan record_written_text(Database& store, PlanLook& look, LockedPlan& lock) {
+Plan record_written_text(Database& store, PlanLook& look, LockedPlan& lock, const Authorship& writer) {
   try {
     // An editor may have saved over it already, so the next look must read the file.
     look.entry = DiskEntry{.identity = disk_entry(look.stored.path).value_or(DiskEntry{}).identity};
     Plan plan = store_look(store, look).plan;
+    if (look.packed) {
+      set_writer(store, plan, writer);
+    }
     lock.commit();
     return plan;
   } catch (const Error& error) {
@@ -161,7 +164,7 @@ Plan write_plan(Database& store, const Project& project, const std::string& name
     if (!file->publish(lock.seen.plan.present ? IfExists::replace : IfExists::fail)) {
       continue;
     }
-    Plan plan = record_written_text(store, look, lock);
+    Plan plan = record_written_text(store, look, lock, write.writer);
     file->sync_folder();
     return plan;
   }

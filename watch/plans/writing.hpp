@@ -42,6 +42,7 @@ struct PlanWrite {
   /// Nothing keeps a label as it is.
   std::optional<std::string> title;
   std::optional<std::string> author;
+  Authorship writer;
 };
 
 /// Atomic and synced. Refuses empty content, and content over the limit.

@@ -77,6 +77,11 @@ int64_t open_comment_count(Database& store, int64_t plan) {
   return store.number("SELECT count(*) FROM comments WHERE plan = ? AND open", plan);
 }
 
+bool has_unreceived_comments(Database& store, int64_t plan) {
+  return store.query("SELECT 1 FROM comments WHERE plan = ? AND open AND body ->> 'received' IS NOT 1", plan)
+      .next();
+}
+
 void resolve_all_comments(Database& store, int64_t plan) {
   store.run("UPDATE comments SET open = 0 WHERE plan = ?", plan);
 }

@@ -58,6 +58,8 @@ std::optional<Comment> find_comment(Database& store, int64_t plan, int64_t id);
 /// The oldest first.
 std::vector<Comment> stored_comments(Database& store, int64_t plan);
 int64_t open_comment_count(Database& store, int64_t plan);
+/// Among the open ones.
+bool has_unreceived_comments(Database& store, int64_t plan);
 void resolve_all_comments(Database& store, int64_t plan);
 void erase_comment(Database& store, int64_t plan, int64_t id);
 

@@ -14,6 +14,7 @@ PRAGMA user_version = 2;)",
 }
 
 void upgrade_format_2(Database& store) {
+  store.run_script("ALTER TABLE revisions ADD writer");
   upgrade_plans_of_format_2(store);
   upgrade_sessions_of_format_2(store);
   upgrade_baselines_of_format_2(store);

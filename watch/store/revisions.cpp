@@ -8,6 +8,16 @@
 #include "watch/store/json_column.hpp"
 
 namespace planguard {
+
+template <>
+struct StoredFields<Authorship> {
+  static void list(auto& writer, const auto& field) {
+    field("by", writer.by);
+    field("via", writer.via);
+    field("session", writer.session);
+  }
+};
+
 namespace {
 
 /// Below this, setting zstd up costs more time than the bytes are worth.
@@ -61,8 +71,13 @@ int64_t next_version(Database& store, const Plan& plan) {
 }
 
 void add_revision(Database& store, const Plan& plan, const PackedText& text) {
-  store.run("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?)", plan.id, plan.version, plan.updated,
+  store.run("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, NULL)", plan.id, plan.version, plan.updated,
             Bytes{text.content}, text.size, text.base);
+}
+
+void set_writer(Database& store, const Plan& plan, const Authorship& writer) {
+  store.run("UPDATE revisions SET writer = ? WHERE plan = ? AND version = ?", json_text(stored_form(writer)),
+            plan.id, plan.version);
 }
 
 std::optional<std::string> find_revision(Database& store, const Plan& plan, int64_t version) {
@@ -101,11 +116,15 @@ std::optional<size_t> revision_size(Database& store, const Plan& plan, int64_t v
 
 std::vector<Revision> revisions_of(Database& store, const Plan& plan) {
   std::vector<Revision> revisions;
-  for (Rows rows = store.query("SELECT version, time, iif(base ISNULL, length(content), size) FROM revisions "
-                               "WHERE plan = ? ORDER BY version",
-                               plan.id);
+  for (Rows rows =
+           store.query("SELECT version, time, iif(base ISNULL, length(content), size), writer FROM revisions "
+                       "WHERE plan = ? ORDER BY version",
+                       plan.id);
        rows.next();) {
     revisions.push_back({rows.integer(0), rows.integer(1), rows.integer(2)});
+    if (!rows.is_null(3)) {
+      read_stored_form(parse_json_column(rows.text(3), "a version of a plan"), revisions.back().writer);
+    }
   }
   return revisions;
 }

@@ -9,10 +9,20 @@
 
 namespace planguard {
 
+/// Who wrote a version. Empty where planguard saw only that the file changed.
+struct Authorship {
+  /// A person, and their route as in `Decision`.
+  std::string by;
+  std::string via;
+  /// Or an agent.
+  std::string session;
+};
+
 struct Revision {
   int64_t version = 0;
   int64_t time = 0;
   int64_t bytes = 0;
+  Authorship writer;
 };
 
 /// A text as it is stored.
@@ -31,6 +41,8 @@ PackedText pack_revision(Database& store, const Plan& plan, std::string_view tex
 int64_t next_version(Database& store, const Plan& plan);
 /// As the plan's `version`.
 void add_revision(Database& store, const Plan& plan, const PackedText& text);
+/// Of the plan's `version`.
+void set_writer(Database& store, const Plan& plan, const Authorship& writer);
 
 /// Throws `corrupt` if it is there and cannot be unpacked.
 std::optional<std::string> find_revision(Database& store, const Plan& plan, int64_t version);

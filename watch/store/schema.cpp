@@ -27,7 +27,7 @@ CREATE TABLE work(plan, checkout, state, snapshot, PRIMARY KEY(plan, checkout)) 
 CREATE TABLE checkpoints(session, number, kind, name, time, state, position, PRIMARY KEY(session, number)) WITHOUT ROWID;
 CREATE TABLE worklog(repository, kind, number, open, entry, PRIMARY KEY(repository, kind, number)) WITHOUT ROWID;
 CREATE TABLE worklog_files(repository, path, exported, fingerprint);
-CREATE TABLE revisions(plan, version, time, content, size, base, PRIMARY KEY(plan, version));
+CREATE TABLE revisions(plan, version, time, content, size, base, writer, PRIMARY KEY(plan, version));
 CREATE TABLE events(seq INTEGER PRIMARY KEY, time, type, path, root, session, version, status);
 CREATE TABLE handoff_runs(seq INTEGER PRIMARY KEY, state, attempts, due, outcome);
 )";

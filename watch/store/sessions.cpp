@@ -108,6 +108,11 @@ std::vector<Session> sessions_of_project(Database& store, const std::string& roo
   return select_sessions(store, "root = ? AND parent = ''", root);
 }
 
+std::vector<Session> sessions_changed_since(Database& store, int64_t time) {
+  return select_sessions(store, "(parent = '' OR worktree != '') AND state ->> 'updated' >= CAST(? AS INT)",
+                         std::to_string(time));
+}
+
 std::vector<Session> sessions_with_plan_named(Database& store, std::string_view file_name) {
   return select_sessions(store, "plan_name = ?", file_name);
 }

@@ -101,6 +101,8 @@ std::vector<Session> ancestors_of(Database& store, const Session& session);
 std::vector<Session> isolated_subagents_of_project(Database& store, const std::string& root);
 /// Top-level sessions, the latest first.
 std::vector<Session> sessions_of_project(Database& store, const std::string& root);
+/// Both of those kinds, in every project, that have changed since `time`. The latest first.
+std::vector<Session> sessions_changed_since(Database& store, int64_t time);
 /// The sessions whose plan file has this name, in whichever folder, the latest first.
 std::vector<Session> sessions_with_plan_named(Database& store, std::string_view file_name);
 

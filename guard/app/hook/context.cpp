@@ -44,6 +44,21 @@ QuotedComment quoted_comment(const PlacedComment& comment) {
   return quoted;
 }
 
+/// So that the review page can show which comments the agent has.
+void note_comments_given(Visit& visit, const Plan& plan, const std::string& reminder) {
+  try {
+    if (visit.store_problem.empty() && has_unreceived_comments(*visit.store, plan.id)) {
+      std::vector<PlacedComment> given = comments_of(*visit.store, plan);
+      std::erase_if(given, [&](const PlacedComment& comment) {
+        return comment.received || comment.resolved || !quotes_comment(reminder, quoted_comment(comment));
+      });
+      mark_received(*visit.store, plan, given);
+    }
+  } catch (const Error&) {
+    // The next context tries again.
+  }
+}
+
 /// `room` is what the briefing leaves.
 Feedback feedback_on(Visit& visit, size_t room) {
   Feedback feedback{.tool_prefix = tool_prefix_of(visit.session), .room = room};
@@ -225,6 +240,9 @@ void compose_context(Visit& visit, const HookRequest& request, HookAnswer& answe
   } else if (has_plan) {
     answer.reminder = reminder_after_planning(visit, *visit.plan, room);
     answer.handoff = builds_from_plan(visit) && is_eligible(visit.plan->facts(), visit.rules().require);
+  }
+  if (has_plan && lists_comments(answer.reminder)) {
+    note_comments_given(visit, *visit.plan, answer.reminder);
   }
 }
 

@@ -1,1 +1,1 @@
-add_part(COLD USES guard_app_memory guard_app_setup guard_app_verify)
+add_part(COLD USES guard_app_memory guard_app_review guard_app_setup)

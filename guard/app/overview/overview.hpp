@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "guard/app/memory/memory.hpp"
-#include "guard/app/overview/session_overview.hpp"
+#include "guard/app/overview/board.hpp"
 #include "guard/app/plans/finding.hpp"
 #include "guard/app/setup/worktrees.hpp"
 #include "watch/daemon/control.hpp"
@@ -20,6 +20,7 @@ struct Overview {
   std::vector<SessionOverview> sessions;
   /// The latest first. Its warnings also name any other part that could not be read.
   PlanList list;
+  Board board;
   /// The last few, the oldest first.
   std::vector<LoggedVerdict> denials;
   std::vector<UnguardedWorktree> unguarded;
@@ -29,5 +30,7 @@ struct Overview {
 };
 
 Overview overview_of(Database& store, const Project& project, const ListProgress& on_progress = nullptr);
+/// Only its board, which runs no git.
+Board board_of_repository(Database& store, const Project& project);
 
 }  // namespace planguard

@@ -1,13 +1,16 @@
 #include "guard/app/overview/session_overview.hpp"
 
 #include <array>
+#include <map>
 
 #include "guard/app/plans/reading.hpp"
 #include "guard/app/plans/wording.hpp"
 #include "guard/hosts/registry/registry.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/file.hpp"
 #include "watch/plans/handoff.hpp"
+#include "watch/plans/recording.hpp"
 #include "watch/store/comments.hpp"
 
 namespace planguard {
@@ -41,7 +44,50 @@ const AwaitedWords& words_for(const Limits& limits) {
   return k_awaited.at(limits.held ? static_cast<size_t>(limits.obstacle) : 0);
 }
 
+Workplace workplace_at(const std::string& folder) {
+  if (!is_directory(folder)) {
+    return {.top = folder, .removed = true};
+  }
+  const std::optional<Worktree> worktree = worktree_of(folder);
+  return worktree ? Workplace{worktree->top, branch_of(*worktree), true} : Workplace{folder};
+}
+
 }  // namespace
+
+std::vector<SessionOverview> describe_sessions(Database& store, std::vector<Session> sessions,
+                                               std::vector<std::string>& warnings) {
+  std::vector<SessionOverview> described;
+  std::map<std::string, Workplace> places;
+  std::map<std::string, GateRules> rules_by_root;
+  for (Session& session : sessions) {
+    const std::string& folder = session.worktree.empty() ? session.root : session.worktree;
+    const auto [place, is_new] = places.try_emplace(folder, Workplace{folder});
+    const std::vector<Session> ancestors = ancestors_of(store, session);
+    const Session& top = ancestors.empty() ? session : ancestors.back();
+    const auto [rules, is_new_root] = rules_by_root.try_emplace(top.root);
+    if (is_new_root) {
+      rules->second = gate_rules_of(store, top);
+    }
+    Plan plan;
+    try {
+      place->second = is_new ? workplace_at(folder) : place->second;
+      plan = top.plan_path.empty() ? Plan() : record_plan(store, top.plan_path).plan;
+    } catch (const Error& error) {
+      warnings.emplace_back(error.what());
+    }
+    if (!session.parent.empty() && place->second.removed) {
+      continue;
+    }
+    SessionOverview entry{.place = place->second, .limits = limits_of(store, top, plan, rules->second)};
+    if (session.parent.empty()) {
+      entry.plan = plan.present ? std::optional(plan) : std::nullopt;
+      entry.awaited = awaited_from_person(store, entry.limits, plan, rules->second);
+    }
+    entry.session = std::move(session);
+    described.push_back(std::move(entry));
+  }
+  return described;
+}
 
 Awaited awaited_from_person(Database& store, const Limits& limits, const Plan& plan, GateRules rules) {
   const bool is_before_handoff = limits.stage == Stage::planning || limits.stage == Stage::waiting;
@@ -57,6 +103,11 @@ std::string_view name_of(Awaited awaited) {
 
 std::string_view awaited_in_words(const Limits& limits) {
   return words_for(limits).state;
+}
+
+std::string cure_in_words(const Session& session, const Limits& limits) {
+  const std::string_view command = host_or_neutral(session.host).person_command;
+  return replace_all(words_for(limits).cure, "{0}", command.empty() ? "/planguard" : command);
 }
 
 std::string_view mode_of(const Limits& limits) {
@@ -81,10 +132,8 @@ std::string session_status_text(Database& store, const std::string& session_id) 
   if (const int64_t open = open_comment_count(store, plan.id); open > 0) {
     text += fmt::format("\nOpen comments: {}", open);
   }
-  const std::string_view command = host_or_neutral(session.host).person_command;
   if (awaited != Awaited::nothing) {
-    text += "\nType " + replace_all(words_for(limits).cure, "{0}", command.empty() ? "/planguard" : command) +
-            '.';
+    text += fmt::format("\nType {}.", cure_in_words(session, limits));
   }
   return text;
 }

@@ -41,15 +41,20 @@ struct SessionOverview {
   Awaited awaited = Awaited::nothing;
   /// Only for the latest few that were handed a plan, since it runs git.
   std::optional<Verification> work;
-  /// It is among the latest, the latest in its worktree, or was active within the last hours.
-  bool is_current = true;
 };
+
+/// In the same order, less the subagents whose worktree is gone. What cannot be read goes into `warnings`.
+std::vector<SessionOverview> describe_sessions(Database& store, std::vector<Session> sessions,
+                                               std::vector<std::string>& warnings);
 
 Awaited awaited_from_person(Database& store, const Limits& limits, const Plan& plan, GateRules rules);
 /// "approval"; empty for `nothing`.
 std::string_view name_of(Awaited awaited);
 /// What follows "The session", if it awaits something: "is held until you approve its plan".
 std::string_view awaited_in_words(const Limits& limits);
+
+/// What the person can type in the session's host to give it that.
+std::string cure_in_words(const Session& session, const Limits& limits);
 
 /// "planning" or "building".
 std::string_view mode_of(const Limits& limits);

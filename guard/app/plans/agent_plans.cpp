@@ -116,7 +116,8 @@ Plan write_plan_for_agent(Database& store, const Actor& agent, const Project& pr
                           const std::string& name, const std::string& content,
                           std::optional<int64_t> expected_version) {
   const std::string path = own_or_shared_path(store, agent, project, name);
-  PlanWrite write{.content = content, .expected_version = expected_version};
+  PlanWrite write{
+      .content = content, .expected_version = expected_version, .writer = {.session = agent.session}};
   if (is_own(store, agent, path)) {
     refuse_subagent(agent);
   } else {

@@ -25,6 +25,12 @@ PlanComments plan_comments(Database& store, const PlanTarget& target) {
   return {std::move(plan), std::move(comments)};
 }
 
+void note_comments_listed(Database& store, const Actor& agent, const PlanComments& listed) {
+  if (!agent.is_subagent) {
+    mark_received(store, listed.plan, listed.comments);
+  }
+}
+
 PlacedComment comment_on_plan(Database& store, const Actor& actor, const PlanTarget& target,
                               const NewComment& comment) {
   require_person(actor, "comment on a plan");

@@ -18,6 +18,9 @@ struct PlanComments {
 /// A deleted plan keeps its comments.
 PlanComments plan_comments(Database& store, const PlanTarget& target);
 
+/// A tool has listed these to the plan's agent.
+void note_comments_listed(Database& store, const Actor& agent, const PlanComments& listed);
+
 /// Only a person starts a comment.
 PlacedComment comment_on_plan(Database& store, const Actor& actor, const PlanTarget& target,
                               const NewComment& comment);

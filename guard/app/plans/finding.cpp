@@ -87,14 +87,14 @@ std::string path_by_name(Database& store, const Project& project, const std::str
 }
 
 bool has_words(Database& store, const Plan& plan, const std::vector<std::string_view>& words) {
-  const std::string labels = lowercase(fmt::format("{}\n{}", plan.name(), title_of(plan)));
+  const std::string labels = folded(fmt::format("{}\n{}", plan.name(), title_of(plan)));
   std::optional<std::string> text;
   return std::ranges::all_of(words, [&](std::string_view word) {
     if (contains(labels, word)) {
       return true;
     }
     if (!text) {
-      text = lowercase(decode_text(current_text(store, plan)));
+      text = folded(decode_text(current_text(store, plan)));
     }
     return contains(*text, word);
   });
@@ -162,7 +162,7 @@ FoundPlans search_plans(Database& store, const Project& project, const PlanFilte
   if (filter.limit) {
     sort_latest_first(list.plans);
   }
-  const std::string search = lowercase(filter.search);
+  const std::string search = folded(filter.search);
   const std::vector<std::string_view> words = split(search, ' ');
   std::vector<std::string> names = distinct_names(project, list.plans);
   FoundPlans found{.unfiltered = list.plans.size(), .warnings = std::move(list.warnings)};

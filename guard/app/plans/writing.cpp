@@ -1,6 +1,7 @@
 #include "guard/app/plans/writing.hpp"
 
 #include "guard/app/plans/change.hpp"
+#include "watch/os/terminal.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/writing.hpp"
 
@@ -22,6 +23,7 @@ Plan write_draft(Database& store, const Actor& actor, const PlanTarget& target, 
   write.content = draft.content;
   write.title = draft.title;
   write.author = draft.author;
+  write.writer = {user_name(), actor.via};
   Plan plan = write_plan(store, target.project, target.path, write);
   if (draft.status) {
     return set_plan_status(store, actor, target, *draft.status, plan.version);

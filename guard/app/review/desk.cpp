@@ -53,7 +53,12 @@ std::string with_line_feeds(std::string_view text) {
 int64_t version_read(const Plan& plan, const std::vector<Revision>& revisions) {
   const auto mark = read_file(desk_folder(plan.id) + "/read", k_max_path);
   const auto read = std::ranges::find(revisions, mark.value_or(""), reading_mark);
-  return std::max(read == revisions.end() ? 0 : read->version, plan.reviewed_version());
+  int64_t version = read == revisions.end() ? 0 : read->version;
+  for (const Decision& verdict : plan.verdicts) {
+    // The page keeps its own mark, since a build can be stopped unread. A teammate's reading is not ours.
+    version = is_one_of(verdict.via, {"web", "git"}) ? version : std::max(version, verdict.version);
+  }
+  return version;
 }
 
 void mark_as_read(Database& store, const PlanTarget& target, int64_t version) {

@@ -11,7 +11,7 @@
 // and not sent. It lies in files beside the store, so that it outlasts a server and its port.
 namespace planguard {
 
-/// The version that the person last read, approved or rejected; 0 if there is none.
+/// The version that the person last read on the page, or gave a verdict on elsewhere; 0 if there is none.
 int64_t version_read(const Plan& plan, const std::vector<Revision>& revisions);
 void mark_as_read(Database& store, const PlanTarget& target, int64_t version);
 /// The person has made `written` from version `base` themselves. If they had read that, they have read this.

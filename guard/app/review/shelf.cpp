@@ -28,33 +28,6 @@ std::vector<Plan> deleted_plans(Database& store, const Project& project, const S
   return plans;
 }
 
-/// Loads each project's policy once.
-class PolicyOfPlans {
- public:
-  PolicyOfPlans(Database& store, const Project& project) : m_store(store), m_project(project) {}
-
-  const Policy& operator()(const Plan& plan, std::vector<std::string>& warnings) {
-    if (plan.root.empty() || plan.root == m_project.root) {
-      return m_project.policy;
-    }
-    const auto [entry, is_new] = m_others.try_emplace(plan.root);
-    try {
-      if (is_new) {
-        entry->second = load_known_project(m_store, plan.root).policy;
-      }
-    } catch (const Error& error) {
-      // One project's broken policy must not hide the plans of all.
-      warnings.emplace_back(error.what());
-    }
-    return entry->second;
-  }
-
- private:
-  Database& m_store;
-  const Project& m_project;
-  std::map<std::string, Policy> m_others;
-};
-
 /// Of those that changed last. Empty if git has the file on none, or does not say.
 std::string branch_with(const Plan& plan) {
   const auto worktree =
@@ -83,6 +56,23 @@ std::string branch_with(const Plan& plan) {
 
 }  // namespace
 
+GateRules RulesOfPlans::operator()(const Plan& plan) {
+  const auto [entry, is_new] = m_rules.try_emplace(plan.root);
+  try {
+    if (is_new && is_directory(plan.root)) {
+      entry->second = GateRules::of(load_known_project(m_store, plan.root).policy);
+    }
+  } catch (const Error& error) {
+    m_warnings.emplace_back(error.what());
+  }
+  return entry->second;
+}
+
+RulesOfPlans::RulesOfPlans(Database& store, const Project& here, std::vector<std::string>& warnings)
+    : m_store(store), m_warnings(warnings) {
+  m_rules[""] = m_rules[here.root] = GateRules::of(here.policy);
+}
+
 PlaceNames place_names(const std::string& root) {
   const std::string folder(root.empty() ? "" : file_name_of(root));
   if (!root.empty() && !is_directory(root)) {
@@ -96,9 +86,8 @@ PlaceNames place_names(const std::string& root) {
           std::string(worktree->is_linked() ? file_name_of(worktree->top) : ""), branch_of(*worktree)};
 }
 
-ShelvedPlan shelved_plan(Database& store, Plan plan, const Policy& policy) {
-  ShelvedPlan shelved{
-      {}, waits_for_person(store, plan, GateRules::of(policy)), place_names(plan.root), branch_with(plan)};
+ShelvedPlan shelved_plan(Database& store, Plan plan, GateRules rules) {
+  ShelvedPlan shelved{{}, waits_for_person(store, plan, rules), place_names(plan.root), branch_with(plan)};
   shelved.plan = std::move(plan);
   return shelved;
 }
@@ -116,10 +105,9 @@ Shelf shelf_of(Database& store, const Project& project, const ShelfFilter& filte
     Plan* plan;
   };
   std::vector<Entry> entries;
-  PolicyOfPlans policy_of(store, project);
+  RulesOfPlans rules_of(store, project, shelf.warnings);
   for (Plan& plan : found.plans) {
-    const bool waits =
-        plan.is_open() && waits_for_person(store, plan, GateRules::of(policy_of(plan, shelf.warnings)));
+    const bool waits = plan.is_open() && waits_for_person(store, plan, rules_of(plan));
     const auto put_on = [&](std::string_view name) {
       ++shelf.counts[std::string(name)];
       if (name == filter.shelf) {
@@ -138,8 +126,8 @@ Shelf shelf_of(Database& store, const Project& project, const ShelfFilter& filte
                            [](const Entry& entry) { return std::pair(entry.waits, entry.plan->updated); });
   entries.resize(std::min(entries.size(), filter.limit));
   for (const Entry& entry : entries) {
-    const Policy& policy = entry.plan->is_open() ? policy_of(*entry.plan, shelf.warnings) : project.policy;
-    shelf.plans.push_back(shelved_plan(store, std::move(*entry.plan), policy));
+    const GateRules rules = entry.plan->is_open() ? rules_of(*entry.plan) : GateRules();
+    shelf.plans.push_back(shelved_plan(store, std::move(*entry.plan), rules));
   }
   return shelf;
 }

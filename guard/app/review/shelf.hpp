@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "guard/app/plans/finding.hpp"
+#include "policy/session/limits.hpp"
 
 // The review page's list of plans.
 namespace planguard {
@@ -27,6 +28,19 @@ struct PlaceNames {
 
 PlaceNames place_names(const std::string& root);
 
+/// Under which each plan waits: those of its own project, loaded once, or of `here` if it has none. A broken
+/// policy is a warning, so that it hides no other project's plans.
+class RulesOfPlans {
+ public:
+  RulesOfPlans(Database& store, const Project& here, std::vector<std::string>& warnings);
+  GateRules operator()(const Plan& plan);
+
+ private:
+  Database& m_store;
+  std::vector<std::string>& m_warnings;
+  std::map<std::string, GateRules> m_rules;
+};
+
 struct ShelvedPlan {
   Plan plan;
   bool waits_for_person = false;
@@ -35,7 +49,7 @@ struct ShelvedPlan {
   std::string on_branch;
 };
 
-ShelvedPlan shelved_plan(Database& store, Plan plan, const Policy& policy);
+ShelvedPlan shelved_plan(Database& store, Plan plan, GateRules rules);
 
 struct Shelf {
   /// Those that wait for the person first, then the latest.

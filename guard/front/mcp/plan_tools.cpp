@@ -89,8 +89,9 @@ Json comment_brief(const PlacedComment& comment) {
   return brief;
 }
 
-/// Pages go by id and not by offset, since the agent resolves comments between two of them.
-Json open_comments_page(const PlanComments& found, int64_t first_id) {
+/// Pages go by id and not by offset, since the agent resolves comments between two of them. Leaves in `found`
+/// only the page's.
+Json open_comments_page(PlanComments& found, int64_t first_id) {
   constexpr size_t k_page_bytes = 16000;
   Json page = {{"comments", Json::array()}};
   if (!found.plan.rejection.empty() && first_id == 0) {
@@ -100,7 +101,7 @@ Json open_comments_page(const PlanComments& found, int64_t first_id) {
     page["approval_note"] = found.plan.approval_note;
   }
   size_t bytes = 0;
-  for (const PlacedComment& comment : found.comments) {
+  for (PlacedComment& comment : std::exchange(found.comments, {})) {
     if (comment.resolved || comment.id < first_id) {
       continue;
     }
@@ -110,6 +111,7 @@ Json open_comments_page(const PlanComments& found, int64_t first_id) {
     }
     page["comments"].push_back(comment_brief(comment));
     bytes += json_text(page["comments"].back()).size();
+    found.comments.push_back(std::move(comment));
   }
   return page;
 }
@@ -120,7 +122,10 @@ Json run_plan_comments(ToolContext& context, const Json& input) {
   const CommentAnswer answer{text_member(input, "reply"),
                              input["resolve"] == true ? std::optional(true) : std::nullopt};
   if (answer.reply.empty() && !answer.resolved) {
-    return open_comments_page(plan_comments(context.store(), target), input["id"].integer());
+    PlanComments found = plan_comments(context.store(), target);
+    Json page = open_comments_page(found, input["id"].integer());
+    note_comments_listed(context.store(), agent, found);
+    return page;
   }
   if (!input.contains("id")) {
     throw Error(ErrorCode::invalid_argument,

@@ -2,6 +2,7 @@
 #include "guard/app/plans/comments.hpp"
 #include "guard/app/plans/writing.hpp"
 #include "guard/app/review/desk.hpp"
+#include "guard/app/review/timeline.hpp"
 #include "guard/front/web/routes.hpp"
 #include "policy/base/error.hpp"
 
@@ -55,12 +56,22 @@ Json answer_restore(const RouteCall& call) {
                                            call.number("version")));
 }
 
+/// The dialog has shown the person whatever they had not read.
+Json after_verdict(const RouteCall& call, const Plan& plan) {
+  mark_as_read(call.store, call.target(), plan.version);
+  return changed_plan(plan);
+}
+
 Json answer_approve(const RouteCall& call) {
-  return changed_plan(approve_plan(call.store, web_person(), call.target(), review_in(call)));
+  return after_verdict(call, approve_plan(call.store, web_person(), call.target(), review_in(call)));
 }
 
 Json answer_reject(const RouteCall& call) {
-  return changed_plan(reject_plan(call.store, web_person(), call.target(), review_in(call)));
+  return after_verdict(call, reject_plan(call.store, web_person(), call.target(), review_in(call)));
+}
+
+Json answer_stop(const RouteCall& call) {
+  return changed_plan(stop_build(call.store, web_person(), call.target(), call.text("note")));
 }
 
 Json answer_new_comment(const RouteCall& call) {
@@ -117,7 +128,8 @@ std::vector<Route> changing_routes() {
           {"delete", answer_delete},   {"restore", answer_restore},     {"approve", answer_approve},
           {"reject", answer_reject},   {"comment", answer_new_comment}, {"reply", answer_reply},
           {"resolve", answer_resolve}, {"withdraw", answer_withdraw},   {"reword", answer_reword},
-          {"apply", answer_apply},     {"read", answer_read},           {"keep-draft", answer_keep_draft}};
+          {"apply", answer_apply},     {"read", answer_read},           {"keep-draft", answer_keep_draft},
+          {"stop", answer_stop}};
 }
 
 }  // namespace planguard

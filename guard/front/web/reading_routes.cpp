@@ -1,12 +1,15 @@
+#include "guard/app/overview/board.hpp"
 #include "guard/app/plans/comments.hpp"
 #include "guard/app/plans/reading.hpp"
 #include "guard/app/plans/wording.hpp"
 #include "guard/app/review/desk.hpp"
 #include "guard/app/review/rendering.hpp"
 #include "guard/app/review/shelf.hpp"
+#include "guard/app/review/timeline.hpp"
 #include "guard/app/review/word_diff.hpp"
 #include "guard/front/web/routes.hpp"
 #include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "policy/plans/markdown.hpp"
 
@@ -91,14 +94,66 @@ Json answer_plans(const RouteCall& call) {
 Json answer_plan(const RouteCall& call) {
   const PlanTarget target = call.target();
   const PlanHistory history = plan_history(call.store, target);
-  return {{"plan", page_plan(shelved_plan(call.store, history.plan, target.project.policy))},
+  const Policy& policy = target.project.policy;
+  return {{"plan", page_plan(shelved_plan(call.store, history.plan, GateRules::of(policy)))},
+          {"building", is_being_built(call.store, history.plan, policy)},
+          {"gated", policy.handoff_gate != HandoffGate::off},
           {"read", version_read(history.plan, history.revisions)},
+          {"verdicts", history.decisions.size()},
           {"drafts", page_drafts(history.plan.id)},
           {"versions", json_list(history.revisions,
                                  [](const Revision& revision) -> Json {
                                    return {{"version", revision.version}, {"time", revision.time}};
                                  })},
           {"comments", json_list(plan_comments(call.store, target).comments, page_comment)}};
+}
+
+Json page_board_entry(const BoardEntry& entry) {
+  const auto& agent = entry.agent;
+  const bool is_held = agent && agent->limits.held && entry.waits && !entry.wants_verdict;
+  const Progress progress = entry.plan ? entry.plan->progress : Progress();
+  return {{"key", entry.key},
+          {"title", entry.title},
+          {"state", entry.state},
+          {"waits", entry.waits},
+          {"wants_verdict", entry.wants_verdict},
+          {"plan", entry.plan ? entry.plan->path : ""},
+          {"progress", {{"done", progress.done}, {"total", progress.total}}},
+          {"host", agent ? agent->session.host : ""},
+          {"place", page_place(entry.names)},
+          {"blockers", entry.blockers},
+          {"advice", is_held ? fmt::format("It {}. Type there: {}.", awaited_in_words(agent->limits),
+                                           cure_in_words(agent->session, agent->limits))
+                             : ""},
+          {"active", entry.active}};
+}
+
+Json answer_board(const RouteCall& call) {
+  const Board board = board_everywhere(call.store, load_project(call.root));
+  return {{"entries", json_list(board.entries, page_board_entry)}, {"warnings", board.warnings}};
+}
+
+Json answer_timeline(const RouteCall& call) {
+  const Timeline timeline = timeline_of(call.store, call.target());
+  Json answer = {{"versions", json_list(timeline.versions, [](const TimedVersion& version) -> Json {
+                    return {{"version", version.version},
+                            {"time", version.time},
+                            {"by", version.writer.by},
+                            {"via", version.writer.by.empty() ? version.host : version.writer.via},
+                            {"by_agent", !version.writer.session.empty()},
+                            {"ticked", version.ticked ? Json{{"done", version.ticked->done},
+                                                             {"total", version.ticked->total}}
+                                                      : Json()}};
+                  })}};
+  answer["decisions"] = json_list(timeline.decisions, [](const Decision& decision) -> Json {
+    return {{"kind", name_of(decision.kind)},
+            {"version", decision.version},
+            {"time", decision.time},
+            {"by", decision.by},
+            {"via", decision.via},
+            {"note", decision.note}};
+  });
+  return answer;
 }
 
 Json answer_text(const RouteCall& call) {
@@ -140,8 +195,9 @@ Json answer_draft(const RouteCall& call) {
 }  // namespace
 
 std::vector<Route> reading_routes() {
-  return {{"plans", answer_plans},     {"plan", answer_plan}, {"text", answer_text},
-          {"compare", answer_compare}, {"link", answer_link}, {"draft", answer_draft}};
+  return {{"plans", answer_plans},     {"plan", answer_plan},        {"text", answer_text},
+          {"compare", answer_compare}, {"link", answer_link},        {"draft", answer_draft},
+          {"board", answer_board},     {"timeline", answer_timeline}};
 }
 
 }  // namespace planguard

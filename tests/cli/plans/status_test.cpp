@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
-#include "support/sandbox.hpp"
+#include "callers.hpp"
+#include "watch/store/store.hpp"
 
 namespace planguard::test {
 namespace {
@@ -92,6 +93,102 @@ TEST_CASE_METHOD(Checkouts, "status names a worktree that a wired host does not 
   git("-c core.hooksPath=/dev/null worktree add -q ../bare");
   CHECK(json({"status"})["unguarded_worktrees"][0]["path"] == path("~/bare"));
   CHECK_THAT(run({"status"}).out, Contains("Unguarded worktrees") && Contains("planguard init"));
+}
+
+struct Agents : Checkouts {
+  Agents() { user_policy("handoff: {require: approved, gate: planned}"); }
+
+  /// "title: state", with a "!" before each that waits.
+  std::vector<std::string> board(const std::vector<std::string>& command = {"status", "--all"}) const {
+    std::vector<std::string> lines;
+    for (const Json document = json(command); const Json& entry : document["board"]) {
+      lines.push_back(fmt::format("{}{}: {}", entry["waits"] == true ? "!" : "", entry["title"].text(),
+                                  entry["state"].text()));
+    }
+    return lines;
+  }
+
+  void hold(const std::string& session, const std::string& text) const {
+    write(plan_file(session), text);
+    context(session, "build");
+  }
+
+  void pass_days(int days) const {
+    enter();
+    Database database = open_store(StoreAccess::write);
+    for (const char* table : {"sessions", "plans"}) {
+      database.run(
+          fmt::format("UPDATE {} SET state = json_set(state, '$.updated', (state ->> 'updated') - ?)", table),
+          int64_t{days} * 24 * 60 * 60 * 1000);
+    }
+  }
+};
+
+using Lines = std::vector<std::string>;
+
+TEST_CASE_METHOD(Agents, "status --all names every repository's agents, and puts those that wait first") {
+  hold("a", "# Cache\n- [ ] one\n");
+  write("~/other/.planguard.yaml", "plans: {directory: plans}");
+  cwd = path("~/other");
+  hook(request("context", "b", "plan", {{"prompt", "Why is\nlogin \x1b[2Jslow?"}, {"turn", "1"}}));
+  CHECK(board() == Lines{"!Cache: held for your approval", "Why is login \x1b[2Jslow?: planning"});
+  CHECK(board({"status"}).size() == 1);
+  CHECK_THAT(run({"status", "--all"}).out, Contains("held for your approval, ~/project (main), just now") &&
+                                               Contains("planguard plans approve --session a") &&
+                                               Contains("login \\x1b[2Jslow?"));
+
+  json({"plans", "reject", "--session", "a"});
+  CHECK(board().back() == "Cache: changes requested");
+  json({"plans", "approve", "--session", "a"});
+  CHECK(board().back() == "Cache: building");
+}
+
+TEST_CASE_METHOD(Agents, "a plan waits once, with several sessions or with none") {
+  hold("a", "# Cache\n");
+  json({"plans", "use", "1700000000000-a", "--session", "b"});
+  write("docs/plans/by-hand.md", "# By hand\n");
+  write("docs/plans/old.md", "# Finished long ago\n- [x] all\n");
+  const Lines expected{"!By hand: plan to review", "!Cache: held for your approval", "Cache: held"};
+  CHECK(board() == expected);
+  CHECK(board({"status"}) == expected);
+  CHECK_THAT(run({"status"}).out, Contains("planguard plans approve by-hand"));
+}
+
+TEST_CASE_METHOD(Agents, "an agent's blockers, and the worklog's, wait for the person") {
+  context("a", "build");
+  call_as(*this, "a", "checkpoint_save", {{"blockers", Json(Lines{"No key for the staging database"})}});
+  call_as(*this, "a", "worklog_add",
+          {{"kind", "blocker"}, {"title", "Which region?"}, {"needs", "A word from ops"}});
+  CHECK(board() == Lines{"!a: blocked", "!BLOCKER-001: Which region?: blocker"});
+  CHECK_THAT(run({"status", "--all"}).out,
+             Contains("Blocked by: No key for the staging database") && Contains("Needs: A word from ops"));
+  call_as(*this, "a", "checkpoint_save", {{"blockers", Json::array()}});
+  json({"worklog", "blocker", "resolve", "1", "eu-west"});
+  CHECK(board() == Lines{"a: working"});
+}
+
+TEST_CASE_METHOD(Agents, "an idle agent drops out after a day, and one that waits after a week") {
+  hold("a", "# Cache\n");
+  context("b", "build");
+  pass_days(2);
+  CHECK(board() == Lines{"!Cache: held for your approval"});
+  pass_days(6);
+  CHECK(board().empty());
+  CHECK_THAT(run({"status"}).out, Contains("1 older plan"));
+  CHECK(json({"status"})["sessions"].size() == 2);
+}
+
+TEST_CASE_METHOD(Agents, "status --watch follows the agents, also through a broken policy") {
+  const Process watching = start({"status", "--watch"});
+  const auto shows = [&](const char* words) {
+    return eventually([&] { return contains(watching.output().out + watching.output().err, words); });
+  };
+  REQUIRE(shows("Nothing waits for you"));
+  project_policy("plans: [");
+  REQUIRE(shows(".planguard.yaml"));
+  project_policy("plans: {directory: docs/plans}");
+  hold("a", "# Cache\n");
+  CHECK(shows("held for your approval"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "guard/app/plans/wording.hpp"
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/cli/memory/worklog_summary.hpp"
+#include "guard/front/cli/overview/status_board.hpp"
 #include "guard/front/cli/overview/status_json.hpp"
 #include "guard/front/cli/verdicts/verdict_output.hpp"
 #include "guard/front/output/output.hpp"
@@ -13,16 +14,15 @@
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/os/terminal.hpp"
 
 namespace planguard {
 namespace {
 
 // So that it all fits on one screen.
 constexpr size_t k_most_plans = 4;
-constexpr size_t k_most_waiting = 3;
 
 using Table = std::vector<std::vector<std::string>>;
-using Sessions = std::vector<SessionOverview>;
 
 Overview current_overview() {
   Database store = store_for(Purpose::read);
@@ -63,93 +63,19 @@ void print_project(const Overview& overview) {
   }
 }
 
-std::string_view stage_in_words(const SessionOverview& entry) {
-  return entry.limits.held                       ? "held"
-         : entry.limits.stage == Stage::building ? "handed off"
-                                                 : mode_of(entry.limits);
-}
-
-/// "~/shop-cache (add-cache)"
-std::string workplace_in_words(const Workplace& place, const Project& project) {
-  const std::string folder =
-      short_path(place.top, place.top == project.top ? "/" : project.top, project.home);
-  const std::string_view note = place.removed ? std::string_view("removed") : place.branch;
-  return note.empty() ? folder : fmt::format("{} ({})", folder, note);
-}
-
-void print_sessions(const Overview& overview, const Sessions& current) {
-  const Project& project = overview.project;
-  const bool has_worktrees = std::ranges::any_of(current, [&](const SessionOverview& entry) {
-    return entry.place.top != project.top || !entry.place.branch.empty();
-  });
-  constexpr int k_plan_columns = 3;
-  Table table{{"SESSION", "AGENT", "MODE", "PLAN", "STATUS", "TASKS"}};
-  if (has_worktrees) {
-    table.front().insert(table.front().end() - k_plan_columns, "WORKTREE");
-  }
-  for (const SessionOverview& entry : current) {
-    const std::optional<Plan>& plan = entry.plan;
-    table.push_back({entry.session.id, entry.session.agent, std::string(stage_in_words(entry)),
-                     plan ? plan->name() : "", plan ? status_text(*plan) : "",
-                     plan ? progress_text(*plan) : ""});
-    if (has_worktrees) {
-      table.back().insert(table.back().end() - k_plan_columns, workplace_in_words(entry.place, project));
-    }
-  }
-  print_section("Sessions", table, overview.sessions.size(), "status --json",
-                table.front().size() - k_plan_columns);
-}
-
-/// By session, which names one plan from any folder.
-void print_wait(const SessionOverview& entry) {
-  const std::string session = "--session " + shell_quoted(entry.session.id);
-  print_line(printable(fmt::format("  {} {}:", entry.session.id, awaited_in_words(entry.limits))));
-  const auto print_command = [&](std::string_view verb) {
-    print_line(coloured(printable(fmt::format("    planguard plans {} {}", verb, session)), Colour::cyan));
-  };
-  if (entry.limits.obstacle == Obstacle::borrowed && entry.plan) {
-    print_command("use " + shell_quoted(entry.plan->name()));
-  } else if (entry.awaited == Awaited::plan) {
-    print_command("use NAME");
-  } else {
-    print_command("show");
-    print_command("approve");
-  }
-  if (entry.awaited != Awaited::review) {
-    print_command("release");
-  }
-}
-
-void print_waits(const Sessions& current) {
-  size_t waiting = 0;
-  for (const SessionOverview& entry : current) {
-    if (entry.awaited == Awaited::nothing) {
-      continue;
-    }
-    if (++waiting == 1) {
-      print_heading("Waiting for you");
-    }
-    if (waiting <= k_most_waiting) {
-      print_wait(entry);
-    } else {
-      print_line(printable(fmt::format("  {} {}.", entry.session.id, awaited_in_words(entry.limits))));
-    }
-  }
-}
-
-void print_work(const Sessions& current) {
+void print_work(const Board& board) {
   Table table{{"SESSION", "FILES"}};
-  for (const SessionOverview& entry : current) {
-    if (entry.work) {
-      table.push_back({entry.session.id, counts_text(*entry.work)});
+  for (const BoardEntry& entry : board.entries) {
+    if (entry.agent && entry.agent->work) {
+      table.push_back({entry.agent->session.id, counts_text(*entry.agent->work)});
     }
   }
   print_section("Work against the plan (planguard plans verify --session ID)", table);
 }
 
-void print_other_plans(const Overview& overview, const Sessions& current) {
+void print_other_plans(const Overview& overview) {
   std::set<std::pair<int64_t, std::string>> shown;
-  for (const SessionOverview& entry : current) {
+  for (const BoardEntry& entry : overview.board.entries) {
     if (entry.plan) {
       shown.emplace(entry.plan->id, entry.plan->name());
     }
@@ -173,27 +99,80 @@ void print_denials(const Overview& overview) {
   print_section("Recent denials", denials, 0, "", denials.front().size() - 1);
 }
 
+void print_warnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
+    print_note("planguard: skipped: " + printable(warning));
+  }
+}
+
+Board current_board(const Arguments& arguments, const Project& here) {
+  Database store = store_for(Purpose::read);
+  return arguments.has("--all") ? surveyed_board_everywhere(store, here) : board_of_repository(store, here);
+}
+
+void show_board(const Arguments& arguments, const Board& board, const Project& here) {
+  if (arguments.json()) {
+    print_json(board_json(board));
+    return;
+  }
+  print_board(board, here);
+  if (board.entries.empty()) {
+    print_line("\nNothing waits for you, and no agent has been at work in the last day.");
+  }
+  print_warnings(board.warnings);
+}
+
+/// A terminal is drawn afresh. A pipe gets the board again when it has changed.
+[[noreturn]] void watch_board(const Arguments& arguments) {
+  constexpr int k_rest_for_work = 20;
+  const bool redraws = is_terminal(Stream::output) && !arguments.json();
+  const Project first = load_current_project();
+  for (std::string shown;;) {
+    const Instant start = instant_now();
+    Project here = first;
+    Board board;
+    try {
+      here = load_current_project();
+      board = current_board(arguments, here);
+    } catch (const Error& error) {
+      board.warnings.emplace_back(error.what());  // A policy that is being edited, or a busy store.
+    }
+    const std::string state = json_text(board_json(board));
+    if (std::exchange(shown, state) != state || redraws) {
+      const auto waiting = std::ranges::count_if(board.entries, &BoardEntry::waits);
+      print(redraws ? fmt::format("\x1b[H\x1b[J{} waiting. Ctrl-C ends this.\n", waiting) : "");
+      show_board(arguments, board, here);
+      flush_output();
+    }
+    sleep_for(std::clamp(std::chrono::duration_cast<Milliseconds>(instant_now() - start) * k_rest_for_work,
+                         Milliseconds(1000), Milliseconds(10'000)));
+  }
+}
+
 int run_status(const Arguments& arguments) {
+  if (arguments.has("--watch")) {
+    watch_board(arguments);
+  }
+  if (arguments.has("--all")) {
+    const Project here = load_current_project();
+    show_board(arguments, current_board(arguments, here), here);
+    return k_exit_ok;
+  }
   const Overview overview = current_overview();
   if (arguments.json()) {
     print_json(overview_json(overview));
     return k_exit_ok;
   }
-  Sessions current;
-  std::ranges::copy_if(overview.sessions, std::back_inserter(current), &SessionOverview::is_current);
   print_project(overview);
-  if (current.empty()) {
+  if (overview.sessions.empty()) {
     print_line("\nNo session has called planguard here yet. `planguard doctor` checks the wiring.");
   }
-  print_sessions(overview, current);
-  print_waits(current);
-  print_work(current);
-  print_other_plans(overview, current);
+  print_board(overview.board, overview.project);
+  print_work(overview.board);
+  print_other_plans(overview);
   print_denials(overview);
   print_memory_summary(overview.memory);
-  for (const std::string& warning : overview.list.warnings) {
-    print_note("planguard: skipped: " + printable(warning));
-  }
+  print_warnings(overview.list.warnings);
   return k_exit_ok;
 }
 
@@ -201,8 +180,9 @@ int run_status(const Arguments& arguments) {
 
 Commands status_commands() {
   return {{"status",
-           "Show the repository's sessions, plans, recent denials and worklog, and the watcher's health",
-           {},
+           "Show who waits for you, and the repository's agents, plans, recent denials and worklog",
+           {{"--all", "", "Show only the agents and what waits, in every repository"},
+            {"--watch", "", "Show only those, and keep them up to date"}},
            run_status}};
 }
 

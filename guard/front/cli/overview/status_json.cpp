@@ -41,6 +41,23 @@ Json session_json(const SessionOverview& entry) {
           {"updated_at", iso_time(session.updated)}};
 }
 
+Json board_entry_json(const BoardEntry& entry) {
+  return {{"title", entry.title},
+          {"state", entry.state},
+          {"waits", entry.waits},
+          {"blockers", entry.blockers},
+          {"session", entry.agent ? Json(entry.agent->session.id) : Json()},
+          {"host", text_or_null(entry.agent ? entry.agent->session.host : "")},
+          {"plan_file", text_or_null(entry.plan ? entry.plan->path : "")},
+          {"progress", entry.plan
+                           ? Json{{"done", entry.plan->progress.done}, {"total", entry.plan->progress.total}}
+                           : Json()},
+          {"repository", text_or_null(entry.names.project)},
+          {"worktree", text_or_null(entry.place.top)},
+          {"branch", text_or_null(entry.place.branch)},
+          {"active_at", entry.active == 0 ? Json() : Json(iso_time(entry.active))}};
+}
+
 Json unguarded_json(const UnguardedWorktree& worktree) {
   return {{"host", worktree.host}, {"path", worktree.path}, {"message", worktree.message}};
 }
@@ -54,6 +71,19 @@ Json json_list(const std::vector<Item>& items, Json (*describe)(const Item&)) {
 
 }  // namespace
 
+Json board_json(const Board& board) {
+  Json sessions = Json::array();
+  for (const BoardEntry& entry : board.entries) {
+    if (entry.agent) {
+      sessions.push_back(session_json(*entry.agent));
+    }
+  }
+  return {{"board", json_list(board.entries, board_entry_json)},
+          {"older_waiting_plans", board.older_plans},
+          {"sessions", sessions},
+          {"warnings", board.warnings}};
+}
+
 Json overview_json(const Overview& overview) {
   Json document = {{"project", overview.project.root},
                    {"plans_directory", overview.project.policy.plans_directory},
@@ -62,6 +92,8 @@ Json overview_json(const Overview& overview) {
                      {"summary", overview.watcher.summary},
                      {"unfinished_handoffs", overview.unfinished_handoffs}}},
                    {"unguarded_worktrees", json_list(overview.unguarded, unguarded_json)},
+                   {"board", json_list(overview.board.entries, board_entry_json)},
+                   {"older_waiting_plans", overview.board.older_plans},
                    {"sessions", json_list(overview.sessions, session_json)},
                    {"plans", json_list(overview.list.plans, plan_json)},
                    {"warnings", overview.list.warnings},

@@ -6,5 +6,7 @@
 namespace planguard {
 
 Json overview_json(const Overview& overview);
+/// With the sessions that are on it.
+Json board_json(const Board& board);
 
 }  // namespace planguard

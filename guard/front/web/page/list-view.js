@@ -1,4 +1,5 @@
 import { call } from "./api.js";
+import { Board } from "./board.js";
 import { draftAt, forget, type } from "./drafts.js";
 import { PAGE_OF_PLANS, goTo, refresh } from "./loading.js";
 import { amendPlace, linkTo, openDialog, state, update } from "./state.js";
@@ -62,7 +63,7 @@ function Rows({ listing: { plans, counts } }) {
     <ul class="rows plans card">
       ${plans.map((plan) => html`
         <li key=${plan.path}>
-          <a href=${linkTo({ plan: plan.path })}>
+          <a class="row" href=${linkTo({ plan: plan.path })}>
             <span class="title"><bdi>${plan.title || plan.name}</bdi></span>
             <${Badges} plan=${plan} />
             <span class="muted">${dotted(everywhere && plan.place.project, plan.name, workplaceWords(plan.place), `version ${plan.version}`, ago(plan.updated))}</span>
@@ -83,8 +84,10 @@ export function ListView() {
       <div class="actions"><${Button} class="primary" action=${() => openDialog(NewPlanQuestion, {})}>New plan<//></div>
     </header>
     <main class="shelf">
-      <h1>Plans</h1>
+      <h1 class="unseen">Agents and plans</h1>
       <${Strays} kept=${listing?.drafts ?? []} />
+      ${listing && html`<${Board} />`}
+      <h2>Plans</h2>
       <div class="finder">
         <input type="search" aria-label="Search plans" placeholder="Search names, titles and text" value=${place.search ?? ""}
           onInput=${(/** @type {Input} */ { target }) => narrow({ search: target.value })} />

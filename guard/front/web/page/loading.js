@@ -1,5 +1,6 @@
 // Keeps the state in step with the address and the server.
 import { ApiError, call, enter, sentence } from "./api.js";
+import { loadBoard } from "./board.js";
 import { checkCopies, saveDrafts } from "./drafts.js";
 import { planDocument } from "./plan-document.js";
 import { amendPlace, linkTo, placeInAddress, state, update } from "./state.js";
@@ -7,15 +8,23 @@ import { amendPlace, linkTo, placeInAddress, state, update } from "./state.js";
 /** @typedef {import("./state.js").Review} Review */
 
 export const PAGE_OF_PLANS = 100;
-/** Without a watcher, a new file makes no event until someone looks. */
+/** Without a watcher, a new file makes no event until someone looks. Nor does an agent that changes its mode. */
 const LIST_EVERY_MS = 5000;
 
 let turn = Promise.resolve();
 let nextListing = 0;
+let nextBoard = 0;
 /** The view whose scroll position is being kept. Empty between views. */
 let settledView = "";
 
 const viewName = () => `scroll:${state.place.plan ?? ""} ${state.place.tab ?? ""}`;
+
+function followBoard() {
+  nextBoard = performance.now() + LIST_EVERY_MS;
+  return loadBoard().catch(() => {
+    // The plan or the list says what is wrong, and the last board stays.
+  });
+}
 
 async function loadList() {
   const { place } = state;
@@ -25,6 +34,8 @@ async function loadList() {
     all_projects: Boolean(place.everywhere),
     limit: Number(place.limit) || PAGE_OF_PLANS,
   });
+  // After the list, which has made any new file known.
+  await followBoard();
   if (place !== state.place) return;
   nextListing = performance.now() + LIST_EVERY_MS;
   update({ listing });
@@ -78,6 +89,8 @@ async function load() {
 /** One at a time, so that an older answer never covers a newer one. A failure shows until something works again. */
 export const refresh = () => (turn = turn.then(load));
 
+export const refreshBoard = () => (turn = turn.then(followBoard));
+
 /** A change to the open plan, after which the page is up to date. @param {string} route @param {object} input */
 export async function changePlan(route, input) {
   try {
@@ -117,6 +130,8 @@ export async function followServer() {
     const { events } = await call("wait", { events: seen }).catch(() => ({ events: -1 }));
     const isDue = !document.hidden && (state.place.plan || performance.now() > nextListing);
     if (events !== seen || events < 0 || isDue) await refresh();
+    // Also while the tab is hidden, which is when its title matters.
+    if (events >= 0 && ((events !== seen && state.place.plan) || performance.now() > nextBoard)) await refreshBoard();
     seen = events;
     await new Promise((resume) => setTimeout(resume, events < 0 ? 2000 : 100));
   }

@@ -1,4 +1,5 @@
 import { render } from "/preact.js";
+import { waitingCount } from "./board.js";
 import { recoverDrafts } from "./drafts.js";
 import { ListView, onListKey } from "./list-view.js";
 import { followAddress, followServer } from "./loading.js";
@@ -17,7 +18,8 @@ function Toast() {
 
 function Page() {
   const { place, review, dialog } = state;
-  document.title = `${review ? review.plan.title || review.plan.name : "Plans"} · planguard`;
+  const waiting = waitingCount();
+  document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${review ? review.plan.title || review.plan.name : "Plans"} · planguard`;
   return html`
     ${place.plan ? html`<${PlanView} review=${review} />` : html`<${ListView} />`}
     ${dialog && html`<${dialog.view} ...${dialog.props} />`}

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useRef } from "/hooks.js";
+import { waitingPlans } from "./board.js";
 import { BuildTab } from "./build-tab.js";
 import { ChangesTab } from "./changes-tab.js";
 import { Comments, onDocumentClick } from "./comments.js";
@@ -140,14 +141,16 @@ export function PlanView({ review }) {
   const list = linkTo(JSON.parse(sessionStorage.getItem("list") ?? "{}"));
   if (!review) return html`<header class="bar"><${Brand} /><a class="crumb" href=${list}>Plans</a></header>`;
   const { plan } = review;
+  const waiting = waitingPlans();
   const tab = Object.keys(TABS).find((name) => name === state.place.tab) ?? "";
   return html`
     <header class="bar of-plan">
       <${Button} class="opens-drawer" aria-expanded=${state.drawer} action=${() => update({ drawer: !state.drawer })}>Contents<//>
       <${Brand} />
       <a class="crumb" href=${list}>Plans</a>
-      <span class="crumb name">${plan.name}</span>
+      <span class="crumb name" title=${plan.path}><bdi>${plan.title || plan.name}</bdi></span>
       <${Badges} plan=${plan} />
+      ${waiting.length > 0 && html`<a class="next" href=${linkTo({ plan: waiting[0].plan })} title=${waiting[0].title}>Next waiting <span class="badge waiting">${waiting.length}</span></a>`}
       <div class="actions"><${VerdictButtons} review=${review} /></div>
     </header>
     <div class="columns">

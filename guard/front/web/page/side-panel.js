@@ -55,7 +55,7 @@ export function SidePanel({ review: { plan, text } }) {
       </ul>`,
     [headings],
   );
-  const facts = { Project: plan.place.project, Worktree: plan.place.worktree, Branch: plan.place.branch, Changed: ago(plan.updated) };
+  const facts = { Name: plan.name, Project: plan.place.project, Worktree: plan.place.worktree, Branch: plan.place.branch, Changed: ago(plan.updated) };
   /** @param {string} label @param {() => unknown} action */
   const entry = (label, action) => html`<li><${Button} class="quiet" action=${action}>${label}<//></li>`;
   return html`

@@ -24,6 +24,8 @@ const known = {
   place: {},
   /** @type {import("./types.js").Listing | undefined} */
   listing: undefined,
+  /** @type {import("./types.js").BoardEntry[]} Those that wait come first. */
+  board: [],
   /** @type {Review | undefined} */
   review: undefined,
   /** @type {import("./drafts.js").Draft[]} This tab's. */

@@ -12,6 +12,7 @@ const KINDS = {
   edit: "An edit of the plan",
   approve: "A note for an approval",
   reject: "A request for changes",
+  stop: "A reason to stop the build",
   new: "A new plan",
 };
 

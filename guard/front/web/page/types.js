@@ -50,8 +50,27 @@
  * @property {Plan} plan
  * @property {{version: number, time: number}[]} versions
  * @property {Note[]} comments
+ * @property {boolean} building A session has been handed it.
+ * @property {boolean} gated A reject holds that session.
+ * @property {number} verdicts How many decisions it has had.
  * @property {number} read The version that the person last read, or 0.
  * @property {KeptDraft[]} drafts Of all tabs, open or not.
+ */
+
+/**
+ * @typedef {object} BoardEntry An agent, a waiting plan that has none, or a blocker in a worklog.
+ * @property {string} key
+ * @property {string} title
+ * @property {string} state
+ * @property {boolean} waits For the person.
+ * @property {boolean} wants_verdict
+ * @property {string} plan A path, or empty.
+ * @property {{done: number, total: number}} progress
+ * @property {string} host
+ * @property {Workplace} place
+ * @property {string[]} blockers
+ * @property {string} advice What to type, where the page cannot give what it awaits.
+ * @property {number} active 0 if it is not known.
  */
 
 /** @typedef {{done: boolean, line: number, text: string}} Task */

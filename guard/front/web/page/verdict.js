@@ -1,10 +1,11 @@
 // A yes is for the text that the person has read. Only a button of this dialog gives a verdict.
 import { useState } from "/hooks.js";
 import { call } from "./api.js";
+import { waitingPlans } from "./board.js";
 import { Diff } from "./changes-tab.js";
 import { isComment, sendComment } from "./composer.js";
 import { draftAt, draftsOf, forgetSent, isTyped, strays } from "./drafts.js";
-import { refresh } from "./loading.js";
+import { goTo, refresh, refreshBoard } from "./loading.js";
 import { openDialog, state, toast } from "./state.js";
 import { DraftWords } from "./strays.js";
 import { Button, DraftArea, Question, counted, dotted, html, useAnswer, workplaceWords } from "./widgets.js";
@@ -31,6 +32,40 @@ const VERDICTS = {
   },
 };
 
+/** Says what was done, and offers the next plan that waits. @param {string} words */
+async function announce(words) {
+  await refresh();
+  await refreshBoard();
+  const [next] = waitingPlans();
+  toast(words, next && { label: `Next: ${next.title.slice(0, 40)}`, run: () => goTo({ plan: next.plan }) });
+}
+
+/** It asks nothing about unread changes or unsent typing, since stopping is never the risky answer. */
+function StopQuestion() {
+  const { plan, gated } = /** @type {Review} */ (state.review);
+  async function action() {
+    const note = draftAt("stop");
+    await call("stop", { path: plan.path, note: note?.text ?? "" });
+    forgetSent(note);
+    await announce(gated ? "Stopped. Build is held until the plan is handed over again." : "Build is told to stop.");
+  }
+  return html`
+    <${Question} title="Stop the build?" answers=${[{ label: "Stop the build", tone: "danger", action }]}>
+      <${Subject} plan=${plan} />
+      <p>
+        ${gated
+          ? "The agent's next write is refused, and the plan becomes a draft again."
+          : "The agent is told at its next step, and the plan becomes a draft again. Its writes are not refused, since the policy sets no gate."}
+        ${" "}A command that is running goes on. The work so far stays, and the Build tab can revert it.
+      </p>
+      <label>Why, if you like<${DraftArea} slot="stop" rows="2" autofocus /></label>
+    <//>`;
+}
+
+/** @param {{plan: import("./types.js").Plan}} props */
+const Subject = ({ plan }) =>
+  html`<p class="subject"><strong dir="auto">${plan.title || plan.name}</strong>${dotted(plan.name, plan.place.project, workplaceWords(plan.place))}</p>`;
+
 /** `version` and `read` are fixed as it opens. @param {{kind: keyof typeof VERDICTS, version: number, read: number}} props */
 function VerdictQuestion({ kind, version, read }) {
   const { plan, comments, drafts } = /** @type {Review} */ (state.review);
@@ -50,13 +85,12 @@ function VerdictQuestion({ kind, version, read }) {
     const note = draftAt(kind);
     await call(words.route, { path, version, note: note?.text ?? "" });
     forgetSent(note);
-    toast(words.done);
-    await refresh();
+    await announce(words.done);
   }
   const disabled = isOvertaken || (read !== version && !unread.answer) || (unsent.length > 0 && leftOut !== unsentIds);
   return html`
     <${Question} title="${words.title} ${version}" wide=${unread.answer?.differs} answers=${[{ label: words.label, tone: words.tone, disabled, action }]}>
-      <p class="subject"><strong dir="auto">${plan.title || plan.name}</strong>${dotted(plan.name, plan.place.project, workplaceWords(plan.place))}</p>
+      <${Subject} plan=${plan} />
       ${isOvertaken && html`
         <div class="notice warning" role="alert">
           <span>The plan has changed to version ${plan.version} while this was open.</span>
@@ -92,13 +126,15 @@ function VerdictQuestion({ kind, version, read }) {
 }
 
 /** @param {{review: Review}} props */
-export function VerdictButtons({ review: { plan, text, read } }) {
+export function VerdictButtons({ review: { plan, text, read, building } }) {
   const isOld = text.version !== plan.version && state.place.tab !== "changes";
   const version = isOld ? text.version : plan.version;
   const closed = plan.deleted || isOld;
   /** @param {keyof typeof VERDICTS} kind */
   const ask = (kind) => () => openDialog(VerdictQuestion, { kind, version, read });
+  const isApproved = plan.status === "approved";
   return html`
-    <${Button} disabled=${closed} action=${ask("reject")}>Request changes<//>
-    <${Button} class="good" disabled=${closed || plan.status === "approved"} action=${ask("approve")}>Approve version ${version}<//>`;
+    ${building && html`<${Button} class="stops" action=${() => openDialog(StopQuestion, {})}>Stop the build<//>`}
+    <${Button} key="reject" disabled=${closed} action=${ask("reject")}>Request changes<//>
+    ${!(building && isApproved) && html`<${Button} class="good" disabled=${closed || isApproved} action=${ask("approve")}>Approve version ${version}<//>`}`;
 }

@@ -154,6 +154,11 @@ export const dotted = (...facts) => facts.filter(Boolean).join(" · ");
 /** @param {import("./types.js").Workplace} place */
 export const workplaceWords = ({ worktree, branch }) => dotted(worktree && `worktree ${worktree}`, branch && `branch ${branch}`);
 
+/** @type {Record<string, string>} */
+const HOSTS = { claude: "Claude Code", opencode: "OpenCode", codex: "Codex", gemini: "Gemini CLI", copilot: "Copilot CLI" };
+/** @param {string} host */
+export const hostName = (host) => HOSTS[host] ?? host;
+
 /** Moves the focus along `items`. @param {HTMLElement[]} items @param {number} step */
 export function moveFocus(items, step) {
   const at = items.findIndex((item) => item === document.activeElement);
