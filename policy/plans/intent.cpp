@@ -37,7 +37,7 @@ bool is_sparing_word(std::string_view word) {
 /// What follows is to be learnt from, or to stay.
 bool is_reading_word(std::string_view word) {
   return is_one_of(word, {"see", "follow", "following", "read", "like", "per", "mirror", "mirroring",
-                          "consult", "similar", "according", "reference", "keep"});
+                          "consult", "similar", "according", "reference", "keep", "preserve"});
 }
 
 /// What follows is to be run or looked over, which may well lead to a change.
@@ -127,11 +127,14 @@ void Clause::read_other_word(const std::string& plain) {
              : is_checking_word(plain)                       ? Intent::possible
              : m_intent == Intent::spare || plain == "leave" ? Intent::none
                                                              : m_intent;
-  if (m_label == Intent::none && (is_context_title_word(plain) || is_reading_word(plain))) {
+  // "Files to read" are no list of changes.
+  if ((m_label == Intent::none && is_context_title_word(plain)) ||
+      (is_reading_word(plain) &&
+       (m_label == Intent::none || (m_label == Intent::change && !m_has_change_word && m_at_subject)))) {
     m_label = Intent::context;
   }
   m_near_file = m_negated = false;
-  m_at_subject = m_at_object = false;
+  m_at_subject = m_at_object = m_at_start = false;
 }
 
 void Clause::read_symbol() {
@@ -141,7 +144,8 @@ void Clause::read_symbol() {
 Clause::Place Clause::place() const {
   // "Add a cache that wraps b.c" says little of b.c.
   const bool in_passing = m_intent == Intent::change && !m_at_subject;
-  return {in_passing ? Intent::possible : m_intent, m_at_subject, m_at_object && m_intent == Intent::change};
+  return {in_passing ? Intent::possible : m_intent, m_at_subject, m_at_object && m_intent == Intent::change,
+          m_at_start};
 }
 
 Clause::Place Clause::read_file() {

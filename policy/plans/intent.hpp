@@ -28,6 +28,8 @@ class Clause {
     bool is_subject = false;
     /// It is the object of a verb of change, as in "create a.c".
     bool is_object = false;
+    /// Only small words come before it.
+    bool leads = false;
   };
 
   /// Returns whether the word says to spare the files just before it.
@@ -59,6 +61,7 @@ class Clause {
   bool m_negated = false;
   bool m_at_subject = true;
   bool m_at_object = false;
+  bool m_at_start = true;
   std::string m_previous;
 };
 

@@ -105,6 +105,8 @@ class MentionReader {
     Clause::Place in_clause;
     /// The words after it say to spare it.
     bool spared = false;
+    /// It is a name in code, which may or may not be a file's too.
+    bool is_symbol = false;
   };
 
   void read_heading(std::string_view text) {
@@ -179,15 +181,29 @@ class MentionReader {
     if (word.empty()) {
       return;
     }
+    if (is_code && word.starts_with("./") && m_clause.place().said == Intent::none &&
+        !m_setting.in_list_of_files()) {
+      read_command(word);
+      m_clause.read_symbol();
+      return;
+    }
     bool is_file = false;
+    bool is_certain = false;
     const std::string_view unquoted = word.starts_with('\'') ? word.substr(1, word.rfind('\'') - 1) : word;
     const std::string_view bare = bare_word(unquoted, is_code);
     for (Mention& mention : paths_in_word(bare, m_root, is_code)) {
       const bool counts = mention.certain || is_code;
+      is_certain = is_certain || mention.certain;
       add(std::move(mention), counts ? m_clause.read_file() : m_clause.place());
       is_file = is_file || counts;
     }
-    if (is_file || !read_as_stem(bare, is_code)) {
+    const bool is_stem = !is_file && read_as_stem(bare, is_code);
+    if (const std::string_view name = is_code && !is_stem ? compound_name_in(bare) : "";
+        !name.empty() && !is_certain && m_mentions.size() < k_max_mentions / 2) {
+      add({.path = std::string(name), .kind = Mention::Kind::stem, .certain = false}, m_clause.place());
+      m_pending.back().is_symbol = true;
+    }
+    if (!is_stem) {
       read_plain_word(is_file ? "" : word, is_code);
     }
     if (!is_code && (word.ends_with('.') || word.ends_with(';') || word == "but")) {
@@ -325,12 +341,21 @@ class MentionReader {
     const bool is_declared = is_listed || m_setting.in_task() || !m_setting.task_title().empty();
     for (const Pending& file : std::exchange(m_pending, {})) {
       Mention& mention = m_mentions[file.place];
-      const Intent intent = intent_of(file);
+      Intent intent = intent_of(file);
+      if (file.is_symbol) {
+        const bool may_change = is_declared && (intent == Intent::change || intent == Intent::possible);
+        intent = may_change ? Intent::possible : Intent::context;
+      } else if (mention.kind == Mention::Kind::stem) {
+        mention.asked = true;
+      }
       mention.intent = std::max(mention.intent, intent);
       Intent& listed = m_listed_intents[file.place];
       listed = std::max(listed, is_declared || intent == Intent::spare ? intent : Intent::context);
       if (intent == Intent::change) {
         m_has_list = m_has_list || (is_listed && mention.certain);
+        mention.asked = mention.asked || file.in_clause.leads || file.in_clause.said == Intent::change ||
+                        m_clause.has_change_word() || m_setting.intent() == Intent::change;
+        mention.listed = mention.listed || is_listed;
         mention.outright = mention.outright || is_listed || file.in_clause.is_object;
       }
       if (intent == Intent::change || intent == Intent::possible) {

@@ -35,6 +35,11 @@ struct Mention {
   /// It is listed among the plan's files or follows a verb such as "create", so it is a file even if there is
   /// none yet.
   bool outright = false;
+  /// A verb of change, a heading or its place at the start of a task says that it will change. Otherwise, as
+  /// in "output goes to `out/a.json`", it may be no file of the project.
+  bool asked = false;
+  /// It stands under a heading `Files`, or on such a line.
+  bool listed = false;
   /// Where the plan asks for a change to it, or allows one.
   std::vector<Place> places;
   /// The heading of the first task that does so, in plans whose tasks are headings.

@@ -149,6 +149,14 @@ bool could_be_stem(std::string_view word, bool is_code) {
          (is_code || std::ranges::any_of(word, is_capital));
 }
 
+std::string_view compound_name_in(std::string_view word) {
+  const std::string_view name = word.substr(0, word.find_first_of(".("));
+  const auto joins_words = [](unsigned char before, unsigned char letter) {
+    return std::islower(before) != 0 && std::isupper(letter) != 0;
+  };
+  return could_be_stem(name, true) && std::ranges::adjacent_find(name, joins_words) != name.end() ? name : "";
+}
+
 std::vector<Mention> paths_in_word(std::string_view word, std::string_view root, bool is_code) {
   std::vector<Mention> found;
   if (word.size() > k_longest_mention ||

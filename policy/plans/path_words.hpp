@@ -18,5 +18,8 @@ std::vector<Mention> paths_in_word(std::string_view word, std::string_view root,
 
 /// Whether a bare word may be a file's name without its ending: "README", "NavBar", or any name in code.
 bool could_be_stem(std::string_view word, bool is_code);
+/// For a word in code. `UserStore` of `UserStore.save()`, since many languages name a file after what it
+/// holds. Empty unless that is several words in one, which is seldom a file's name by chance.
+std::string_view compound_name_in(std::string_view word);
 
 }  // namespace planguard

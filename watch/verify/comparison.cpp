@@ -10,6 +10,10 @@
 namespace planguard {
 namespace {
 
+bool holds_finished_plans(std::string_view folder) {
+  return is_one_of(file_name_of(folder), {"done", "completed", "archive", "archived"});
+}
+
 class Comparison {
  public:
   Comparison(std::string_view plan, const PlanPlace& place, const Git& git)
@@ -17,6 +21,7 @@ class Comparison {
         m_tasks(outline_of(plan).tasks),
         m_index(m_mentions),
         m_package(place.package),
+        m_plan(place.plan),
         m_git(git),
         m_met(m_mentions.size()),
         m_is_real(m_mentions.size()) {
@@ -40,12 +45,15 @@ class Comparison {
       m_coverage.planned.push_back(path);
       for (const size_t place : places) {
         m_met[place] = true;
+        // A name in code that happens to fit a file does not make a plan one that names its files.
+        m_coverage.names_files = m_coverage.names_files || m_mentions[place].kind != Mention::Kind::stem ||
+                                 m_mentions[place].asked;
       }
       give_to_task(path, places);
     }
     find_untouched();
     find_tasks_without_change();
-    m_coverage.names_files = !m_coverage.planned.empty() || !m_coverage.untouched.empty() ||
+    m_coverage.names_files = m_coverage.names_files || !m_coverage.untouched.empty() ||
                              std::ranges::any_of(m_mentions, [](const Mention& mention) {
                                return mention.certain && mention.intent == Intent::change;
                              });
@@ -129,18 +137,24 @@ class Comparison {
     }
   }
 
+  /// As in "move this plan to `plans/done/`".
+  bool is_about_plan(const Mention& mention) const {
+    return (mention.kind == Mention::Kind::folder && holds_finished_plans(mention.path)) ||
+           is_same_plan_file(mention.path, m_plan) || mention.path == file_name_of(m_plan);
+  }
+
   void find_untouched() {
     std::set<std::string> paths;
     std::multimap<std::string_view, size_t> unplaced;
     for (size_t place = 0; place < m_mentions.size(); ++place) {
       const Mention& mention = m_mentions[place];
-      if (m_met[place] || mention.intent != Intent::change) {
+      if (m_met[place] || mention.intent != Intent::change || is_about_plan(mention)) {
         continue;
       }
       const std::string in_package = m_package.empty() ? mention.path : join_path(m_package, mention.path);
       m_is_real[place] = true;
       if (mention.kind != Mention::Kind::file || is_directory(join_path(m_git.top(), in_package))) {
-        m_is_real[place] = mention.certain || mention.kind == Mention::Kind::file;
+        m_is_real[place] = (mention.certain && mention.asked) || mention.kind == Mention::Kind::file;
       } else if (is_regular_file(join_path(m_git.top(), in_package))) {
         paths.insert(in_package);
       } else if (is_regular_file(join_path(m_git.top(), mention.path))) {
@@ -154,8 +168,8 @@ class Comparison {
       const Mention& mention = m_mentions[place];
       const auto found = fits.find(place);
       // A bare name in passing that fits no file is rather an example.
-      m_is_real[place] =
-          found != fits.end() || (mention.certain && (mention.outright || contains(mention.path, "/")));
+      m_is_real[place] = found != fits.end() || (mention.certain && mention.asked &&
+                                                 (mention.outright || contains(mention.path, "/")));
       if (m_is_real[place]) {
         paths.insert(found != fits.end() && found->second.size() == 1 ? found->second[0] : mention.path);
       }
@@ -197,6 +211,13 @@ class Comparison {
         }
       }
     }
+    size_t naming = 0;
+    for (size_t task = 0; task < m_tasks.size(); ++task) {
+      naming += asks[task] || has[task] ? 1 : 0;
+    }
+    m_coverage.is_vague =
+        4 * naming < m_tasks.size() &&
+        std::ranges::none_of(m_mentions, [](const Mention& mention) { return mention.listed; });
     // What a subtask did, its parent did.
     for (size_t task = m_tasks.size(); task-- > 0;) {
       m_coverage.tasks[task].lacks_change = asks[task] && !has[task];
@@ -231,6 +252,7 @@ class Comparison {
   std::vector<Task> m_tasks;
   MentionIndex m_index;
   std::string m_package;
+  std::string m_plan;
   const Git& m_git;
   std::vector<size_t> m_parents;
   /// For each mention: a changed file fits it; it is unmet, and truly names a file or folder.
@@ -241,6 +263,14 @@ class Comparison {
 };
 
 }  // namespace
+
+bool is_same_plan_file(std::string_view one, std::string_view other) {
+  const auto home_of = [](std::string_view path) {
+    const std::string_view folder = contains(path, "/") ? parent_of(path) : "";
+    return holds_finished_plans(folder) && contains(folder, "/") ? parent_of(folder) : folder;
+  };
+  return file_name_of(one) == file_name_of(other) && home_of(one) == home_of(other);
+}
 
 PlanCoverage compare_with_plan(std::string_view plan, const std::set<std::string>& changed,
                                const PlanPlace& place, const Git& git) {

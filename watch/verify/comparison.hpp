@@ -29,6 +29,8 @@ struct PlanCoverage {
   /// To be changed, and not changed. A name that fits no file, or several, stands as the plan has it.
   std::vector<std::string> untouched;
   bool names_files = false;
+  /// Few of its tasks name a file, so it may ask in words for what counts as unplanned.
+  bool is_vague = false;
   /// Each box of the plan in its order, then the headings that name a changed file outside any box.
   std::vector<TaskWork> tasks;
 };
@@ -40,7 +42,12 @@ struct PlanPlace {
   std::string package;
   /// Some plans put it in front of their paths.
   std::string repository;
+  /// The plan's own file, from the top. Moving or ticking it is no work, so it is never missed.
+  std::string plan;
 };
+
+/// A finished plan is often moved into a folder such as `done/`.
+bool is_same_plan_file(std::string_view one, std::string_view other);
 
 PlanCoverage compare_with_plan(std::string_view plan, const std::set<std::string>& changed,
                                const PlanPlace& place, const Git& git);

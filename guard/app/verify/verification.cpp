@@ -100,7 +100,8 @@ bool is_a_plan(const Assignment& assignment, const Project& project, const std::
            (is_one_of_a_set && is_within(file, folder) &&
             (file.ends_with(".md") || file_name_of(file).starts_with(".openspec")));
   };
-  return is_its_own(absolute) || is_its_own(join_path(top, path)) || is_in_plans_directory(project, absolute);
+  return is_same_plan_file(absolute, assignment.plan_file) || is_its_own(absolute) ||
+         is_its_own(join_path(top, path)) || is_in_plans_directory(project, absolute);
 }
 
 void judge_work(const Assignment& assignment, const Project& project,
@@ -149,8 +150,12 @@ Verification verify_in(const Worktree& worktree, const Assignment& assignment, c
   std::erase_if(result.work.paths,
                 [&](const auto& file) { return is_a_plan(assignment, project, file.first); });
   judge_work(assignment, project, ignored, result);
-  result.coverage = compare_with_plan(assignment.text, {result.changed.begin(), result.changed.end()},
-                                      {home.top, package, repository_name(worktree)}, git);
+  result.coverage = compare_with_plan(
+      assignment.text, {result.changed.begin(), result.changed.end()},
+      {home.top, package, repository_name(worktree),
+       is_within(assignment.plan_file, home.top) ? std::string(path_below(assignment.plan_file, home.top))
+                                                 : ""},
+      git);
   for (auto* list : {&result.coverage.planned, &result.coverage.related, &result.coverage.unplanned}) {
     std::erase_if(*list, [&](const std::string& path) {
       return std::ranges::binary_search(result.denied, path, {}, &DeniedChange::path);
@@ -159,6 +164,10 @@ Verification verify_in(const Worktree& worktree, const Assignment& assignment, c
   result.tasks = report_on_tasks(result.coverage, present_text_in(assignment, project));
   if (!result.coverage.names_files) {
     result.notes.emplace_back("The plan names no files to change, so no change counts as unplanned.");
+  } else if (result.coverage.is_vague && !result.coverage.unplanned.empty()) {
+    result.notes.emplace_back(
+        "Few of the plan's tasks name a file, so it may ask in words for some unplanned changes. A list "
+        "under a heading \"Files\" leaves no doubt.");
   }
   return result;
 }

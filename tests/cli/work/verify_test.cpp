@@ -310,6 +310,15 @@ TEST_CASE_METHOD(Work, "verify reads a plan as its author meant it") {
        "planned: src/a.c"},
       {"- [ ] In `a.c`, add support for files ending in `.agent.md`, as in `x.json`\n```\nout.txt\n```",
        "src/a.c", "planned: src/a.c"},
+      {"- [ ] Edit `a.c`\n- [ ] Log in `OrderStore.save()` and `useCart`\n- [ ] Follow `UserStore`\n\nThen "
+       "`PriceList`.",
+       "src/a.c OrderStore.java useCart.ts UserStore.java PriceList.java",
+       "planned: OrderStore.java src/a.c useCart.ts; unplanned: PriceList.java UserStore.java"},
+      {"- [ ] Log each call of `OrderStore`", "OrderStore.java src/a.c", "planned: OrderStore.java"},
+      {"## Files\n- src/a.c\n### Files to preserve\n- src/b.c", "src/a.c", "planned: src/a.c"},
+      {"- [x] Edit `a.c`\n- [x] Reports go to `out/report.json`\n- [x] Try it: `./src/cache.py`", "src/a.c",
+       "planned: src/a.c"},
+      {"- [ ] `src/new.c`: the parser", "src/a.c", "unplanned: src/a.c; untouched: src/new.c"},
       {"We could also edit `src/b.c`.\n## Files\n- src/a.c\n## Tasks\n- [ ] Update `docs/guide.md`",
        "src/a.c src/b.c docs/guide.md", "planned: docs/guide.md src/a.c; unplanned: src/b.c"},
   }));
@@ -443,6 +452,24 @@ TEST_CASE_METHOD(Work, "the diff does not show an ignored file that Build added 
   hand_off("# Plan\nChange `src/a.c`\n");
   sh("echo hush > .env; git add -f .env; git commit -qm oops");
   CHECK_THAT(verify({"--session", "s", "--diff"}).out, Contains("may hold secrets") && !Contains("hush"));
+}
+
+TEST_CASE_METHOD(Work, "moving a finished plan away is no work, and needs no proof") {
+  write("notes/cache.md", "- [x] Change `src/a.c`\n- [x] Move `notes/cache.md` to `notes/done/`\n");
+  sh("git add -A; git commit -qm plan; mkdir notes/done; mv notes/cache.md notes/done; echo x >> src/a.c");
+  CHECK(lists({"--file", "notes/done/cache.md"}) == "planned: src/a.c");
+  write("cache.md", "A namesake");
+  CHECK(lists({"--file", "notes/done/cache.md"}) == "planned: src/a.c; unplanned: cache.md");
+}
+
+TEST_CASE_METHOD(Work, "verify says when a plan's tasks are too vague to tell what is unplanned") {
+  const std::string tasks =
+      "- [ ] Load\n- [ ] Parse\n- [ ] Cache\n- [ ] Print\n- [ ] Update `docs/guide.md`\n";
+  sh("echo x >> src/a.c; echo x >> docs/guide.md");
+  write("../plan.md", tasks);
+  CHECK_THAT(verify({"--file", "../plan.md"}).out, Contains("Few of the plan's tasks"));
+  write("../plan.md", tasks + "## Files\n- docs/guide.md\n");
+  CHECK(verify({"--file", "../plan.md"}).json()["notes"].empty());
 }
 
 }  // namespace

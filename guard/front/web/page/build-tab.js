@@ -135,6 +135,7 @@ export function BuildTab({ review }) {
         </span>
       </div>
       ${problem && html`<p class="problem" role="alert">${problem}</p>`}
+      ${added + removed > 0 && remark("Click a line's number to leave a comment for Build.")}
       ${build.elsewhere && html`<p class="muted">The work is in the worktree <code>${build.elsewhere}</code>.</p>`}
       <div>${build.notes.map((note) => remark(sentence(note)))}</div>
       <${Checks} build=${build} look=${look} />

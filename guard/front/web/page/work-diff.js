@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState } from "/hooks.js";
 import { NoteCard } from "./comments.js";
 import { Composer, focusBox } from "./composer.js";
 import { draftsOf, forget, isTyped, newId } from "./drafts.js";
-import { Button, dotted, html, moveFocus, visibly } from "./widgets.js";
+import { Button, html, moveFocus, visibly } from "./widgets.js";
 
 /**
  * @typedef {object} ChangedFile
@@ -69,7 +69,7 @@ const spotWords = ({ line, removed }) => (line === 0 ? "Whole file" : `${removed
 /** `quoted` is for those that do not stand under their line. @param {{remarks: Remark[], review: Review, quoted?: boolean}} props */
 export const Remarks = ({ remarks, review, quoted }) =>
   remarks.map(({ spot, note, slot }) => html`
-    <div key=${slot ?? note?.id} class="card remark ${note ? "note" : "box"} ${note?.resolved ? "resolved" : ""}">
+    <div key=${slot ?? note?.id} class="card on-work ${note ? "note" : "box"} ${note?.resolved ? "resolved" : ""}">
       ${quoted && spot.quote && html`<blockquote><code>${visibly(spot.quote)}</code></blockquote>`}
       ${note
         ? html`<${NoteCard} note=${{ ...note, quote: "" }} review=${review} where=${spotWords(spot)} />`
@@ -181,7 +181,7 @@ function factsOf({ change, content, old_mode: before, new_mode: now, size, hunks
   const amount = size < 1000 ? `${size} bytes` : size < 1e6 ? `${Math.round(size / 1000)} KB` : `${(size / 1e6).toFixed(1)} MB`;
   const isLink = (now || before) === LINK_MODE;
   const mode = before && now && before !== now && (isLink ? "It is a link now." : before === LINK_MODE ? "It was a link." : `It is ${now & 0o100 ? "now" : "no longer"} executable.`);
-  if (content !== "text") return dotted(UNSHOWN[content], now > 0 && content !== "ignored" && amount, mode);
+  if (content !== "text") return [UNSHOWN[content], now > 0 && content !== "ignored" && `It has ${amount}.`, mode].filter(Boolean).join(" ");
   return mode || (isLink ? "It is a link." : !hunks && (change === "added" || change === "deleted" ? "It is empty." : "Its contents are the same."));
 }
 
@@ -196,7 +196,9 @@ export function FileChange({ file, remarks = [], review, isLazy, children }) {
   const rows = useMemo(() => remarks.map(({ spot }) => rowFor(blocks, spot)), [blocks, JSON.stringify(remarks.map(({ spot }) => spot))]);
   /** @type {Map<Row | undefined, Remark[]>} */
   const placed = new Map();
-  remarks.forEach((remark, at) => placed.set(rows[at], [...(placed.get(rows[at]) ?? []), remark]));
+  for (const [at, row] of rows.entries()) {
+    placed.set(row, [...(placed.get(row) ?? []), { ...remarks[at], spot: row ? spotAt(path, row) : remarks[at].spot }]);
+  }
   const facts = [file.denial, factsOf(file)].filter(Boolean).join(" ");
   function commentOnFile() {
     setOpen(true);
