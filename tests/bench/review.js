@@ -1,6 +1,6 @@
 // Usage: node review.js [--quick]. $PLANGUARD names the binary.
-// The review page's size, and the server's time for ten times the plans and ten times a plan's size.
-import { spawn } from "node:child_process";
+// The review page's size, and the server's time for ten times the plans, the agents, a plan's size and its versions.
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
@@ -9,6 +9,7 @@ import readline from "node:readline";
 
 const quick = process.argv.includes("--quick");
 const PLANS = quick ? 50 : 1000;
+const AGENTS = quick ? 5 : 50;
 const PLAN_BYTES = quick ? 10_000 : 500_000;
 const ROUNDS = quick ? 3 : 15;
 const SAMPLE = fs.readFileSync(new URL("../fixtures/plans/rate-limits.md", import.meta.url), "utf8");
@@ -27,9 +28,12 @@ async function serve(count) {
   const home = fs.mkdtempSync(path.join(scratch, "home"));
   const cwd = path.join(home, "project");
   fs.mkdirSync(path.join(cwd, "plans"), { recursive: true });
-  fs.writeFileSync(path.join(cwd, ".planguard.yaml"), "plans: {directory: plans}\n");
+  fs.writeFileSync(path.join(cwd, ".planguard.yaml"), "plans: {directory: plans}\nhandoff: {require: approved, gate: planned}\n");
+  fs.mkdirSync(path.join(home, ".config/planguard"), { recursive: true });
+  fs.writeFileSync(path.join(home, ".config/planguard/policy.yaml"), "watch: {autostart: false}\n");
   for (let at = 0; at < count; at++) fs.writeFileSync(path.join(cwd, `plans/p${at}.md`), `${SAMPLE}\nPlan ${at}.\n`);
-  const server = spawn(process.env.PLANGUARD, ["review", "--no-open"], { cwd, env: { HOME: home, PATH: process.env.PATH }, stdio: ["ignore", "pipe", "inherit"] });
+  const env = { HOME: home, PATH: process.env.PATH };
+  const server = spawn(process.env.PLANGUARD, ["review", "--no-open"], { cwd, env, stdio: ["ignore", "pipe", "inherit"] });
   servers.push(server);
   const url = new URL((await once(readline.createInterface(server.stdout), "line"))[0]);
   const headers = { authorization: `Bearer ${url.hash.slice("#key=".length)}` };
@@ -38,7 +42,11 @@ async function serve(count) {
     if (!response.ok) throw new Error(await response.text());
     return Buffer.from(await response.arrayBuffer());
   }
-  return { url, call };
+  function addPlanner(id) {
+    const input = JSON.stringify({ event: "context", session: { id }, agent: "plan", cwd });
+    fs.writeFileSync(JSON.parse(execFileSync(process.env.PLANGUARD, ["hook"], { env, input })).plan_file, `${SAMPLE}\nBy ${id}.\n`);
+  }
+  return { url, call, addPlanner };
 }
 
 /** Reports the medians of `ask(large)` and `ask(small)`, taken in turn after one round to warm up. */
@@ -74,8 +82,21 @@ try {
   report("review: the page / 400 KB", (await pageSize(projects[0].url)) / 1000, 400, 1, "KB");
   await race(`review: list ${10 * PLANS} plans / ${PLANS}`, projects, ({ call }) => call("plans", { shelf: "all", limit: 100 }));
   await race("        search them", projects, ({ call }) => call("plans", { shelf: "all", limit: 100, search: "redis" }));
+  await race("        who needs you, when all of them wait", projects, ({ call }) => call("board", {}));
+
+  const teams = [await serve(0), await serve(0)];
+  for (const [side, count] of [AGENTS, 10 * AGENTS].entries()) for (let at = 0; at < count; at++) teams[side].addPlanner(`s${at}`);
+  await race(`review: who needs you, of ${10 * AGENTS} agents / ${AGENTS}`, teams, ({ call }) => call("board", {}));
 
   const { call } = await serve(0);
+  const revised = [];
+  for (const count of [AGENTS, 10 * AGENTS]) {
+    const { plan } = JSON.parse(await call("create", { name: `revised${count}`, text: SAMPLE }));
+    for (let version = 1; version < count; version++) await call("update", { path: plan.path, version, text: `${SAMPLE}\nRound ${version}.\n` });
+    revised.push(plan.path);
+  }
+  await race(`review: the timeline of ${10 * AGENTS} versions / ${AGENTS}`, revised, (plan) => call("timeline", { path: plan }));
+
   const paths = [];
   for (const bytes of [PLAN_BYTES, 10 * PLAN_BYTES]) {
     const text = Array.from({ length: Math.ceil(bytes / SAMPLE.length) }, (_, at) => SAMPLE.replace("API", `API ${at}`)).join("\n");

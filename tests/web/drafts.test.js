@@ -70,7 +70,7 @@ test("typing follows a plan that is renamed", async (t) => {
   await page.keyboard.type("Half a tho");
   fs.renameSync(scratch.path("docs/plans/limits.md"), scratch.path("docs/plans/quotas.md"));
   await scratch.planguard("plans", "list");
-  await sees(page.locator(".bar"), "quotas");
+  await sees(page.locator(".side"), "quotas");
   await page.keyboard.type("ught");
   await page.reload();
   await press(page, "Comment");

@@ -1,7 +1,7 @@
 // A plan's way from its agent to its build: who did what, what the agent has received, and stopping it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { GATE, PLAN, agent, assertAccessible, commentOn, confirm, follow, press, project, sees, serve, visit } from "./support.js";
+import { GATE, PLAN, agent, assertAccessible, commentOn, confirm, follow, json, press, project, sees, serve, visit } from "./support.js";
 
 async function proposal(t, policy = GATE) {
   const scratch = await project({}, policy);
@@ -27,6 +27,8 @@ test("the timeline says who wrote, approved and rejected what, and folds ticks a
   await builder.context("build");
   for (let ticks = 0; ticks < 2; ticks++) await rewrites((text = text.replace("[ ]", "[x]")));
 
+  const { revisions } = await json(scratch, "plans", "history", "latest");
+  assert.deepEqual(revisions.map(({ by, session }) => by ?? session), ["a", null, "dev", "a", "a"]);
   await follow(page, "History");
   await sees(page, "2 versions with only ticks: 2 of 4 done");
   assert.deepEqual(await page.locator(".timeline > li > :is(span, blockquote)").allTextContents(), [

@@ -24,7 +24,8 @@ for (const name of HOSTS) {
 
     let told = "";
     await host.run({ agent: "build", resume, next: (request) => void (told += request) });
-    assert.ok(told.includes(COMMENT), "the comment");
+    // Gemini CLI escapes the angle brackets in whatever a hook gives it.
+    assert.ok(told.includes(name === "gemini" ? COMMENT.replace("<", "&lt;").replace(">", "&gt;") : COMMENT), "the comment");
     assert.ok(told.includes(NOTE), "the note");
     await page.getByText("received", { exact: true }).waitFor();
   });

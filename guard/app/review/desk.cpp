@@ -54,6 +54,9 @@ int64_t version_read(const Plan& plan, const std::vector<Revision>& revisions) {
   const auto mark = read_file(desk_folder(plan.id) + "/read", k_max_path);
   const auto read = std::ranges::find(revisions, mark.value_or(""), reading_mark);
   int64_t version = read == revisions.end() ? 0 : read->version;
+  if (version == plan.version) {
+    return version;  // Also where the file has gone back to an earlier text.
+  }
   for (const Decision& verdict : plan.verdicts) {
     // The page keeps its own mark, since a build can be stopped unread. A teammate's reading is not ours.
     version = is_one_of(verdict.via, {"web", "git"}) ? version : std::max(version, verdict.version);

@@ -79,16 +79,19 @@ int run_history(const Arguments& arguments) {
   const auto [plan, revisions, problem, decisions] = plan_history(choice.store, choice.target);
   note_problem(arguments, problem);
   Json listed = Json::array();
-  std::vector<std::vector<std::string>> rows{{"VERSION", "RECORDED", "BYTES", "NOTE"}};
+  std::vector<std::vector<std::string>> rows{{"VERSION", "RECORDED", "BYTES", "BY", "NOTE"}};
   for (const Revision& revision : revisions) {
     const bool approved = revision.version == plan.approved_version;
     listed.push_back({{"version", revision.version},
                       {"time", iso_time(revision.time)},
                       {"bytes", revision.bytes},
+                      {"by", text_or_null(revision.writer.by)},
+                      {"session", text_or_null(revision.writer.session)},
                       {"approved", approved}});
     const std::string latest = revision.version != plan.version ? "" : plan.present ? "current" : "deleted";
     rows.push_back(
         {std::to_string(revision.version), local_time(revision.time), std::to_string(revision.bytes),
+         revision.writer.session.empty() ? revision.writer.by : "the agent",
          fmt::format("{}{}{}", approved ? "approved" : "", approved && !latest.empty() ? ", " : "", latest)});
   }
   if (arguments.json()) {

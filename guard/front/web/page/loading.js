@@ -122,15 +122,29 @@ export function goTo(place) {
   return followAddress();
 }
 
+/** Or until the board is due, since the title of a hidden tab matters most. */
+function untilShown() {
+  const signal = AbortSignal.timeout(Math.max(0, nextBoard - performance.now()));
+  return new Promise((resume) => {
+    signal.onabort = resume;
+    document.addEventListener("visibilitychange", resume, { signal });
+  });
+}
+
 /** The server answers `wait` at the watcher's next event, or after a moment without one. */
 export async function followServer() {
   history.scrollRestoration = "manual";
   addEventListener("scroll", () => settledView && sessionStorage.setItem(settledView, String(scrollY)));
   for (let seen = -1; ; ) {
+    // A browser gives one server six connections, which waiting tabs must not use up.
+    for (; document.hidden; seen = -1) {
+      await untilShown();
+      await refreshBoard();
+      saveDrafts();
+    }
     const { events } = await call("wait", { events: seen }).catch(() => ({ events: -1 }));
-    const isDue = !document.hidden && (state.place.plan || performance.now() > nextListing);
+    const isDue = state.place.plan || performance.now() > nextListing;
     if (events !== seen || events < 0 || isDue) await refresh();
-    // Also while the tab is hidden, which is when its title matters.
     if (events >= 0 && ((events !== seen && state.place.plan) || performance.now() > nextBoard)) await refreshBoard();
     seen = events;
     await new Promise((resume) => setTimeout(resume, events < 0 ? 2000 : 100));

@@ -88,12 +88,19 @@ export function Question({ title, wide, answers, children }) {
   const [problem, setProblem] = useState("");
   const isOpen = useRef(true);
   useLayoutEffect(() => () => void (isOpen.current = false), []);
-  /** @param {Answer} answer */
-  const give = ({ action }) =>
-    action().then(
-      () => isOpen.current && closeDialog(),
-      (error) => (isOpen.current ? setProblem : toast)(sentence(error)),
-    );
+  const isAnswered = useRef(false);
+  /** One answer at a time. @param {Answer} answer */
+  async function give({ action }) {
+    if (isAnswered.current) return;
+    isAnswered.current = true;
+    try {
+      await action();
+      if (isOpen.current) closeDialog();
+    } catch (error) {
+      (isOpen.current ? setProblem : toast)(sentence(error));
+    }
+    isAnswered.current = false;
+  }
   return html`
     <${Modal} title=${title} wide=${wide}>
       ${children}
