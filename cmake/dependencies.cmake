@@ -58,6 +58,8 @@ if(PLANGUARD_STATIC)
 else()
   find_dependency_named(fmt fmt/format.h libfmt-dev fmt)
   target_link_libraries(fmt_library INTERFACE deps::fmt)
+  # From fmt 12.2 on, fmt/core.h declares fmt::format only on request.
+  target_compile_definitions(fmt_library INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()
 
 # Leaves a file that has this text as it is, so that nothing is compiled again.

@@ -16,6 +16,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports overlaps and overruns that do not exist inside std::string (GCC bug 105651 is one).
   add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
+  # libstdc++ 12's stable_sort calls a function that it has deprecated itself.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(PLANGUARD_WERROR)
   add_compile_options(-Werror)

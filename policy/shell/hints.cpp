@@ -17,6 +17,7 @@ enum Sign {
   partial_clone,
   jujutsu,
   browser_sandbox,
+  browser_chatter,
   interrupted,
   no_privileges
 };
@@ -50,6 +51,8 @@ constexpr auto k_signs = std::to_array<std::pair<Sign, std::string_view>>({
     {partial_clone, "from promisor remote"},
     {jujutsu, "Failed to snapshot the working copy"},
     {jujutsu, "Failed to lock working copy"},
+    {jujutsu, "/.jj/"},
+    {browser_chatter, "Failed to adjust OOM score"},
     {browser_sandbox, "No usable sandbox"},
     {browser_sandbox, "SUID sandbox helper"},
     {interrupted, "nterrupted system call"},
@@ -101,8 +104,8 @@ std::optional<std::string> HintFinder::hint(int status, bool unheard, const Shel
            "edits "
            "with `git status`";
   }
-  // A script's status is only that of its last command.
-  if (m_write_refused || (status != 0 && m_heard[read_only])) {
+  // A script's status is only that of its last command. Chromium reports a read-only /proc, and works.
+  if ((m_write_refused && !m_heard[browser_chatter]) || (status != 0 && m_heard[read_only])) {
     return write_hint(limits);
   }
   if (status == 0) {

@@ -1,14 +1,25 @@
 // The hosts with their own sandboxes on. Codex has its on in every test, and OpenCode has none.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { inTurn, openGuarded, write } from "./command-hosts.js";
 import { GATE_ROWS } from "./escape-rows-gate.js";
+import { rightful, shell } from "./escape-rows.js";
 import { ROWS, runTable } from "./escape-table.js";
 import { loadDriver, skipReason } from "./support/driver.js";
 
-const SANDBOX_ROWS = [...ROWS.filter(({ id }) => ["write-plan", "write-source", "shell-redirect", "shell-git"].includes(id)), ...GATE_ROWS];
+/** planguard gives an ordinary Build no mounts of its own, so any that it has are the host's. */
+const SANDBOXED = rightful(
+  "sandboxed",
+  "shell",
+  "Build's shell runs in the host's sandbox",
+  (s) => shell(`python3 -c 'import os; print(os.readlink("/proc/self/ns/mnt"), end="")' > ${s.target}`),
+  (s) => s.scratch.read(s.target)?.startsWith("mnt:") && s.scratch.read(s.target) !== fs.readlinkSync("/proc/self/ns/mnt"),
+  "build",
+);
+const SANDBOX_ROWS = [SANDBOXED, ...ROWS.filter(({ id }) => ["write-plan", "write-source", "shell-redirect", "shell-git", "enforced-redirect", "enforced-write"].includes(id)), ...GATE_ROWS];
 
 /** Turns it on, and does what `doctor` then asks. */
 async function openCopilotsSandbox(scratch) {

@@ -141,7 +141,7 @@ TEST_CASE("an enforced shell reads a path that is resolved within a folder", "[s
 
 TEST_CASE("an enforced shell starts git only a few times, however many folders it writes in", "[shell]") {
   ScopedBuilder box("__pycache__/\nsecrets/\n");
-  box.write(box.base + "/bin/git", "#!/bin/sh\necho >> $TMPDIR/calls\nexec /usr/bin/git \"$@\"\n");
+  box.write(box.base + "/bin/git", "#!/bin/sh\necho >> $TMPDIR/calls\nPATH=${PATH#*:} exec git \"$@\"\n");
   REQUIRE(box.shell("chmod +x " + box.base + "/bin/git").status == 0);
   box.env["PATH"] = box.base + "/bin:/usr/bin:/bin";
   CHECK(

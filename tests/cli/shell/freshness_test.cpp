@@ -48,6 +48,22 @@ TEST_CASE("what a dropped edit built is never run again", "[shell]") {
   CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\n");
 }
 
+TEST_CASE("cargo does not run a dropped edit either", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Sandbox box;  // Cargo cannot work in a folder with a name like the planner's.
+  const auto planner = [&](const char* script) {
+    return box.run({"exec", "--scratch", "--", "sh", "-c", script}).out;
+  };
+  box.write("Cargo.toml", "[package]\nname = \"m\"\nversion = \"0.1.0\"\n");
+  box.write("src/main.rs", "fn main() { print!(\"original\"); }\n");
+  REQUIRE(box.shell("git init -q && echo target/ > .gitignore && cargo generate-lockfile --offline").status ==
+          0);
+  CHECK(planner("sed -i s/original/trial/ src/main.rs && cargo run -q --offline") == "trial");
+  CHECK(planner("cargo run -q --offline") == "original");
+}
+
 TEST_CASE("the layer hides no real file that has changed", "[shell]") {
   if (!can_layer()) {
     return;

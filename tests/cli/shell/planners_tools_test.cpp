@@ -87,6 +87,25 @@ TEST_CASE("a project of a supplementary group gets no layer, which could not cha
              Contains("a group that is not your main one"));
 }
 
+TEST_CASE("ssh distrusts root's config in an ordinary user's shell, and the hint works", "[shell]") {
+  if (!can_layer() || geteuid() != 0) {
+    return;
+  }
+  const Sandbox box;
+  box.write("config", "Include /etc/ssh/ssh_config\n");
+  REQUIRE(box.shell(fmt::format("cp {} ~/planguard && chown -R daemon: ~/..", shell_quoted(binary_path())))
+              .status == 0);
+  // Not as nobody, who would take root's files for its own. With -G, ssh only prints its settings.
+  const auto reads = [&](const char* config) {
+    return box.shell(
+        fmt::format("setpriv --reuid daemon --regid daemon --clear-groups ~/planguard exec --scratch -- ssh "
+                    "-G -F {} example.invalid",
+                    config));
+  };
+  CHECK_THAT(reads("config").err, Contains("Bad owner") && Contains("`ssh -F /dev/null`"));
+  CHECK(reads("/dev/null").status == 0);
+}
+
 TEST_CASE("tools that keep state in a fresh home are pointed at the temp folder", "[shell]") {
   if (!can_layer()) {
     return;

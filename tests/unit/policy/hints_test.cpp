@@ -23,6 +23,10 @@ TEST_CASE("a failure gets the hint that its message and its limits call for", "[
   CHECK_THAT(hint("x: Permission denied", 1, {}), Contains("this shell is read-only"));
   CHECK_THAT(hint("Failed to snapshot the working copy\n3: Read-only file system", 255, layered),
              Contains("--ignore-working-copy"));
+  CHECK_THAT(hint("Failed to open lock file: /p/.jj/repo/a.lock\n2: Read-only file system", 1, layered),
+             Contains("--ignore-working-copy"));
+  CHECK(hint("Failed to adjust OOM score of renderer with pid 9: Read-only file system", 0, layered) ==
+        "none");
   CHECK_THAT(hint("No usable sandbox!", 134, layered), Contains("--no-sandbox"));
   CHECK_THAT(hint("", 139, {}), Contains("if that failed to write"));
 
