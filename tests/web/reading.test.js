@@ -33,11 +33,13 @@ test("no part of a plan's text is kept off the screen", async (t) => {
     "| a |\n|---|\n| b | hidden12 |",
     "<details><summary>More</summary>hidden13 <i hidden>hidden14</i></details>",
     "```js hidden15\nlet admin\u202E = 1;\n```",
+    `    make${" ".repeat(300)}hidden16`,
     "Zero\u200Bwidth and a tag\u{E0041}, but not 👩‍💻 or می‌خواهم.",
   ].join("\n\n"));
   const shown = await page.locator("article").innerText();
   for (let place = 1; place <= 14; place++) assert.match(shown, new RegExp(`hidden${place}\\b`));
-  assert.equal(await page.locator("pre").evaluate((code) => globalThis.getComputedStyle(code, "::after").content), '"js hidden15"');
+  assert.equal(await page.locator("pre").first().evaluate((code) => globalThis.getComputedStyle(code, "::after").content), '"js hidden15"');
+  assert.ok(await page.locator("pre", { hasText: "hidden16" }).evaluate((code) => code.scrollWidth <= code.clientWidth));
   assert.deepEqual(await page.locator(".invisible").evaluateAll((marks) => marks.map((mark) => mark.dataset.code)), ["U+202E", "U+200B", "U+E0041"]);
 });
 

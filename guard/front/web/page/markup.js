@@ -92,6 +92,8 @@ function finishCode(block, { source }) {
   const code = block.textContent ?? "";
   const fence = source.line(Number(block.dataset.first)).match(/^[\s>\d.)*+-]*(```+|~~~+)(.*)/);
   if (fence && !code.trimStart().startsWith(fence[0].trim())) block.dataset.info = fence[2].trim();
+  // Other code is wrapped, so that the end of a long command is on the screen too.
+  block.classList.toggle("drawing", /[\u2500-\u257F]|\+--+\+/.test(code));
   if (!block.querySelector(".language-mermaid")) return;
   // The drawing leaves out comments and accessible descriptions.
   const fold = element("details", { className: "diagram-source", open: /%%|acc(Title|Descr)/.test(code) });
@@ -136,6 +138,7 @@ export function sectionOf(part, lastLine, context) {
   each("[data-image]", finishImage);
   each("a", finishLink);
   each("pre, table", (wide) => (wide.tabIndex = 0));
+  each("table:not(.front-matter) :is(th, td)", (cell) => cell.classList.toggle("wordy", cell.textContent.length > 40));
   each("th:empty", (head) => head.replaceWith(element("td")));
   each(":scope > :not(pre)", (block) => (block.dir = "auto"));
   replaceText(section, INVISIBLE, (character) => {
