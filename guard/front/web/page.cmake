@@ -72,6 +72,11 @@ function(embed_review_page target)
     string(APPEND branches "  if (name == \"${name}\") {\n    return std::string_view(&${symbol}[0], &${symbol}_end[0]);\n  }\n")
   endforeach()
   configure_file(${here}/page.cpp.in page.cpp @ONLY)
-  target_sources(${target} PRIVATE ${made}/page.cpp)
-  set_source_files_properties(${made}/page.cpp PROPERTIES OBJECT_DEPENDS "${files}")
+  # A compiler cache does not see what the assembler takes in, so page.cpp includes the files' checksums.
+  set(sums ${made}/page_checksums.inc)
+  add_custom_command(OUTPUT ${sums} DEPENDS ${files} COMMENT "Summing the review page" VERBATIM
+                     COMMAND echo "#if 0" > ${sums}
+                     COMMAND ${CMAKE_COMMAND} -E md5sum ${files} | cut -c1-32 >> ${sums}
+                     COMMAND echo "#endif" >> ${sums})
+  target_sources(${target} PRIVATE ${made}/page.cpp ${sums})
 endfunction()
