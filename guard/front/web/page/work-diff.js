@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState } from "/hooks.js";
 import { NoteCard } from "./comments.js";
 import { Composer, focusBox } from "./composer.js";
 import { draftsOf, forget, isTyped, newId } from "./drafts.js";
-import { Button, html, moveFocus, visibly } from "./widgets.js";
+import { Button, INVISIBLE, html, moveFocus, visibly } from "./widgets.js";
 
 /**
  * @typedef {object} ChangedFile
@@ -32,6 +32,8 @@ const LONGEST_HIGHLIGHTED = 30_000;
 const LONGEST_LINE = 5000;
 /** A file with more changed lines starts folded. */
 const HUGE = 2000;
+/** Most tokens are of these kinds, and drawing each as an element would add much to the time. */
+const PLAIN = ["punctuation", "operator", "parameter"];
 const LINK_MODE = 0o120000;
 /** @type {Record<string, string>} */
 const LANGUAGES = { h: "c", hpp: "cpp", cc: "cpp", rs: "rust", mjs: "js", cjs: "js", mts: "ts", htm: "html", vue: "html", sh: "bash", scss: "css" };
@@ -104,13 +106,17 @@ function highlighted(rows, path) {
     if (typeof grammar !== "object" || text.length > LONGEST_HIGHLIGHTED) continue;
     /** @type {unknown[][]} */
     const pieces = [[]];
+    const plainly = INVISIBLE.test(text) ? visibly : String;
     /** @param {any} token @param {string} kind */
     const add = (token, kind) => {
       if (Array.isArray(token)) return token.forEach((inner) => add(inner, kind));
-      if (typeof token !== "string") return add(token.content, `token ${token.type} ${[token.alias].flat().join(" ")}`);
+      if (typeof token !== "string") return add(token.content, PLAIN.includes(token.type) ? "" : `token ${token.type} ${[token.alias].flat().join(" ")}`);
       token.split("\n").forEach((words, at) => {
         if (at > 0) pieces.push([]);
-        if (words) pieces[pieces.length - 1].push(kind ? html`<span class=${kind}>${visibly(words)}</span>` : visibly(words));
+        const [line, piece] = [pieces[pieces.length - 1], plainly(words)];
+        if (kind) line.push(html`<span class=${kind}>${piece}</span>`);
+        else if (typeof piece === "string" && typeof line.at(-1) === "string") line[line.length - 1] += piece;
+        else line.push(piece);
       });
     };
     add(Prism.tokenize(text, grammar), "");
