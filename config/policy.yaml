@@ -23,6 +23,7 @@ plans:
   agents: [plan]
 
 # Patterns work as in .gitignore. Put those that start with * or ! in quotes. Under deny, "!name" is an exception.
+# These rules stop writes, not reads: an agent can still read a denied file.
 agents:
   # "*": {deny: [.env, "*.pem"]}       # every agent
   # docs: {allow: [docs/, README.md]}  # with an allow list, nothing else

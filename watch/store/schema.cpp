@@ -9,7 +9,19 @@ namespace planguard {
 namespace {
 
 // Every hook call parses all of this, at about 3,000 instructions a column. So whatever no query asks for
-// lies in a JSON column.
+// lies in a JSON column. Times are epoch milliseconds, and empty text means "none".
+//
+// repositories  `place` holds .git, `identity` is its inode and birth time, and `hallmark` the time of its
+//               `description`, by which it is known on another disk.
+// projects      A row with `until` is a former root, which the log needs. Its `top` says where it went.
+// plans         One row for each path. The copies of a plan in several worktrees share an `id`.
+// traits        The essences and inodes by which a plan is known at a new path.
+// revisions     `base` is null for plain bytes, 0 for a zstd frame, and otherwise the version that the frame
+//               has as its prefix. That version never has a base itself.
+// checkpoints   `number` 0 is the checkpoint, -1 the fingerprint of the last import, and the rest are
+//               snapshots. `position` is how much of the verdict log its files cover.
+// worklog       The `number` of a day's log is its date and time.
+// events        A row with no `type` marks a repair.
 constexpr const char* k_tables = R"(
 CREATE TABLE sessions(id PRIMARY KEY, root, parent, plan_path, plan_name, worktree, state) WITHOUT ROWID;
 CREATE INDEX sessions_by_plan ON sessions(plan_name);
