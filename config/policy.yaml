@@ -14,6 +14,9 @@ plans:
   directory: ~/.opencode/plan
   # Also {date} and {session}. {created} is the session's start, in epoch milliseconds.
   filename: "{created}-{slug}.md"
+  # file: a plan is one Markdown file.
+  # folder: each folder in the plans directory is one plan, as in spec-kit, OpenSpec and Kiro.
+  layout: file
   # session-file: a planning agent writes its own plan and nothing else.
   # directory: it may write any .md file under the plans directory.
   access: session-file

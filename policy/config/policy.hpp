@@ -49,6 +49,7 @@ struct PolicyTest {
 };
 
 enum class PlanAccess { session_file, directory };
+enum class PlanLayout { file, folder };
 enum class PlanCreation { on_request, always };
 enum class HandoffRequirement { written, ready, approved };
 enum class HandoffTrigger { on_switch, automatic };
@@ -61,6 +62,7 @@ struct Policy {
   /// Absolute and expanded.
   std::string plans_directory;
   std::string plan_filename = "{created}-{slug}.md";
+  PlanLayout plan_layout = PlanLayout::file;
   PlanAccess plan_access = PlanAccess::session_file;
   PlanCreation plan_creation = PlanCreation::on_request;
   /// Lower case.

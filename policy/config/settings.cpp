@@ -13,6 +13,7 @@ namespace planguard {
 namespace {
 
 // In the order of their enumerations.
+constexpr std::array<std::string_view, 2> k_layout{"file", "folder"};
 constexpr std::array<std::string_view, 2> k_access{"session-file", "directory"};
 constexpr std::array<std::string_view, 2> k_creation{"on-request", "always"};
 constexpr std::array<std::string_view, 3> k_requirement{"written", "ready", "approved"};
@@ -198,6 +199,7 @@ constexpr std::array k_settings{
     Setting{"version", false, read_version, nullptr},
     Setting{"plans.directory", false, read_directory, shown<&Policy::plans_directory>},
     Setting{"plans.filename", false, read_filename, shown<&Policy::plan_filename>},
+    choice<&Policy::plan_layout, k_layout>("plans.layout"),
     choice<&Policy::plan_access, k_access>("plans.access"),
     choice<&Policy::plan_creation, k_creation>("plans.create"),
     Setting{"plans.agents", false, read_planning_agents, shown<&Policy::planning_agents>, Merging::adds_up},

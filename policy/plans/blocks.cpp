@@ -6,6 +6,8 @@
 #include "policy/base/limits.hpp"
 #include "policy/base/text.hpp"
 #include "policy/plans/block_markers.hpp"
+#include "policy/plans/folder_text.hpp"
+#include "policy/plans/front_matter.hpp"
 
 namespace planguard {
 namespace {
@@ -216,15 +218,32 @@ int line_number_at(std::string_view text, size_t offset) {
 
 void scan_markdown(std::string_view markdown, size_t from,
                    const std::function<void(const MarkdownLine&)>& visit) {
-  BlockScanner scanner;
   int number = line_number_at(markdown, from);
-  for (std::string_view rest = markdown.substr(from); !rest.empty(); ++number) {
-    const size_t start = markdown.size() - rest.size();
-    MarkdownLine line = scanner.read(take_line(rest));
-    line.number = number;
-    line.start = start;
-    line.end = markdown.size() - rest.size();
-    visit(line);
+  // Without a `kind`, the lines say which they are.
+  const auto scan = [&](std::string_view rest, std::string_view file, std::optional<LineKind> kind) {
+    BlockScanner scanner;
+    for (bool is_first = true; !rest.empty(); is_first = false) {
+      const std::string_view text = take_line(rest);
+      MarkdownLine line = kind ? MarkdownLine{.kind = *kind,
+                                              .content = text,
+                                              .opens_block = is_first,
+                                              .stands_alone = is_first}
+                               : scanner.read(text);
+      line.number = number++;
+      line.start = text.data() - markdown.data();
+      line.end = rest.data() - markdown.data();
+      line.file = file;
+      visit(line);
+    }
+  };
+  if (!is_folder_text(markdown.substr(from))) {
+    return scan(markdown.substr(from), "", std::nullopt);
+  }
+  for (const FileSection& section : sections_of(markdown.substr(from))) {
+    const size_t prose = section.is_markdown() ? front_matter_of(section.body).body : section.body.size();
+    scan(section.marker, section.name, LineKind::html);
+    scan(section.body.substr(0, prose), section.name, LineKind::code);
+    scan(section.body.substr(prose), section.name, std::nullopt);
   }
 }
 

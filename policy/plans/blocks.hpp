@@ -28,10 +28,12 @@ struct MarkdownLine {
   bool opens_item = false;
   /// It starts a block or list item that lies in no other, so the text from here on reads the same alone.
   bool stands_alone = false;
+  /// In a plan of several files, the one that it lies in or is the marker of.
+  std::string_view file;
 };
 
 /// Visits each line from byte `from`, which starts a line. Markers nested deeper than `k_max_nesting` are
-/// text.
+/// text. Each file of a folder is read by itself, and what is no Markdown there is code.
 void scan_markdown(std::string_view markdown, size_t from,
                    const std::function<void(const MarkdownLine&)>& visit);
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "policy/config/yaml.hpp"
 #include "policy/plans/blocks.hpp"
+#include "policy/plans/folder_text.hpp"
 
 namespace planguard {
 namespace {
@@ -117,10 +119,22 @@ std::string_view status_word(const YamlNode& status, std::string_view line) {
   return known && at != std::string_view::npos ? line.substr(at, status.text.size()) : line.substr(0, 0);
 }
 
+/// In a plan of several files, any one of them may have the key.
+std::string_view front_matter_with(std::string_view markdown, std::string_view key) {
+  std::string_view found = front_matter_of(markdown).yaml;
+  for (const FileSection& file : sections_of(markdown)) {
+    const std::string_view yaml = file.is_markdown() ? front_matter_of(file.body).yaml : "";
+    if (!yaml_section(yaml, key).empty() && !std::exchange(found, yaml).empty()) {
+      throw policy_error("plan", file.line, 1, fmt::format("{} is given in two files. Keep one list", key));
+    }
+  }
+  return found;
+}
+
 /// The list under a key that must not be overlooked. `kind` says what it holds.
 std::optional<std::vector<std::string>> texts_under(std::string_view markdown, std::string_view key,
                                                     std::string_view kind) {
-  const std::string_view yaml = front_matter_of(markdown).yaml;
+  const std::string_view yaml = front_matter_with(markdown, key);
   const std::string_view section = yaml_section(yaml, key);
   if (section.empty()) {
     return std::nullopt;

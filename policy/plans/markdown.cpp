@@ -11,6 +11,7 @@
 #include "policy/base/unicode.hpp"
 #include "policy/plans/block_markers.hpp"
 #include "policy/plans/blocks.hpp"
+#include "policy/plans/folder_text.hpp"
 #include "policy/plans/front_matter.hpp"
 #include "policy/plans/intent.hpp"
 
@@ -132,7 +133,99 @@ std::string with_plain_line_ends(std::string_view text) {
   return plain;
 }
 
+bool has_only_stock_words(std::string_view words) {
+  return std::ranges::all_of(split(words, ' '), [](std::string_view word) {
+    const bool is_ascii = std::ranges::all_of(word, [](unsigned char byte) { return byte < 0x80; });
+    return is_ascii && is_one_of(plain_word(word),
+                                 {"", "bugfix", "change", "design", "document", "feature", "implementation",
+                                  "list", "name", "openspec", "plan", "proposal", "requirements", "spec",
+                                  "specification", "task", "tasks", "technical"});
+  });
+}
+
+/// The first title that says something, of a file directly in the folder that may speak for the whole.
+std::string title_of_folder(const std::vector<FileSection>& files) {
+  for (const FileSection& file : files) {
+    if (!is_one_of(file.name, {"README.md", "proposal.md", "spec.md", "requirements.md", "bugfix.md",
+                               "design.md", "plan.md", "tasks.md"})) {
+      continue;
+    }
+    const FrontMatter matter = front_matter_of(file.body);
+    FirstHeading heading;
+    scan_markdown(file.body, matter.body, [&](const MarkdownLine& line) { heading.read(line); });
+    const std::string words = heading.is_top_level ? heading.words : title_in(matter);
+    if (const std::string_view title = telling_part(words); !title.empty()) {
+      return shorten(title, k_longest_heading);
+    }
+  }
+  return "";
+}
+
+Outline outline_of_folder(std::string_view text) {
+  const std::vector<FileSection> files = sections_of(text);
+  const std::string_view holder =
+      std::ranges::count(files, "tasks.md", &FileSection::name) > 0 ? "tasks.md" : "plan.md";
+  Outline outline{title_of_folder(files)};
+  TaskReader tasks(outline.tasks);
+  scan_markdown(text, 0, [&](const MarkdownLine& line) {
+    if (line.file == holder) {
+      tasks.read(line);
+    }
+  });
+  return outline;
+}
+
+std::string essence_of_file(std::string_view markdown) {
+  const std::string text = with_plain_line_ends(markdown);
+  std::string essence;
+  essence.reserve(text.size());
+  const char* copied = text.data();
+  const auto level = [&](std::string_view mark, std::string_view neutral) {
+    // Todos that share a status through a YAML alias come back to the same place.
+    if (!mark.empty() && mark.data() >= copied) {
+      essence.append(copied, mark.data()).append(neutral);
+      copied = mark.data() + mark.size();
+    }
+  };
+  const FrontMatter matter = front_matter_of(text);
+  for (const PlanTodo& todo : todos_in(matter)) {
+    level(todo.status, "pending");
+  }
+  scan_markdown(text, matter.body, [&](const MarkdownLine& line) {
+    if (const auto box = task_box_on(line)) {
+      level(box->mark, " ");
+    }
+  });
+  essence.append(copied, text.data() + text.size());
+  return essence;
+}
+
+/// Each file's end is made alike, and the markers lose their notes on it.
+std::string essence_of_folder(std::string_view text) {
+  std::string essence;
+  for (const FileSection& file : sections_of(text)) {
+    const std::string body =
+        file.is_markdown() ? essence_of_file(file.body) : with_plain_line_ends(file.body);
+    essence += fmt::format("{}|{}|{}\n{}", file.name, file.binary, body.size(), body);
+  }
+  return essence;
+}
+
 }  // namespace
+
+std::string_view telling_part(std::string_view heading) {
+  for (const std::string_view dash : {":", " - ", " – ", " — "}) {
+    const size_t at = heading.find(dash);
+    if (at != std::string_view::npos && has_only_stock_words(heading.substr(0, at))) {
+      heading = trim(heading.substr(at + dash.size()));
+    } else if (at != std::string_view::npos && has_only_stock_words(heading.substr(at + dash.size()))) {
+      heading = trim(heading.substr(0, at));
+    }
+  }
+  const size_t digits = heading.find_first_not_of("0123456789");
+  const bool is_numbered = digits > 0 && digits < heading.size() && heading.substr(digits).starts_with(". ");
+  return is_numbered || has_only_stock_words(heading) ? "" : heading;
+}
 
 std::optional<TaskBox> task_box_in(std::string_view item) {
   constexpr std::string_view k_emoji_style = "\xEF\xB8\x8F";
@@ -162,6 +255,9 @@ Progress Outline::progress() const {
 }
 
 Outline outline_of(std::string_view markdown) {
+  if (is_folder_text(markdown)) {
+    return outline_of_folder(markdown);
+  }
   Outline outline;
   const FrontMatter matter = front_matter_of(markdown);
   const char* counted = markdown.data();
@@ -186,28 +282,7 @@ Outline outline_of(std::string_view markdown) {
 }
 
 std::string essence_of(std::string_view markdown) {
-  const std::string text = with_plain_line_ends(markdown);
-  std::string essence;
-  essence.reserve(text.size());
-  const char* copied = text.data();
-  const auto level = [&](std::string_view mark, std::string_view neutral) {
-    // Todos that share a status through a YAML alias come back to the same place.
-    if (!mark.empty() && mark.data() >= copied) {
-      essence.append(copied, mark.data()).append(neutral);
-      copied = mark.data() + mark.size();
-    }
-  };
-  const FrontMatter matter = front_matter_of(text);
-  for (const PlanTodo& todo : todos_in(matter)) {
-    level(todo.status, "pending");
-  }
-  scan_markdown(text, matter.body, [&](const MarkdownLine& line) {
-    if (const auto box = task_box_on(line)) {
-      level(box->mark, " ");
-    }
-  });
-  essence.append(copied, text.data() + text.size());
-  return essence;
+  return is_folder_text(markdown) ? essence_of_folder(markdown) : essence_of_file(markdown);
 }
 
 }  // namespace planguard

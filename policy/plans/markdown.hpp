@@ -33,8 +33,13 @@ struct Outline {
   Progress progress() const;
 };
 
-/// Reads a plan's blocks as GitHub does, so a box in a code block is no task.
+/// Reads a plan's blocks as GitHub does, so a box in a code block is no task. A folder's tasks are those of
+/// tasks.md, else of plan.md.
 Outline outline_of(std::string_view markdown);
+
+/// A heading without words such as "Implementation Plan:", which every plan of its kind has. Empty if it has
+/// no others, or is a numbered section's.
+std::string_view telling_part(std::string_view heading);
 
 /// The text, with its line ends, final newline, task marks and todo statuses made alike. Readiness and
 /// approval hold for all texts of one essence.

@@ -46,6 +46,15 @@ class MentionReader {
   explicit MentionReader(std::string_view root) : m_root(root) {}
 
   void read(const MarkdownLine& line) {
+    if (std::exchange(m_file, line.file) != line.file) {
+      add_leaves(m_tree.finish());
+      end_clause();
+      m_setting = {};
+      return;  // The marker.
+    }
+    if (!m_file.empty() && !m_file.ends_with(".md")) {
+      return;
+    }
     if (line.kind == MarkdownLine::Kind::code || contains(line.content, "── ")) {
       read_code(line);
       return;
@@ -374,6 +383,7 @@ class MentionReader {
   }
 
   std::string_view m_root;
+  std::string_view m_file;
   int m_line = 1;
   std::vector<Mention> m_mentions;
   std::map<std::string, size_t> m_places;

@@ -3,6 +3,7 @@
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
+#include "policy/rules/plan_places.hpp"
 
 namespace planguard {
 namespace {
@@ -95,14 +96,41 @@ std::string shell_lines(const Policy& policy) {
     return "Treat your shell as read-only.\n";
   }
   return fmt::format(
-      "{} Keep files of your own in the temp folder ($TMPDIR, else /tmp), and never write the plan by "
-      "shell.{}\n",
+      "{} Keep files of your own in the temp folder ($TMPDIR, else /tmp){}.{}\n",
       policy.shell_scratch
           ? "Your shell can build and test, but its changes to the project do not last: they are "
             "refused, or dropped when the command ends (git-ignored folders keep theirs while you "
             "plan). .git is read-only."
           : "Your shell is read-only: use it to read and compute.",
+      policy.plan_layout == PlanLayout::folder ? ". Only what a command writes in your plan's folder lasts, "
+                                                 "so a workflow's own commands can set it up"
+                                               : ", and never write the plan by shell",
       policy.shell_network ? "" : " It has no network.");
+}
+
+/// The workflows that write folders have templates of their own, so nothing is said of a plan's form.
+std::string plan_folder_lines(const Writer& writer, const std::string& others) {
+  return fmt::format(
+      "Your plan is the folder {}\nYou may write any file in it{}, whatever other rules say against writing "
+      "files, and nothing else. Its files are reviewed as one, and a plan in the conversation is not, so "
+      "save "
+      "yours there. Its tasks are the \"- [ ]\" lines of tasks.md, else of plan.md. Name each file that will "
+      "change.\n",
+      inert_path(writer.plan_file), others.empty() ? "" : ", or " + others);
+}
+
+std::string approval_lines(const Policy& policy, const Writer& writer, const PlanningNews& news) {
+  std::string text;
+  if (policy.handoff_require != HandoffRequirement::written) {
+    text += fmt::format(
+        "When the plan is complete, and after each revision, mark it ready with the tool {}plan_ready.\n",
+        news.feedback.tool_prefix);
+  }
+  if (policy.handoff_require == HandoffRequirement::approved && writer.held.empty()) {
+    text += fmt::format("Work starts only after the user approves the plan, with {}. You cannot do that.\n",
+                        news.approval);
+  }
+  return text;
 }
 
 std::string plan_file_lines(const Policy& policy, const Writer& writer, const PlanningNews& news) {
@@ -114,6 +142,9 @@ std::string plan_file_lines(const Policy& policy, const Writer& writer, const Pl
     return fmt::format(
         "You work for a planning session, and cannot write its plan. Report your findings in your reply.\n{}",
         others.empty() ? "You may write no file.\n" : fmt::format("You may write only {}.\n", others));
+  }
+  if (is_folder_plan(writer.plan_file) && news.named_by.empty()) {
+    return plan_folder_lines(writer, others) + approval_lines(policy, writer, news);
   }
   std::string text = fmt::format(
       "Your plan file is {}\n",
@@ -139,16 +170,7 @@ std::string plan_file_lines(const Policy& policy, const Writer& writer, const Pl
       "If it exists, read it before you change it. Write steps as \"- [ ]\" tasks, so that progress can be "
       "tracked. List every file that will change under a heading \"Files\", and the commands that will prove "
       "the work as a YAML list `checks` in the front matter.\n";
-  if (policy.handoff_require != HandoffRequirement::written) {
-    text += fmt::format(
-        "When the plan is complete, and after each revision, mark it ready with the tool {}plan_ready.\n",
-        news.feedback.tool_prefix);
-  }
-  if (policy.handoff_require == HandoffRequirement::approved && writer.held.empty()) {
-    text += fmt::format("Work starts only after the user approves the plan, with {}. You cannot do that.\n",
-                        news.approval);
-  }
-  return text;
+  return text + approval_lines(policy, writer, news);
 }
 
 }  // namespace
@@ -167,6 +189,7 @@ std::string planning_reminder(const Policy& policy, const Writer& writer, const 
 std::string handoff_reminder(const HandoffNews& news) {
   std::string text =
       fmt::format("{}The plan for this session is {}\n", k_limits_ended, inert_path(news.plan_file));
+  text += is_folder_plan(news.plan_file) ? "It is a folder, and all its files are the plan. " : "";
   text += "Read it before you build, follow it, and tick its task boxes as you finish them.\n";
   if (news.approved) {
     text +=

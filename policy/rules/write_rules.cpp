@@ -5,6 +5,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/rules/agent_lists.hpp"
+#include "policy/rules/plan_places.hpp"
 
 namespace planguard {
 namespace {
@@ -12,6 +13,10 @@ namespace {
 bool in_open_plans_directory(const Policy& policy, std::string_view path) {
   return policy.plan_access == PlanAccess::directory && path.ends_with(".md") &&
          is_within(path, policy.plans_directory);
+}
+
+bool starts_folder(const Writer& writer, const WriteTarget& target) {
+  return writer.may_start_folder && target.is_in_new_folder;
 }
 
 Verdict denial(Rule rule, std::string reason, Origin origin = {}) {
@@ -29,12 +34,12 @@ std::string named(const WriteTarget& target) {
 /// choice.
 std::string_view hidden_plans_folder_in(std::string_view name, const Policy& policy, const Writer& writer,
                                         const WriteTarget& target) {
-  const bool is_own = target.real == writer.plan_file;
-  if (!is_own && !in_open_plans_directory(policy, target.real)) {
+  const bool is_own = is_in_plan(target.real, writer.plan_file);
+  if (!is_own && !starts_folder(writer, target) && !in_open_plans_directory(policy, target.real)) {
     return "/";
   }
   const std::string below = fmt::format(
-      "/{}", is_own ? file_name_of(target.real) : path_below(target.real, policy.plans_directory));
+      "/{}", path_below(target.real, is_own ? parent_of(writer.plan_file) : policy.plans_directory));
   const std::string_view folder = name.ends_with(below) ? name.substr(0, name.size() - below.size()) : "";
   return contains(folder, "/.") ? folder : "/";
 }
@@ -75,7 +80,8 @@ std::optional<Verdict> judge_by_allow_lists(const Policy& policy, const Writer& 
 }
 
 std::optional<Verdict> refusal_outside_plan(const Writer& writer, const WriteTarget& target) {
-  if (!writer.scope || target.real == writer.scope->plan_file() || target.project_names.empty()) {
+  if (!writer.scope || is_in_plan_or_archive(target.real, writer.scope->plan_file()) ||
+      starts_folder(writer, target) || target.project_names.empty()) {
     return std::nullopt;
   }
   const WriteScope& scope = *writer.scope;
@@ -96,25 +102,36 @@ std::optional<Verdict> refusal_outside_plan(const Writer& writer, const WriteTar
 
 Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTarget& target) {
   const std::string& entry = target.file_links.empty() ? target.real : target.file_links.front();
-  const bool is_own = entry == writer.plan_file;
+  const bool is_new = starts_folder(writer, target) && target.file_links.empty();
+  const bool is_own = is_new || is_in_plan(entry, writer.plan_file);
+  const bool is_pointer = !writer.plan_file.empty() && entry == folder_pointer_of(policy);
   if (target.owner == WriteTarget::Owner::ancestor) {
     return denial(Rule::subagent, named(target) + " is the plan of the session that started this subagent.");
   }
-  if (!writer.plan_is_closed && (is_own || in_open_plans_directory(policy, entry))) {
+  if (is_new || is_pointer ||
+      (!writer.plan_is_closed && (is_own || in_open_plans_directory(policy, entry)))) {
     if (!target.file_links.empty() || target.hard_linked) {
       return denial(
           Rule::link,
           fmt::format("{}{}, so writing it would change another file. Ask the user to remove it.", entry,
                       target.hard_linked ? " has a second hard link" : " is a link to " + target.real));
     }
+    if (is_pointer) {
+      return {true, Rule::plan_file, entry + " says which folder is being planned.",
+              policy.origin_of("plans.layout")};
+    }
     return is_own
-               ? Verdict{true, Rule::plan_file, entry + " is this session's plan file.",
+               ? Verdict{true, Rule::plan_file,
+                         entry + (entry == writer.plan_file ? " is this session's plan file."
+                                                            : " is a part of this session's plan."),
                          policy.origin_of("plans.directory")}
                : Verdict{true, Rule::plans_directory, entry + " is a Markdown file in the plans directory.",
                          policy.origin_of("plans.access")};
   }
   if (target.owner == WriteTarget::Owner::other_session && writer.held.empty()) {
-    return denial(Rule::other_plan, named(target) + " is another session's plan.");
+    return denial(Rule::other_plan,
+                  named(target) + (policy.plan_layout == PlanLayout::folder ? " is a part of another plan."
+                                                                            : " is another session's plan."));
   }
   if (const AgentRules* grant = grant_for(policy, writer);
       grant != nullptr && target.owner == WriteTarget::Owner::nobody &&

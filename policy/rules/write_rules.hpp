@@ -22,6 +22,8 @@ struct Writer {
   std::string held;
   /// It is held because its plan is finished, and so may not change that either.
   bool plan_is_closed = false;
+  /// Plans are folders, and it has no plan that is written and unfinished.
+  bool may_start_folder = false;
 };
 
 /// One reading of a path, with what the disk and the store say of it.
@@ -37,6 +39,8 @@ struct WriteTarget {
   bool is_guard_file = false;
   /// Whose plan it is, other than the writer's own.
   enum class Owner { nobody, ancestor, other_session } owner = Owner::nobody;
+  /// It lies in a folder of the plans directory that holds no plan yet.
+  bool is_in_new_folder = false;
   /// Those of `real` and `file_links` that lie in the repository, as named in the session's own worktree.
   std::vector<std::string> project_names;
 };

@@ -2,6 +2,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/rules/agent_lists.hpp"
+#include "policy/rules/plan_places.hpp"
 
 // How the write rules are put to a model and to a host.
 namespace planguard {
@@ -20,6 +21,10 @@ std::string inert_path(std::string_view path) {
 
 std::string other_writable_places(const Policy& policy, const Writer& writer) {
   std::vector<std::string> places;
+  if (writer.may_start_folder && !writer.plan_file.empty()) {
+    places.push_back(
+        fmt::format("a new folder directly in {}, which then becomes your plan", policy.plans_directory));
+  }
   if (policy.plan_access == PlanAccess::directory) {
     places.push_back(".md files under " + policy.plans_directory);
   }
@@ -44,6 +49,10 @@ std::string what_planner_may_write(const Policy& policy, const Writer& writer) {
     return fmt::format("A subagent of a planning session may write {}; report your findings in your reply.",
                        others.empty() ? "nothing" : "only " + others);
   }
+  if (is_folder_plan(writer.plan_file)) {
+    return fmt::format("You may write only {}the files in your plan's folder {}",
+                       others.empty() ? "" : others + ", and ", writer.plan_file);
+  }
   return others.empty()
              ? "The one file that you may write is " + writer.plan_file
              : fmt::format("You may write only {}, and your plan file {}", others, writer.plan_file);
@@ -56,6 +65,12 @@ std::vector<std::string> writable_patterns(const Policy& policy, const Writer& w
   }
   if (!writer.plan_file.empty()) {
     patterns.push_back(writer.plan_file);
+  }
+  if (policy.plan_layout == PlanLayout::folder) {
+    patterns.push_back(join_path(policy.plans_directory, "*"));
+  }
+  if (std::string pointer = folder_pointer_of(policy); !pointer.empty()) {
+    patterns.push_back(std::move(pointer));
   }
   if (policy.plan_access == PlanAccess::directory) {
     patterns.push_back(join_path(policy.plans_directory, "*.md"));

@@ -8,13 +8,36 @@
 
 namespace planguard {
 
+namespace {
+
+std::string plan_in_directories(const Coverage& coverage, std::string_view path) {
+  for (std::string_view folder = path; folder.size() > 1;) {
+    folder = parent_of(folder);
+    if (const auto found = coverage.directories.find(folder); found != coverage.directories.end()) {
+      if (std::string plan = plan_holding(folder, found->second, path);
+          !plan.empty() && is_in_plan(path, plan)) {
+        return plan;
+      }
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string Coverage::plan_at(std::string_view path) const {
+  // A plan finds its own way into the archive, and no other folder there is recorded.
+  return std::ranges::binary_search(stray_hashes, std::hash<std::string_view>()(path))
+             ? std::string(path)
+             : path_before_archive(plan_in_directories(*this, path));
+}
+
 bool Coverage::covers(std::string_view path) const {
-  return is_in_a_directory(path) ||
-         std::ranges::binary_search(stray_hashes, std::hash<std::string_view>()(path));
+  return !plan_at(path).empty();
 }
 
 bool Coverage::is_in_a_directory(std::string_view path) const {
-  return is_plan_file_name(file_name_of(path)) && holds_plans(parent_of(path));
+  return plan_in_directories(*this, path) == path;
 }
 
 bool Coverage::holds_plans(std::string_view folder) const {
@@ -23,7 +46,8 @@ bool Coverage::holds_plans(std::string_view folder) const {
   }
   while (folder != "/" && !file_name_of(folder).starts_with('.')) {
     folder = parent_of(folder);
-    if (const auto found = directories.find(folder); found != directories.end() && found->second) {
+    if (const auto found = directories.find(folder);
+        found != directories.end() && found->second != PlanShape::files) {
       return true;
     }
   }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "policy/rules/plan_places.hpp"
 #include "watch/store/database.hpp"
 
 namespace planguard {
@@ -15,8 +16,8 @@ using PathSet = std::set<std::string, std::less<>>;
 
 /// The files that the watcher answers for.
 struct Coverage {
-  /// Each plans directory, and whether its subfolders count.
-  std::map<std::string, bool, std::less<>> directories;
+  /// Each plans directory, and where in it the plans lie.
+  std::map<std::string, PlanShape, std::less<>> directories;
   /// Sessions' plan files that lie elsewhere: their folders, and the sorted hashes of their paths. A host
   /// that names its own plans makes every plan a stray, and the paths themselves would take megabytes.
   PathSet stray_folders;
@@ -27,6 +28,8 @@ struct Coverage {
   /// Worktrees that were removed or moved away. Nothing in them is watched, or taken for deleted.
   PathSet gone_folders;
 
+  /// The plan that a change to this path is a change to, or empty.
+  std::string plan_at(std::string_view path) const;
   bool covers(std::string_view path) const;
   bool is_in_a_directory(std::string_view path) const;
   /// Whether `folder` is a plans directory, or a subfolder that counts.

@@ -10,13 +10,13 @@ namespace {
 
 constexpr Interests k_everything = k_names | k_saves | k_writes;
 
-void add_subfolders(Lookouts& lookouts, const std::string& folder) {
+void add_subfolders(Lookouts& lookouts, const std::string& folder, const std::string& left_out) {
   // What cannot be listed is reported when it is armed.
   for (const auto& [path, kind] : list_folder_if_readable(folder)) {
-    if (kind == FileKind::directory && !file_name_of(path).starts_with('.')) {
+    if (kind == FileKind::directory && path != left_out && !file_name_of(path).starts_with('.')) {
       lookouts.folders[path] |= k_everything;
       lookouts.landmarks.insert(path);
-      add_subfolders(lookouts, path);
+      add_subfolders(lookouts, path, left_out);
     }
   }
 }
@@ -42,10 +42,11 @@ void Lookouts::add(std::string_view folder, Interests interests) {
 Lookouts lookouts_for(const Coverage& coverage) {
   Lookouts lookouts;
   lookouts.add(data_directory(), k_names | k_writes);
-  for (const auto& [directory, nested] : coverage.directories) {
+  for (const auto& [directory, shape] : coverage.directories) {
     lookouts.add(directory, k_everything);
-    if (nested) {
-      add_subfolders(lookouts, directory);
+    if (shape != PlanShape::files) {
+      add_subfolders(lookouts, directory,
+                     shape == PlanShape::folders ? join_path(directory, k_archive_folder) : "");
     }
   }
   for (const std::string& folder : coverage.stray_folders) {

@@ -41,9 +41,9 @@ void Recorder::scan(Database& store, const Coverage& coverage) {
       files.push_back(std::move(path));
     }
   });
-  for (const auto& [directory, nested] : coverage.directories) {
+  for (const auto& [directory, shape] : coverage.directories) {
     std::vector<std::string> problems;
-    std::ranges::move(plan_files_in(directory, nested, problems), std::back_inserter(files));
+    std::ranges::move(plan_files_in(directory, shape, problems), std::back_inserter(files));
     if (problems.empty()) {
       m_warnings.erase(directory);
     } else {

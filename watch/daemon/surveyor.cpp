@@ -64,7 +64,7 @@ std::optional<Project> Surveyor::read_policy(Database& store, ProjectPlaces& pla
   }
   places.problem.clear();
   places.directory = project->policy.plans_directory;
-  places.nested = project->policy.plan_access == PlanAccess::directory;
+  places.shape = plan_shape_of(project->policy);
   return project;
 }
 
@@ -150,7 +150,8 @@ Coverage Surveyor::coverage_of_projects() const {
     const KnownProject& stored = places.stored;
     for (const std::string& directory : {stored.plans_directory, places.directory}) {
       if (!directory.empty() && !(places.gone && is_within(directory, stored.top))) {
-        coverage.directories[directory] |= places.nested;
+        PlanShape& shape = coverage.directories[directory];
+        shape = std::max(shape, places.shape);
       }
     }
     coverage.signposts.insert(places.signposts.begin(), places.signposts.end());

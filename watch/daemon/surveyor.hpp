@@ -25,7 +25,7 @@ class Surveyor {
     KnownProject stored;
     /// From the last policy that could be read.
     std::string directory;
-    bool nested = false;
+    PlanShape shape = PlanShape::files;
     PathSet signposts;
     /// Why the policy cannot be read now.
     std::string problem;

@@ -18,8 +18,8 @@ void Tracker::hear(const std::string& path, Hint hint) {
     start_over();
     return;
   }
-  if (m_coverage.covers(path)) {
-    m_recorder.nominate(path, hint);
+  if (const std::string plan = m_coverage.plan_at(path); !plan.empty()) {
+    m_recorder.nominate(plan, hint);
   }
   const auto is_new_subfolder = [&] { return m_coverage.holds_plans(path) && is_directory(path); };
   if (m_landmarks.contains(path) || m_coverage.is_signpost(path) || is_new_subfolder()) {

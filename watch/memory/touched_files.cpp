@@ -4,6 +4,7 @@
 #include <set>
 
 #include "policy/base/path.hpp"
+#include "policy/rules/plan_places.hpp"
 #include "watch/os/file_info.hpp"
 #include "watch/store/checkpoint_rows.hpp"
 #include "watch/store/sessions.hpp"
@@ -29,7 +30,7 @@ TouchedFiles files_touched_since(Database& store, const std::string& session, co
       const bool is_plan = file_name_of(path) == file_name_of(owner.plan_path) &&
                            (file == plan || identity_of(std::string(parent_of(path))) ==
                                                 identity_of(std::string(parent_of(owner.plan_path))));
-      if (!is_plan) {
+      if (!is_plan && !is_in_plan_or_archive(path, owner.plan_path)) {
         files.push_back(std::move(file));
       }
     }

@@ -59,13 +59,17 @@ bool permissions_allow_writing(const std::string& path) {
   return access(path.c_str(), W_OK) == 0 || (errno != EACCES && errno != EPERM);
 }
 
+bool has_settled(int64_t changed_ns) {
+  const int64_t tick_ms = changed_ns % k_nanoseconds == 0 ? 2000 : 20;
+  return now_ms() - changed_ns / 1'000'000 > tick_ms;
+}
+
 std::optional<DiskEntry> disk_entry(const std::string& path, Links links) {
   const std::optional<DatedInfo> dated = dated_info(path, links == Links::follow);
   if (!dated) {
     return std::nullopt;
   }
   const FileInfo& info = dated->info;
-  const int64_t tick_ms = info.changed_ns % k_nanoseconds == 0 ? 2000 : 20;
   return DiskEntry{.kind = entry_kind(info.kind),
                    .size = info.size,
                    .identity = dated->born_ns >= k_nanoseconds
@@ -74,7 +78,7 @@ std::optional<DiskEntry> disk_entry(const std::string& path, Links links) {
                    .modified = info.modified_ns % k_nanoseconds == 0 ? "" : exact_time(info.modified_ns),
                    .stamp = fmt::format("{}:{}:{}:{}", info.identity.inode, info.size,
                                         exact_time(info.modified_ns), exact_time(info.changed_ns)),
-                   .settled = now_ms() - info.changed_ns / 1'000'000 > tick_ms};
+                   .settled = has_settled(info.changed_ns)};
 }
 
 }  // namespace planguard

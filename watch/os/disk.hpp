@@ -39,6 +39,9 @@ struct DiskEntry {
   bool settled = false;
 };
 
+/// As `DiskEntry::settled`, for a file that last changed then.
+bool has_settled(int64_t changed_ns);
+
 enum class Links { keep, follow };
 
 /// Nothing if it is absent.

@@ -97,6 +97,29 @@ std::string only_plan(Database& store, std::vector<std::string> namesakes, const
               fmt::format("several plans are named \"{}\". Say which: {}", name, join(namesakes, ", ")));
 }
 
+/// By its name, the name that it had before it was archived, or a path to it or to one of its files.
+std::optional<std::string> folder_named(Database& store, const Project& project, const std::string& name) {
+  const std::string& directory = project.policy.plans_directory;
+  for (const std::string& typed : {join_path(directory, name), join_path(working_directory(), name)}) {
+    const std::string normal = normal_path(typed);
+    const std::string folder = plan_holding(directory, PlanShape::folders,
+                                            join_path(real_path(parent_of(normal)), file_name_of(normal)));
+    if (folder.empty() || (typed != join_path(directory, name) && !contains(name, "/"))) {
+      continue;
+    }
+    if (is_directory(folder) || find_plan(store, folder)) {
+      const Plan plan = follow_plan(store, folder).plan;
+      return plan.present ? plan.path : living_copy(store, folder);
+    }
+    std::vector<Plan> archived = plans_below(store, join_path(directory, k_archive_folder));
+    std::erase_if(archived, [&](const Plan& plan) { return path_before_archive(plan.path) != folder; });
+    if (!archived.empty()) {
+      return archived.back().path;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool belongs_to(Database& store, const Plan& plan, const Project& project) {
@@ -109,7 +132,7 @@ std::string unique_plan_name(const Project& project, const std::string& path) {
     return path;
   }
   const std::string_view below = path_below(path, directory);
-  return std::string(below.substr(0, below.rfind(".md")));
+  return std::string(is_folder_plan(path) ? below : below.substr(0, below.rfind(".md")));
 }
 
 PlanList list_plans(Database& store, const Project& project, bool all,
@@ -134,6 +157,14 @@ PlanList list_plans(Database& store, const Project& project, bool all,
 std::string find_plan_path(Database& store, const Project& project, const std::string& name) {
   const std::string& directory = project.policy.plans_directory;
   find_repository(store, project.root);
+  if (auto folder = project.policy.plan_layout == PlanLayout::folder ? folder_named(store, project, name)
+                                                                     : std::nullopt) {
+    return std::move(*folder);
+  }
+  // The page names a plan by its whole path, whichever project it is in.
+  if (name.starts_with('/') && is_folder_plan(name) && find_plan(store, name)) {
+    return name;
+  }
   std::vector<std::string> files{name + ".md"};
   if (name.ends_with(".md")) {
     files.push_back(name);
@@ -155,7 +186,7 @@ std::string find_plan_path(Database& store, const Project& project, const std::s
   std::vector<std::string> namesakes;
   const PlanSurvey survey = survey_plans(store, project, false);
   for (const auto& [path, plan] : survey.candidates) {
-    if (file_name_of(path) == files.back()) {
+    if (file_name_of(path) == files.back() || file_name_of(path) == name) {
       namesakes.push_back(path);
     }
     names.push_back(Plan{.path = path}.name());

@@ -6,6 +6,7 @@
 #include "policy/base/path.hpp"
 #include "watch/os/disk.hpp"
 #include "watch/os/folder.hpp"
+#include "watch/plans/plan_files.hpp"
 #include "watch/store/projects.hpp"
 #include "watch/store/repositories.hpp"
 
@@ -23,6 +24,12 @@ void add_if_there(PlanSurvey& survey, const std::string& path) {
   if (!survey.candidates.contains(path) && file_stamp(path)) {
     survey.candidates.try_emplace(path);
   }
+}
+
+/// A link to a folder is listed, so that its reading says why it is no plan.
+bool is_folder_of_a_plan(const FolderEntry& entry) {
+  return is_plan_folder_name(file_name_of(entry.path)) &&
+         (entry.kind == FileKind::directory || (entry.kind == FileKind::link && is_directory(entry.path)));
 }
 
 /// One sync for each file would be slow, and one transaction for all would keep hooks waiting.
@@ -77,11 +84,7 @@ class PlanBatch {
 
 }  // namespace
 
-bool is_plan_file_name(std::string_view name) {
-  return name.ends_with(".md") && !name.starts_with('.');
-}
-
-std::vector<std::string> plan_files_in(const std::string& directory, bool nested,
+std::vector<std::string> plan_files_in(const std::string& directory, PlanShape shape,
                                        std::vector<std::string>& problems) {
   std::vector<std::string> files;
   for (std::vector<std::string> folders{directory}; !folders.empty();) {
@@ -89,10 +92,12 @@ std::vector<std::string> plan_files_in(const std::string& directory, bool nested
     folders.pop_back();
     try {
       for (FolderEntry& entry : list_folder(folder)) {
-        if (nested && entry.kind == FileKind::directory && !file_name_of(entry.path).starts_with('.')) {
+        if (shape == PlanShape::nested_files && entry.kind == FileKind::directory &&
+            !file_name_of(entry.path).starts_with('.')) {
           folders.push_back(entry.path);
         }
-        if (is_plan_file_name(file_name_of(entry.path))) {
+        if (shape == PlanShape::folders ? is_folder_of_a_plan(entry)
+                                        : is_plan_file_name(file_name_of(entry.path))) {
           files.push_back(std::move(entry.path));
         }
       }
@@ -103,14 +108,14 @@ std::vector<std::string> plan_files_in(const std::string& directory, bool nested
   return files;
 }
 
-std::vector<std::string> plan_files_in(const std::string& directory, bool nested) {
+std::vector<std::string> plan_files_in(const std::string& directory, PlanShape shape) {
   std::vector<std::string> problems;
-  return plan_files_in(directory, nested, problems);
+  return plan_files_in(directory, shape, problems);
 }
 
 std::optional<std::string> file_stamp(const std::string& path) {
   try {
-    auto entry = disk_entry(path);
+    auto entry = plan_entry(path);
     return entry ? std::optional(std::move(entry->stamp)) : std::nullopt;
   } catch (const Error&) {
     return "out of reach";  // No stored stamp equals this, so the file is read, and the problem named.
@@ -124,19 +129,19 @@ PlanSurvey survey_plans(Database& store, const Project& project, bool all) {
        project.worktree ? worktrees_of(*project.worktree) : std::vector<Worktree>()) {
     find_repository(store, worktree.top);
   }
-  const bool nested = project.policy.plan_access == PlanAccess::directory;
+  const PlanShape shape = plan_shape_of(project.policy);
   // Many projects share one directory, which is read once.
-  std::map<std::string, bool> directories{{project.policy.plans_directory, nested}};
+  std::map<std::string, PlanShape> directories{{project.policy.plans_directory, shape}};
   for (const KnownProject& other : all ? known_projects(store) : projects_of_repository(store, repository)) {
-    directories.try_emplace(other.plans_directory, nested && other.repository == repository);
+    directories.try_emplace(other.plans_directory, other.repository == repository ? shape : PlanShape::files);
   }
   PlanSurvey survey;
   add_stored(survey, all ? all_stored_plans(store) : plans_of_repository(store, repository, project.root));
-  for (const auto& [directory, with_subfolders] : directories) {
+  for (const auto& [directory, its_shape] : directories) {
     if (!all) {
       add_stored(survey, plans_below(store, directory));
     }
-    for (const std::string& path : plan_files_in(directory, with_subfolders, survey.warnings)) {
+    for (const std::string& path : plan_files_in(directory, its_shape, survey.warnings)) {
       survey.candidates.try_emplace(path);
     }
   }

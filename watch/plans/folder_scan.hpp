@@ -6,20 +6,18 @@
 #include <vector>
 
 #include <optional>
+#include "policy/rules/plan_places.hpp"
 #include "watch/plans/recording.hpp"
 
 // Which files are plans, and which of them have changed.
 namespace planguard {
 
-/// Ends in ".md" and is not hidden, which leaves out editors' temporary and lock files.
-bool is_plan_file_name(std::string_view name);
-
-/// The plan files in a plans directory; with `nested`, in its subfolders too. Adds to `problems` why any
+/// The plans in a plans directory, without those in its archive. Adds to `problems` why any
 /// folder could not be read.
-std::vector<std::string> plan_files_in(const std::string& directory, bool nested,
+std::vector<std::string> plan_files_in(const std::string& directory, PlanShape shape,
                                        std::vector<std::string>& problems);
 /// For a caller that finds a stored plan's problem by looking at the plan.
-std::vector<std::string> plan_files_in(const std::string& directory, bool nested);
+std::vector<std::string> plan_files_in(const std::string& directory, PlanShape shape);
 
 /// Changes whenever the file does. Nothing only if it is absent. A plan whose stored stamp equals this needs
 /// no reading.

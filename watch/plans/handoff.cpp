@@ -6,6 +6,7 @@
 #include "policy/base/path.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
+#include "watch/plans/plans_at_hand.hpp"
 #include "watch/plans/session_files.hpp"
 #include "watch/store/baselines.hpp"
 #include "watch/store/handoff_runs.hpp"
@@ -72,7 +73,7 @@ bool waits_for_person(Database& store, const Plan& plan, GateRules rules) {
   PlanActivity activity{.is_ticked_off =
                             plan.progress.total > 0 && plan.progress.done == plan.progress.total};
   // Its sessions are only ever a reason not to wait, so most plans need no look at them.
-  if (!waits_for_person(plan.facts(), {}, rules)) {
+  if (!waits_for_person(plan.facts(), {}, rules) || is_from_before(plan)) {
     return false;
   }
   for (const Session& session : sessions_with_plan(store, plan.path)) {

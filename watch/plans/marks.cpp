@@ -2,11 +2,13 @@
 
 #include <sha2.h>
 
+#include <algorithm>
 #include <array>
 
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
+#include "policy/plans/folder_text.hpp"
 #include "policy/plans/front_matter.hpp"
 #include "policy/plans/markdown.hpp"
 
@@ -18,6 +20,14 @@ std::string essence_hash(std::string_view text) {
   const std::string essence = essence_of(text);
   std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};
   return SHA256Data(reinterpret_cast<const uint8_t*>(essence.data()), essence.size(), hash.data());
+}
+
+/// A folder that has only a tool's hidden file, as OpenSpec starts one, says nothing yet.
+bool is_blank(std::string_view text) {
+  const auto is_silent = [](const FileSection& file) {
+    return file.name.starts_with('.') || trim(file.body).empty();
+  };
+  return is_folder_text(text) ? std::ranges::all_of(sections_of(text), is_silent) : trim(text).empty();
 }
 
 PlanScope scope_in(std::string_view text) {
@@ -33,8 +43,7 @@ PlanScope scope_in(std::string_view text) {
 PlanDigest digest_of(std::string_view bytes) {
   constexpr size_t k_longest_heading = 1000;
   const std::string text = decode_text(bytes);
-  PlanDigest digest{
-      .essence = essence_hash(text), .blank = trim(text).empty(), .write_scope = scope_in(text)};
+  PlanDigest digest{.essence = essence_hash(text), .blank = is_blank(text), .write_scope = scope_in(text)};
   const Outline outline = outline_of(text);
   digest.progress = outline.progress();
   digest.heading = shorten(outline.heading, k_longest_heading);

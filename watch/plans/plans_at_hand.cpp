@@ -10,6 +10,7 @@
 #include "watch/os/links.hpp"
 #include "watch/plans/catalog.hpp"
 #include "watch/plans/folder_scan.hpp"
+#include "watch/plans/plan_files.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/whereabouts.hpp"
@@ -17,11 +18,12 @@
 namespace planguard {
 namespace {
 
+constexpr int64_t k_month_ms = int64_t{30} * 24 * 60 * 60 * 1000;
 constexpr size_t k_plans_at_hand = 30;
 constexpr size_t k_prompt_searched = size_t{64} << 10;
 
 std::vector<std::string> files_in_plans_directory(const Project& project) {
-  return plan_files_in(project.policy.plans_directory, project.policy.plan_access == PlanAccess::directory);
+  return plan_files_in(project.policy.plans_directory, plan_shape_of(project.policy));
 }
 
 /// A clone or a pull brings plans that nobody has recorded.
@@ -29,7 +31,7 @@ std::vector<std::string> newest_files_in_worktree(const Project& project) {
   std::vector<std::pair<std::string, std::string>> dated;
   if (is_within(project.policy.plans_directory, project.top)) {
     for (std::string& path : files_in_plans_directory(project)) {
-      dated.emplace_back(reachable_entry(path).value_or(DiskEntry()).modified, std::move(path));
+      dated.emplace_back(reachable_plan(path).value_or(DiskEntry()).modified, std::move(path));
     }
   }
   std::ranges::sort(dated, std::greater());
@@ -49,10 +51,11 @@ enum class Mention { none, word, name, path };
 /// `at` is where the plan's name stands in the prompt.
 Mention mention_at(std::string_view prompt, size_t at, std::string_view name, const std::string& path,
                    const Project& project, const std::string& cwd) {
-  const bool is_file = prompt.substr(at + name.size()).starts_with(".md");
+  const bool is_folder = is_folder_plan(path);
+  const bool is_file = !is_folder && prompt.substr(at + name.size()).starts_with(".md");
   const size_t end = at + name.size() + (is_file ? 3 : 0);
   const std::string_view after = prompt.substr(end);
-  if ((at > 0 && is_name_byte(prompt[at - 1])) || after.starts_with('/') ||
+  if ((at > 0 && is_name_byte(prompt[at - 1])) || (after.starts_with('/') && !is_folder) ||
       (!after.empty() && is_name_byte(after[0])) ||
       (after.size() > 1 && after[0] == '.' && is_name_byte(after[1]))) {
     return Mention::none;
@@ -64,7 +67,8 @@ Mention mention_at(std::string_view prompt, size_t at, std::string_view name, co
         std::ranges::all_of(name, [](unsigned char byte) { return std::isalpha(byte) != 0; });
     return is_word ? Mention::word : Mention::name;
   }
-  const std::string typed = fmt::format("{}{}.md", has_folder ? prompt.substr(start, at - start) : "", name);
+  const std::string typed =
+      fmt::format("{}{}{}", has_folder ? prompt.substr(start, at - start) : "", name, is_folder ? "" : ".md");
   const std::string opened = normal_path(join_path(cwd, expand_home(typed, project.home)));
   // "README.md" is the project's own, if it has one.
   if (!is_surely_absent(opened)) {
@@ -116,8 +120,12 @@ std::vector<Plan> latest_plans(Database& store, const Project& project) {
   return plans;
 }
 
+bool is_from_before(const Plan& plan) {
+  return is_folder_plan(plan.path) && plan.session.empty() && plan.verdicts.empty() &&
+         plan.status == PlanStatus::draft && now_ms() - plan.updated > k_month_ms;
+}
+
 bool is_under_way(const Plan& plan, const Policy& policy) {
-  constexpr int64_t k_month_ms = int64_t{30} * 24 * 60 * 60 * 1000;
   const int64_t last_news = std::max(plan.updated, plan.verdicts.empty() ? 0 : plan.verdicts.back().time);
   if (!plan.is_open() || now_ms() - last_news > k_month_ms) {
     return false;

@@ -1,10 +1,10 @@
 #include "watch/plans/recording.hpp"
 
-#include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/file.hpp"
 #include "watch/plans/folder_scan.hpp"
+#include "watch/plans/plan_files.hpp"
 #include "watch/plans/session_files.hpp"
 
 namespace planguard {
@@ -44,6 +44,9 @@ Observation unrecorded(Database& store, const PlanLook& look) {
 std::optional<Observation> find_renamed_file(Database& store, Plan gone) {
   // Every call of its session comes here, so an unchanged folder is searched once.
   const auto folder = reachable_entry(std::string(parent_of(gone.path)));
+  if (const auto archived = archived_path_of(store, gone)) {
+    return record_plan(store, *archived);
+  }
   if (!gone.present && folder && folder->stamp == gone.stamp) {
     return std::nullopt;
   }
@@ -173,7 +176,7 @@ std::string current_text(Database& store, const Plan& plan) {
   // A read-only store lacks an edit that nobody has recorded yet.
   auto text = find_revision(store, plan, plan.version);
   if (!text) {
-    text = read_file(plan.path, k_max_plan_size);
+    text = read_plan_text(plan.path);
   }
   if (!text) {
     throw Error(ErrorCode::not_found, fmt::format("the plan {} has just been deleted", plan.path));

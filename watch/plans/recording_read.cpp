@@ -2,6 +2,8 @@
 
 #include "policy/base/limits.hpp"
 #include "watch/plans/marks.hpp"
+#include "watch/plans/plan_files.hpp"
+#include "watch/plans/plans_in_git.hpp"
 
 namespace planguard {
 namespace {
@@ -90,15 +92,15 @@ void read_policies(Database& store, PlanLook& look) {
 std::optional<std::string> read_plan_file(PlanLook& look) {
   const std::string& path = look.stored.path;
   try {
-    look.entry = disk_entry(path);
+    look.entry = plan_entry(path);
     if (!look.entry || (look.stored.present && look.entry->stamp == look.stored.stamp)) {
       return std::nullopt;
     }
-    if (look.entry->kind == DiskEntry::Kind::link) {
+    if (look.entry->kind == DiskEntry::Kind::link && !is_folder_plan(path)) {
       look.problem = path + " is a link, and a plan must be a regular file. Replace it with a copy";
       return std::nullopt;
     }
-    auto bytes = read_file(path, k_max_plan_size);
+    auto bytes = read_plan_text(path);
     if (!bytes) {
       look.entry.reset();
     }
@@ -116,9 +118,18 @@ PlanLook look_at_plan(Database& store, const std::string& path) {
   PlanLook look{.stored = find_plan(store, path).value_or(Plan{.path = path})};
   look.known_version = look.stored.version;
   const auto bytes = read_plan_file(look);
+  if (const auto archived =
+          !look.entry && look.stored.present ? archived_path_of(store, look.stored) : std::nullopt) {
+    if (PlanLook moved = look_at_plan(store, *archived); moved.origin.renamed && moved.past().path == path) {
+      return moved;
+    }
+  }
   if (bytes && look.entry && look.stored.id == 0) {
     look.digest = digest_of(*bytes);
     look.origin = find_origin(store, {path, *look.entry, *bytes, *look.digest});
+    if (is_folder_plan(path) && !look.origin.plan) {
+      look.committed = time_of_last_commit(path);
+    }
   }
   if (bytes) {
     compare_text(store, look, *bytes);

@@ -24,6 +24,8 @@ struct PlanLook {
   /// The revision that has this very text, or else the text, ready to be a new one.
   int64_t known_version = 0;
   std::optional<PackedText> packed;
+  /// Of a folder that is seen for the first time: when git last saw it change.
+  std::optional<int64_t> committed;
   /// For marks from format 1, which did not keep what the marked texts say.
   PlanDigest marked;
   PlanDigest approved;
@@ -40,6 +42,7 @@ struct PlanLook {
   }
 };
 
+/// For a folder that has just been archived, the look is at its new path.
 PlanLook look_at_plan(Database& store, const std::string& path);
 
 /// For a text that is about to be written to the plan's file. Its `entry` is still to be set.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "policy/rules/plan_places.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/marks.hpp"
@@ -28,7 +29,10 @@ bool refresh_record(Database& store, Plan& plan) {
 /// An earlier session that was left in Plan does not count once another has adopted the plan.
 bool is_being_planned(Database& store, const Plan& plan) {
   return std::ranges::any_of(sessions_with_plan(store, plan.path), [&](const Session& session) {
-    return session.planning && (plan.session.empty() || plan.session == session.id);
+    // A folder is planned in any mode, and spec-kit's plan.md has boxes for its author to tick.
+    const bool plans = session.planning || (is_folder_plan(plan.path) && !session.handoff &&
+                                            !session.release && plan.approved_version == 0);
+    return plans && (plan.session.empty() || plan.session == session.id);
   });
 }
 
@@ -63,7 +67,7 @@ void take_file(Database& store, Plan& plan, const PlanLook& look) {
   plan.retired = false;
   plan.version = look.packed ? next_version(store, plan) : look.known_version;
   if (plan.version != look.past().version) {
-    plan.updated = now_ms();
+    plan.updated = std::min(now_ms(), look.committed.value_or(now_ms()));
   }
   if (!look.digest) {
     return;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/folder.hpp"
 #include "watch/plans/folder_scan.hpp"
+#include "watch/plans/plan_files.hpp"
 #include "watch/plans/session_files.hpp"
 #include "watch/project/worktree.hpp"
 #include "watch/store/projects.hpp"
@@ -36,7 +36,7 @@ Site site_of(Database& store, const std::string& path) {
 bool holds_bytes(const std::string& path, const std::string& bytes) {
   const auto entry = reachable_entry(path);
   try {
-    return entry && entry->size == bytes.size() && read_file(path, k_max_plan_size) == bytes;
+    return entry && (is_folder_plan(path) || entry->size == bytes.size()) && read_plan_text(path) == bytes;
   } catch (const Error&) {
     return false;  // Its own recording names the problem.
   }
@@ -118,6 +118,9 @@ std::optional<Plan> find_renamed(Database& store, const NewFile& file, const Sit
 /// In its folder, its plans directory and the folders directly in that, such as "done". No deeper, because a
 /// hook waits for this and the plans directory may be a project's root.
 std::vector<std::string> files_around(Database& store, const Plan& plan) {
+  if (is_folder_plan(plan.path)) {
+    return plan_files_in(std::string(parent_of(plan.path)), PlanShape::folders);
+  }
   std::set<std::string> folders{std::string(parent_of(plan.path))};
   if (const auto directory = plans_directory_of(store, plan.root)) {
     folders.insert(*directory);
@@ -129,7 +132,7 @@ std::vector<std::string> files_around(Database& store, const Plan& plan) {
   }
   std::vector<std::string> files;
   for (const std::string& folder : folders) {
-    std::ranges::move(plan_files_in(folder, false), std::back_inserter(files));
+    std::ranges::move(plan_files_in(folder, PlanShape::files), std::back_inserter(files));
   }
   return files;
 }
@@ -137,6 +140,10 @@ std::vector<std::string> files_around(Database& store, const Plan& plan) {
 }  // namespace
 
 PlanOrigin find_origin(Database& store, const NewFile& file) {
+  if (auto before = is_archived(file.path) ? find_plan(store, path_before_archive(file.path)) : std::nullopt;
+      before && archived_path_of(store, *before) == file.path) {
+    return {std::move(before), true};
+  }
   const Site site = site_of(store, file.path);
   PlanOrigin origin = find_twin(store, file, site);
   // A rename that a merge brings has a twin too, and this worktree's own record goes first.
@@ -159,6 +166,30 @@ std::vector<std::string> renaming_suspects(Database& store, const Plan& gone) {
     }
   }
   return suspects;
+}
+
+std::optional<std::string> archived_path_of(Database& store, const Plan& gone) {
+  constexpr int64_t k_coarsest_tick_ms = 2000;
+  if (!is_folder_plan(gone.path) || gone.retired || reachable_plan(gone.path)) {
+    return std::nullopt;
+  }
+  std::optional<std::string> found;
+  for (FolderEntry& entry : list_folder_if_readable(join_path(parent_of(gone.path), k_archive_folder))) {
+    if (entry.kind != FileKind::directory || !is_folder_plan(entry.path)) {
+      continue;
+    }
+    if (!gone.identity.empty() && folder_identity(entry.path) == gone.identity &&
+        !find_plan(store, entry.path)) {
+      return std::move(entry.path);
+    }
+    // A pull or a copy makes another folder. An earlier plan of the same name was there before this one.
+    if (path_before_archive(entry.path) == gone.path && entry.path > found && !find_plan(store, entry.path) &&
+        entry_info(entry.path).value_or(FileInfo()).changed_ns / 1'000'000 >
+            gone.updated - k_coarsest_tick_ms) {
+      found = std::move(entry.path);
+    }
+  }
+  return found;
 }
 
 std::optional<std::string> removed_worktree_of(Database& store, const Plan& plan) {

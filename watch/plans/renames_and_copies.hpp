@@ -33,6 +33,9 @@ PlanOrigin find_origin(Database& store, const NewFile& file);
 /// Unrecorded files that may be this plan under a new name, the likeliest first. None is read.
 std::vector<std::string> renaming_suspects(Database& store, const Plan& gone);
 
+/// The unrecorded folder in the archive to which a plan has gone, if it has.
+std::optional<std::string> archived_path_of(Database& store, const Plan& gone);
+
 /// The top of the plan's worktree, if that has been removed.
 std::optional<std::string> removed_worktree_of(Database& store, const Plan& plan);
 

@@ -6,6 +6,7 @@
 #include "watch/os/file.hpp"
 #include "watch/os/folder.hpp"
 #include "watch/plans/marks.hpp"
+#include "watch/plans/plan_files.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/store/briefings.hpp"
 #include "watch/store/projects.hpp"
@@ -32,14 +33,19 @@ bool holds_older_chat_plan(Database& store, const Session& session, const std::s
 
 }  // namespace
 
+std::string plan_name_under(PlanLayout layout, const std::string& file_name) {
+  const std::string stem = Plan{.path = '/' + file_name}.name();
+  return layout == PlanLayout::file ? file_name : is_plan_folder_name(stem) ? stem : stem + "-plan";
+}
+
 bool was_written(Database& store, const std::string& path) {
   return path_exists(path) || find_plan(store, path);
 }
 
 std::string unused_plan_path(Database& store, const std::string& directory, const std::string& pattern,
-                             const PlanNaming& naming) {
+                             const PlanNaming& naming, PlanLayout layout) {
   for (int attempt = 1;; ++attempt) {
-    const std::string name = plan_file_name(pattern, naming, attempt);
+    const std::string name = plan_name_under(layout, plan_file_name(pattern, naming, attempt));
     if (std::string path = join_path(directory, name);
         sessions_with_plan_named(store, name).empty() && !was_written(store, path)) {
       return path;
@@ -88,7 +94,7 @@ void attribute_plan(Database& store, const PlanPolicies& policies, Plan& plan) {
 
 void seed_plan(Database& store, const std::string& path, const std::string& text) {
   try {
-    if (trim(text).empty() || was_written(store, path) || !write_atomically(path, text, IfExists::fail)) {
+    if (trim(text).empty() || was_written(store, path) || !write_plan_text(path, text, IfExists::fail)) {
       return;
     }
   } catch (const Error&) {
@@ -104,7 +110,7 @@ std::string save_chat_plan(Database& store, Session& session, const std::string&
       is_first ? fingerprint(text) != session.chat.saved : holds_older_chat_plan(store, session, text);
   try {
     if (trim(text).empty() || !is_due ||
-        !write_atomically(session.plan_path, text, is_first ? IfExists::fail : IfExists::replace)) {
+        !write_plan_text(session.plan_path, text, is_first ? IfExists::fail : IfExists::replace)) {
       session = change_session(store, session.id, [](Session& latest) { latest.chat.unsaved = 0; });
       return "";
     }
@@ -147,7 +153,7 @@ void set_plan_aside(Database& store, const std::string& path, const std::string&
 
 void put_plan_back(Database& store, const std::string& path) {
   if (const std::optional<Plan> plan = find_plan(store, path)) {
-    write_atomically(path, revision_text(store, *plan, plan->version), IfExists::fail);
+    write_plan_text(path, revision_text(store, *plan, plan->version), IfExists::fail);
   }
 }
 

@@ -13,7 +13,9 @@ namespace planguard {
 /// A path in `directory` whose name no session has and where no plan lies or lay. Call it under the write
 /// lock.
 std::string unused_plan_path(Database& store, const std::string& directory, const std::string& pattern,
-                             const PlanNaming& naming);
+                             const PlanNaming& naming, PlanLayout layout = PlanLayout::file);
+/// What a plan is called whose name `plans.filename` gives as `file_name`.
+std::string plan_name_under(PlanLayout layout, const std::string& file_name);
 
 /// It exists, or did.
 bool was_written(Database& store, const std::string& path);

@@ -6,6 +6,7 @@
 
 #include "watch/os/file.hpp"
 #include "watch/os/folder.hpp"
+#include "watch/plans/plan_files.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/store/comments.hpp"
 #include "watch/store/projects.hpp"
@@ -128,14 +129,16 @@ VersionConflict::VersionConflict(const Plan& plan, int64_t expected)
 
 std::string shared_plan_path(const Project& project, const std::string& name) {
   constexpr size_t k_longest_name = 200;
-  if (name.empty() || name.size() > k_longest_name || name[0] == '-' || name[0] == '_' ||
+  if (name.empty() || (project.policy.plan_layout == PlanLayout::folder && name == k_archive_folder) ||
+      name.size() > k_longest_name || name[0] == '-' || name[0] == '_' ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
     throw Error(ErrorCode::invalid_argument,
                 fmt::format("\"{}\" cannot name a plan. Use lower-case letters, digits, - and _, starting "
                             "with a letter or digit and without .md, like \"add-cache\"",
                             name));
   }
-  return join_path(project.policy.plans_directory, name + ".md");
+  return join_path(project.policy.plans_directory,
+                   project.policy.plan_layout == PlanLayout::folder ? name : name + ".md");
 }
 
 Plan write_plan(Database& store, const Project& project, const std::string& named, const PlanWrite& write) {
@@ -145,13 +148,15 @@ Plan write_plan(Database& store, const Project& project, const std::string& name
     check_write(record_plan(store, named), write);
   }
   const std::string path = write.restores ? path_to_restore(store, project, named) : named;
-  std::optional<StagedFile> file;
+  std::optional<StagedPlan> file;
   while (true) {
     const Observation before = record_plan(store, path);
     check_write(before, write);
-    PlanLook look = look_at_text(store, before.plan, write.content);
-    if (!file) {
-      file.emplace(path, write.content);
+    const std::string text = text_as_written(path, write.content);
+    PlanLook look = look_at_text(store, before.plan, text);
+    // What a folder needs depends on what it holds.
+    if (!file || is_folder_plan(path)) {
+      file.emplace(path, text);
     }
 
     LockedPlan lock(store, path);
@@ -165,7 +170,7 @@ Plan write_plan(Database& store, const Project& project, const std::string& name
       continue;
     }
     Plan plan = record_written_text(store, look, lock, write.writer);
-    file->sync_folder();
+    file->sync();
     return plan;
   }
 }
@@ -182,7 +187,7 @@ void claim_plan(LockedPlan& locked, const Project& project) {
 Plan delete_plan(LockedPlan& locked, std::optional<int64_t> expected_version) {
   const Plan& before = locked.present();
   check_version(before, expected_version);
-  remove_file(before.path);
+  remove_plan_files(before.path);
   Plan plan = store_look(locked.store, {.stored = before, .policies = locked.policies}).plan;
   forget_marks(plan);
   plan.retired = true;

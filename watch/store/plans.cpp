@@ -2,6 +2,7 @@
 
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/rules/plan_places.hpp"
 #include "watch/store/events.hpp"
 #include "watch/store/stored_fields.hpp"
 
@@ -75,7 +76,9 @@ void Plan::sum_up() {
   }
   const bool mark_holds =
       essence == marked_essence && (mark != PlanStatus::approved || standing.approved_version > 0);
-  standing.status = ticked_off ? PlanStatus::done : mark_holds ? mark : PlanStatus::draft;
+  standing.status = ticked_off || is_archived(path) ? PlanStatus::done
+                    : mark_holds                    ? mark
+                                                    : PlanStatus::draft;
   static_cast<PlanStanding&>(*this) = std::move(standing);
 }
 

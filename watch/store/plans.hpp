@@ -50,7 +50,8 @@ struct PlanStanding {
   std::string rejection;
 };
 
-/// One file. The copies of a plan in several worktrees share an `id`, and with it versions and comments.
+/// One file, or one folder. The copies of a plan in several worktrees share an `id`, and with it versions and
+/// comments.
 struct Plan : PlanDigest, PlanMarks, PlanStanding {
   int64_t id = 0;
   std::string path;

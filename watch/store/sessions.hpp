@@ -76,6 +76,8 @@ struct Session : SessionFacts {
   KeptBriefing briefing;
   /// When a call of its own last changed it. Each prompt does, where the host marks them.
   int64_t updated = 0;
+  /// When it last began a shell command that might start a folder plan, or 0.
+  int64_t command_time = 0;
   /// The top of the worktree of its latest call, if that is not the one of `root`.
   std::string worktree;
 

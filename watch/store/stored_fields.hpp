@@ -102,6 +102,7 @@ struct StoredFields<Session> {
     field("gate", session.last_rules.gate);
     field("require", session.last_rules.require);
     field("turn", session.turn);
+    field("command_time", session.command_time);
     field("first_prompt", session.first_prompt);
     field("plan_source", session.plan_source);
     field("forked_from", session.forked_from);

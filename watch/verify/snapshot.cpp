@@ -5,6 +5,7 @@
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/rules/plan_places.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/folder.hpp"
 #include "watch/project/ignored.hpp"
@@ -309,7 +310,11 @@ bool has_expired(Database& store, const WorkRecord& record) {
 
 bool is_in_plans_directory(const Project& project, const std::string& absolute) {
   const std::string& plans = project.policy.plans_directory;
-  return absolute.ends_with(".md") && parent_of(absolute) == plans && !is_within(project.root, plans);
+  const bool is_in_a_folder = project.policy.plan_layout == PlanLayout::folder &&
+                              parent_of(absolute) != plans && !plan_holding(project.policy, absolute).empty();
+  return (is_in_a_folder || absolute == folder_pointer_of(project.policy) ||
+          (absolute.ends_with(".md") && parent_of(absolute) == plans)) &&
+         !is_within(project.root, plans);
 }
 
 void take_handoff_snapshots(Database& store) noexcept {

@@ -9,6 +9,7 @@
 #include "policy/base/unicode.hpp"
 #include "policy/plans/front_matter.hpp"
 #include "policy/plans/reminder.hpp"
+#include "policy/rules/plan_places.hpp"
 #include "watch/memory/briefing.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file_info.hpp"
@@ -114,14 +115,14 @@ std::string news_of_work(Visit& visit, const Plan& plan) {
   return shorten(news, k_longest_news);
 }
 
-/// Empty unless the plan has checks. Only its start is read, since this is asked for each model request.
-std::string proof_command(const Session& session, const Plan& plan) {
+/// Empty unless the plan has checks. Only a file's start is read, since this is asked for each model request.
+std::string proof_command(Database& store, const Session& session, const Plan& plan) {
   try {
-    const Fd file = open_to_read(plan.path);
-    if (!file ||
-        checks_of(decode_text(
-                      read_at(file, 0, std::min<uint64_t>(file_info(file).size, 4 * k_max_front_matter_key))))
-            .empty()) {
+    const Fd file = is_folder_plan(plan.path) ? Fd() : open_to_read(plan.path);
+    const std::string text =
+        file ? read_at(file, 0, std::min<uint64_t>(file_info(file).size, 4 * k_max_front_matter_key))
+             : current_text(store, plan);
+    if (checks_of(decode_text(text)).empty()) {
       return "";
     }
     const auto on_path = find_on_path("planguard");
@@ -154,7 +155,7 @@ std::string reminder_after_planning(Visit& visit, const Plan& plan, size_t room)
                            .approval_lapsed = !approved && plan.approved_version > 0,
                            .readiness_lapsed = !is_eligible(plan.facts(), rules.require),
                            .scope = writer.scope ? writer.scope->in_words() : "",
-                           .proof = proof_command(visit.session, plan),
+                           .proof = proof_command(*visit.store, visit.session, plan),
                            .work = news_of_work(visit, plan),
                            .feedback = feedback_on(visit, room)});
 }

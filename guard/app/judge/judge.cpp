@@ -2,6 +2,7 @@
 
 #include "guard/app/judge/text_after.hpp"
 #include "guard/app/judge/write_judge.hpp"
+#include "guard/app/sessions/folder_taking.hpp"
 #include "guard/app/sessions/plan_assignment.hpp"
 #include "guard/app/sessions/shell_limits.hpp"
 #include "guard/sandbox/confine.hpp"
@@ -118,13 +119,13 @@ WriteVerdict judge_file_call(Visit& visit, const Caller& caller, const ToolCall&
 /// Saves the text that an allowed write is about to replace, in case no watcher has.
 void prepare_for_plan_write(Visit& visit, const std::string& opened, Rule rule) {
   const std::string path = follow_links(opened, visit.project->root).real;
-  if (rule == Rule::plans_directory && visit.session.parent.empty() &&
+  if (rule == Rule::plans_directory && visit.session.parent.empty() && !has_folder_plans(visit) &&
       is_plan_file_name(file_name_of(path))) {
     take_first_written_plan(*visit.store, visit.session, path);
   }
   const bool is_own = path == visit.top().plan_path;
-  if (is_own ||
-      (is_within(path, visit.project->policy.plans_directory) && is_plan_file_name(file_name_of(path)))) {
+  if (is_own || (!has_folder_plans(visit) && is_within(path, visit.project->policy.plans_directory) &&
+                 is_plan_file_name(file_name_of(path)))) {
     record_plan(*visit.store, path);
   }
   if (is_own) {
@@ -139,6 +140,9 @@ Verdict judge_and_log(Visit& visit, const Caller& caller, const ToolCall& call) 
     return {true, Rule::harmless, "This tool changes no files."};
   }
   WriteVerdict result;
+  if (call.kind == Kind::shell && !call.repeated && has_folder_plans(visit)) {
+    prepare_folders_for_command(visit, call.text);
+  }
   if (writes_files(call)) {
     result = judge_file_call(visit, caller, call);
   } else if (std::optional<Verdict> verdict = judge_other_call(visit, call)) {
@@ -153,6 +157,9 @@ Verdict judge_and_log(Visit& visit, const Caller& caller, const ToolCall& call) 
   const Verdict& verdict = result.verdict;
   if (call.repeated) {
     return verdict;
+  }
+  if (verdict.allowed && has_folder_plans(visit)) {
+    prepare_folders_for_write(visit, result.paths);
   }
   for (const std::string& path : result.paths) {
     try {

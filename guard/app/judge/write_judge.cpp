@@ -8,6 +8,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 
+#include "watch/plans/plan_files.hpp"
 #include "watch/plans/session_files.hpp"
 
 namespace planguard {
@@ -77,7 +78,26 @@ WriteVerdict WriteJudge::refuse_unknown(const Error& error, std::string path) co
   return result;
 }
 
+std::string WriteJudge::folder_holding(const std::string& real) const {
+  const std::string folder =
+      m_project.policy.plan_layout == PlanLayout::folder ? plan_holding(m_project.policy, real) : "";
+  return folder != real && is_in_plan(real, folder) ? folder : "";
+}
+
+/// A folder that another session is about to write is not new.
+bool WriteJudge::is_new_folder(const std::string& folder) const {
+  return !folder.empty() && !is_archived(folder) && !plan_entry(folder) &&
+         (m_visit == nullptr || !m_visit->store || find_plan(*m_visit->store, folder) ||
+          sessions_with_plan(*m_visit->store, folder).empty());
+}
+
 WriteTarget::Owner WriteJudge::owner_of(const std::string& real) const {
+  if (const std::string folder = m_writer.planning ? folder_holding(real) : "";
+      !folder.empty() && folder != m_writer.plan_file) {
+    return m_visit != nullptr && folder == m_visit->top().plan_path ? WriteTarget::Owner::ancestor
+           : is_new_folder(folder)                                  ? WriteTarget::Owner::nobody
+                                                                    : WriteTarget::Owner::other_session;
+  }
   if (!m_writer.planning || m_visit == nullptr || !m_visit->store || !real.ends_with(".md") ||
       real == m_writer.plan_file) {
     return WriteTarget::Owner::nobody;
@@ -97,8 +117,9 @@ Verdict WriteJudge::judge_destination(Destination found) const {
   WriteTarget target{std::move(found.real), std::move(found.aliases), std::move(found.file_links),
                      found.hard_linked};
   target.owner = owner_of(target.real);
+  target.is_in_new_folder = m_writer.may_start_folder && is_new_folder(folder_holding(target.real));
   // Where the user keeps plans, no other project has a say.
-  if (target.real == m_writer.plan_file && !is_within(target.real, m_project.top)) {
+  if (is_in_plan(target.real, m_writer.plan_file) && !is_within(target.real, m_project.top)) {
     target.is_guard_file = m_protected.include(target, {});
     return judge_write(m_project.policy, m_writer, target);
   }

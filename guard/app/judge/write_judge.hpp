@@ -45,6 +45,9 @@ class WriteJudge {
  private:
   WriteVerdict refuse_unknown(const Error& error, std::string path) const;
   Verdict judge_destination(Destination found) const;
+  /// Empty unless plans are folders.
+  std::string folder_holding(const std::string& real) const;
+  bool is_new_folder(const std::string& folder) const;
   WriteTarget::Owner owner_of(const std::string& real) const;
 
   const Project& m_project;

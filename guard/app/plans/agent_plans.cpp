@@ -7,6 +7,7 @@
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/links.hpp"
+#include "watch/plans/plan_files.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/writing.hpp"
 #include "watch/store/own_edits.hpp"
@@ -123,7 +124,7 @@ Plan write_plan_for_agent(Database& store, const Actor& agent, const Project& pr
   } else {
     write.expected_version = expected_version.value_or(0);
   }
-  agent.check_write(path);
+  std::ranges::for_each(files_to_write(path, text_as_written(path, content)), agent.check_write);
   try {
     Plan plan = write_plan(store, project, path, write);
     follow_up_handoffs(store, project);

@@ -76,9 +76,10 @@ ExportedPlan export_plan(Database& store, const PlanTarget& target, const PlanEx
     throw Error(ErrorCode::invalid_argument, output + " is not a regular file. Give --output a file's path");
   }
   // It may be another plan, whose text must not be lost.
-  if (find_plan(store, output) ||
-      (is_within(output, target.project.policy.plans_directory) && is_plan_file_name(file_name_of(output)))) {
-    record_plan(store, output);
+  if (const std::string plan =
+          find_plan(store, output) ? output : plan_holding(target.project.policy, output);
+      !plan.empty()) {
+    record_plan(store, plan);
   }
   if (!write_atomically(output, exported.text.bytes, request.replace ? IfExists::replace : IfExists::fail)) {
     throw Error(ErrorCode::invalid_argument,

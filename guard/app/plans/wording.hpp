@@ -8,7 +8,7 @@
 namespace planguard {
 
 /// The label that it was given, else its first heading.
-const std::string& title_of(const Plan& plan);
+std::string title_of(const Plan& plan);
 /// "3/7", or empty without tasks.
 std::string progress_text(const Plan& plan);
 /// "ready", or "done (changed since approval)".

@@ -31,7 +31,7 @@ std::string start_review(const std::string& root, const std::string& plan_path) 
   constexpr std::chrono::seconds k_start_time{3};
   Launch launch{{own_executable(), "review", "--single-use", "--idle", std::to_string(k_idle_limit.count())},
                 root};
-  if (is_regular_file(plan_path)) {
+  if (path_exists(plan_path)) {
     launch.argv.push_back(plan_path);
   }
   std::string line = read_first_line(start_with_output(launch), k_start_time);

@@ -7,6 +7,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
+#include "policy/rules/plan_places.hpp"
 #include "watch/os/file.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/recording.hpp"
@@ -47,7 +48,8 @@ std::string branch_with(const Plan& plan) {
     const std::string answers =
         branches.empty() ? "" : git.output({"cat-file", "--batch-check=%(objecttype)"}, questions);
     const std::vector<std::string_view> kinds = split_lines(answers);
-    const auto at = static_cast<size_t>(std::ranges::find(kinds, "blob") - kinds.begin());
+    const auto at = static_cast<size_t>(
+        std::ranges::find(kinds, is_folder_plan(plan.path) ? "tree" : "blob") - kinds.begin());
     return at < branches.size() ? std::string(branches[at]) : "";
   } catch (const Error&) {
     return "";

@@ -2,6 +2,7 @@
 
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/rules/plan_places.hpp"
 #include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
@@ -47,6 +48,7 @@ PlanAssignment::PlanAssignment(Database& store, Project& project, const Caller& 
   const std::string chosen = real_path(caller.host_plans_directory);
   m_in_hosts_folder = std::exchange(policy.plans_directory, chosen) != chosen;
   policy.plan_filename = m_in_hosts_folder ? plain_plan_name(policy.plan_filename) : policy.plan_filename;
+  policy.plan_layout = m_in_hosts_folder ? PlanLayout::file : policy.plan_layout;
 }
 
 std::string PlanAssignment::hosts_plan() const {
@@ -97,6 +99,10 @@ void PlanAssignment::place(Session& session) const {
     const std::string name(file_name_of(session.plan_path));
     session.plan_path = join_path(directory, m_in_hosts_folder ? plain_plan_name(name) : name);
     session.plan_source = m_in_hosts_folder ? PlanSource::fixed : PlanSource::policy;
+  } else if (session.plan_source == PlanSource::policy && !session.plan_path.empty() &&
+             is_folder_plan(session.plan_path) != (m_project.policy.plan_layout == PlanLayout::folder) &&
+             !was_written(m_store, session.plan_path)) {
+    session.plan_path.clear();  // The layout has changed, so it is named anew.
   } else {
     session.plan_path = plan_path_under(m_store, session, directory);
   }
@@ -104,7 +110,18 @@ void PlanAssignment::place(Session& session) const {
 
 void PlanAssignment::name_new_plan(Session& session) const {
   const Policy& policy = m_project.policy;
-  session.plan_path = unused_plan_path(m_store, policy.plans_directory, policy.plan_filename, naming());
+  // A copy of a folder would be a second feature to spec-kit, and a second change to OpenSpec.
+  const auto origin =
+      m_finished || session.forked_from.empty() ? std::nullopt : find_session(m_store, session.forked_from);
+  if (const auto shared =
+          origin && is_folder_plan(origin->plan_path) ? find_plan(m_store, origin->plan_path) : std::nullopt;
+      shared && !(session.planning && shared->status == PlanStatus::done)) {
+    session.plan_path = shared->path;
+    session.plan_source = PlanSource::agent;
+    return;
+  }
+  session.plan_path =
+      unused_plan_path(m_store, policy.plans_directory, policy.plan_filename, naming(), policy.plan_layout);
   session.plan_source = m_in_hosts_folder ? PlanSource::fixed : PlanSource::policy;
 }
 

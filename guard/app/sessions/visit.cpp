@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "guard/app/sessions/folder_taking.hpp"
 #include "guard/app/sessions/gate_wording.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/path.hpp"
@@ -15,6 +16,7 @@
 #include "watch/plans/session_files.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/store.hpp"
+#include "watch/store/whereabouts.hpp"
 #include "watch/verify/snapshot.hpp"
 
 namespace planguard {
@@ -174,11 +176,22 @@ void work_out_limits(Visit& visit, bool records) {
 
 }  // namespace
 
+bool Visit::may_start_folder() const {
+  if (!project || project->policy.plan_layout != PlanLayout::folder || top().plan_path.empty()) {
+    return false;
+  }
+  // Build can finish its plan by itself, so the next must not free it of a scope without a person's yes.
+  const bool needs_yes = rules().gate != HandoffGate::off && rules().require == HandoffRequirement::approved;
+  return (!limits.scope || needs_yes) &&
+         (plan && plan->present ? plan->status == PlanStatus::done : is_surely_absent(top().plan_path));
+}
+
 Writer Visit::writer() const {
   Writer writer{session.agent, planning, session.plan_path};
   if (!project) {
     return writer;
   }
+  writer.may_start_folder = (session.parent.empty() || !planning) && may_start_folder();
   // Its folder may have been replaced by a link since the plan was named.
   if (std::string& file = writer.plan_file;
       !file.empty() && parent_of(file) != project->policy.plans_directory) {
@@ -233,6 +246,9 @@ Visit begin_visit(const Caller& caller, Recall& recall, const std::optional<Hook
                            note.remove();
                          });
   work_out_limits(visit, true);
+  if (is_stored && visit.top().command_time > 0) {
+    try_store(visit, [&] { take_folder_made_by_shell(visit); });
+  }
   if (stored && stored->planning && !visit.planning) {
     drop_scratch(caller.session);
   }
@@ -277,7 +293,7 @@ Visit preview_visit(const Caller& caller, const std::optional<std::string>& cand
   }
   work_out_limits(visit, false);
   if (visit.session.parent.empty() && (path.empty() || leaves_finished_plan)) {
-    path = join_path(policy.plans_directory, policy.plan_filename);
+    path = join_path(policy.plans_directory, plan_name_under(policy.plan_layout, policy.plan_filename));
   } else if (visit.plan && visit.ancestors.empty()) {
     path = visit.plan->path;
   }

@@ -48,6 +48,8 @@ struct Visit {
   bool held = false;
 
   Writer writer() const;
+  /// Plans are folders, and `top()` is free to start one.
+  bool may_start_folder() const;
   GateRules rules() const { return project ? GateRules::of(project->policy) : top().last_rules; }
   /// Reads the plan as it is now, records any handoff that this makes, and works the limits out again.
   void follow_plan_again();

@@ -15,6 +15,7 @@
 #include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
+#include "watch/plans/plan_files.hpp"
 #include "watch/verify/kept_contents.hpp"
 #include "watch/verify/snapshot.hpp"
 
@@ -96,7 +97,7 @@ bool is_a_plan(const Assignment& assignment, const Project& project, const std::
                 {"tasks.md", "plan.md", "spec.md", "design.md", "proposal.md", "requirements.md"}) &&
       is_within(parent_of(folder), top) && parent_of(folder) != top;
   const auto is_its_own = [&](const std::string& file) {
-    return file == assignment.plan_file ||
+    return is_in_plan_or_archive(file, assignment.plan_file) ||
            (is_one_of_a_set && is_within(file, folder) &&
             (file.ends_with(".md") || file_name_of(file).starts_with(".openspec")));
   };
@@ -128,12 +129,29 @@ void judge_work(const Assignment& assignment, const Project& project,
   }
 }
 
+/// Archiving an OpenSpec change merges its specs/NAME/spec.md into the file of that name beside changes/.
+void count_merged_specs_as_planned(const Assignment& assignment, Verification& result) {
+  const std::string before = path_before_archive(assignment.plan_file);
+  auto& coverage = result.coverage;
+  for (const FileSection& file : sections_of(assignment.text)) {
+    const std::string merged = join_path(parent_of(parent_of(before)), file.name);
+    const auto is_it = [&](const std::string& path) {
+      return join_path(assignment.project.top, path) == merged;
+    };
+    if (file.name.starts_with("specs/") && std::erase_if(coverage.unplanned, is_it) > 0) {
+      std::string path(path_below(merged, assignment.project.top));
+      coverage.planned.insert(std::ranges::lower_bound(coverage.planned, path), std::move(path));
+    }
+  }
+}
+
 /// Build ticks the copy in its own worktree.
 std::string present_text_in(const Assignment& assignment, const Project& project) {
   const std::string& top = assignment.project.top;
   const bool may_have_copy = project.top != top && is_within(assignment.plan_file, top);
   const std::string copy = may_have_copy ? join_path(project.top, path_below(assignment.plan_file, top)) : "";
-  const auto bytes = may_have_copy && is_regular_file(copy) ? read_file(copy, k_max_plan_size) : std::nullopt;
+  const auto bytes =
+      may_have_copy && (is_regular_file(copy) || is_directory(copy)) ? read_plan_text(copy) : std::nullopt;
   const bool is_further = bytes && outline_of(decode_text(*bytes)).progress().done >
                                        outline_of(assignment.present_text).progress().done;
   return is_further ? decode_text(*bytes) : assignment.present_text;
@@ -161,6 +179,7 @@ Verification verify_in(const Worktree& worktree, const Assignment& assignment, c
       return std::ranges::binary_search(result.denied, path, {}, &DeniedChange::path);
     });
   }
+  count_merged_specs_as_planned(assignment, result);
   result.tasks = report_on_tasks(result.coverage, present_text_in(assignment, project));
   if (!result.coverage.names_files) {
     result.notes.emplace_back("The plan names no files to change, so no change counts as unplanned.");
@@ -288,7 +307,7 @@ Verification verify_plan(Database& store, const PlanTarget& target, const Verify
 }
 
 Verification verify_file(const std::string& file, const VerifyRequest& request) {
-  const auto bytes = read_file(file, k_max_plan_size);
+  const auto bytes = is_directory(file) ? read_plan_text(real_path(file)) : read_file(file, k_max_plan_size);
   if (!bytes) {
     throw Error(ErrorCode::not_found, "there is no plan file " + file + ". Check the path");
   }

@@ -1,0 +1,158 @@
+#include "watch/plans/plan_files.hpp"
+
+#include <sha2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+
+namespace planguard {
+namespace {
+
+/// Folders count too, so that a tree of empty ones is not walked for ever.
+constexpr size_t k_most_entries_walked = 4 * k_max_folder_files;
+
+/// The files come in the order of the listing, which changes only when the folder does.
+void sum_up_files(DiskEntry& entry, const std::string& folder, const std::vector<FolderEntry>& files) {
+  constexpr int64_t k_second = 1'000'000'000;
+  std::string stamps;
+  int64_t modified = 0;
+  int64_t changed = 0;
+  entry.size = 0;
+  for (const FolderEntry& file : files) {
+    const FileInfo info = entry_info(file.path).value_or(FileInfo());
+    const std::array<int64_t, 4> facts{static_cast<int64_t>(info.identity.inode),
+                                       static_cast<int64_t>(info.size), info.modified_ns, info.changed_ns};
+    stamps.append(path_below(file.path, folder))
+        .append(reinterpret_cast<const char*>(facts.data()), sizeof facts);
+    entry.size += info.size;
+    modified = std::max(modified, info.modified_ns);
+    changed = std::max(changed, info.changed_ns);
+  }
+  entry.stamp = fmt::format("{}:{}:{}", files.size(), changed, fingerprint(stamps));
+  entry.modified = fmt::format("{}.{:09}", modified / k_second, modified % k_second);
+  entry.settled = has_settled(changed);
+}
+
+}  // namespace
+
+Error folder_too_large(std::string_view folder) {
+  return {ErrorCode::limit,
+          fmt::format("the plan {} is over the limit of {} files or {} in all. Move what is no part of the "
+                      "plan out of its folder",
+                      folder, k_max_folder_files, size_in_words(k_max_plan_size))};
+}
+
+Error link_in_folder(std::string_view link) {
+  return {
+      ErrorCode::invalid_argument,
+      fmt::format("{} is a link or a special file, which no approval could cover. Replace it with a copy, "
+                  "or move it out of the plan",
+                  link)};
+}
+
+std::vector<FolderEntry> files_of_folder(const std::string& folder) {
+  std::vector<FolderEntry> files;
+  size_t walked = 0;
+  for (std::vector<std::string> folders{folder}; !folders.empty();) {
+    std::vector<FolderEntry> entries = list_folder(folders.back());
+    folders.pop_back();
+    for (FolderEntry& entry : entries) {
+      if (!counts_in_folder(file_name_of(entry.path))) {
+        continue;
+      }
+      if (entry.kind == FileKind::directory) {
+        folders.push_back(std::move(entry.path));
+      } else {
+        files.push_back(std::move(entry));
+      }
+      if (files.size() > k_max_folder_files || ++walked > k_most_entries_walked) {
+        throw folder_too_large(folder);
+      }
+    }
+  }
+  return files;
+}
+
+std::optional<DiskEntry> plan_entry(const std::string& path) {
+  std::optional<DiskEntry> entry = disk_entry(path);
+  if (!entry || !is_folder_plan(path) || entry->kind == DiskEntry::Kind::link) {
+    return entry;
+  }
+  const std::vector<FolderEntry> files = files_of_folder(path);
+  if (files.empty()) {
+    return std::nullopt;
+  }
+  sum_up_files(*entry, path, files);
+  return entry;
+}
+
+std::optional<DiskEntry> reachable_plan(const std::string& path) {
+  try {
+    return plan_entry(path);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+FolderFile folder_file(std::string name, std::string_view bytes) {
+  const bool is_markdown = FileSection{name}.is_markdown();
+  const bool has_nul = bytes.find('\0') != std::string_view::npos;
+  if (!has_nul && is_utf8(bytes)) {
+    return {std::move(name), std::string(bytes)};
+  }
+  // Only prose is read in another encoding. Two other files that differ must not read the same.
+  if (std::string text = is_markdown ? decode_text(bytes) : "";
+      is_markdown && text.find('\0') == std::string::npos) {
+    return {std::move(name), std::move(text)};
+  }
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> hash{};
+  SHA256Data(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(), hash.data());
+  return {std::move(name), "", binary_in_words(bytes.size(), hash.data())};
+}
+
+std::string folder_text(std::string_view folder, std::vector<FolderFile> files) {
+  for (const FolderFile& file : files) {
+    if (!is_folder_file_name(file.name)) {
+      throw Error(ErrorCode::invalid_argument,
+                  fmt::format("the plan {} has a file whose name holds \"|\", a control character or bytes "
+                              "that are not UTF-8. Rename it: {}",
+                              folder, decode_text(file.name)));
+    }
+  }
+  std::string text = join_files(std::move(files));
+  if (text.size() > k_max_plan_size) {
+    throw folder_too_large(folder);
+  }
+  return text;
+}
+
+std::optional<std::string> read_plan_text(const std::string& path) {
+  if (!is_folder_plan(path)) {
+    return read_file(path, k_max_plan_size);
+  }
+  if (entry_info(path).value_or(FileInfo()).kind == FileKind::link) {
+    throw link_in_folder(path);
+  }
+  std::vector<FolderFile> files;
+  size_t size = 0;
+  for (const FolderEntry& entry : files_of_folder(path)) {
+    if (entry.kind != FileKind::regular) {
+      throw link_in_folder(entry.path);
+    }
+    size += entry_info(entry.path).value_or(FileInfo()).size;
+    if (size > k_max_plan_size) {
+      throw folder_too_large(path);
+    }
+    if (const auto bytes = read_file(entry.path, k_max_plan_size)) {
+      files.push_back(folder_file(std::string(path_below(entry.path, path)), *bytes));
+    }
+  }
+  return files.empty() ? std::nullopt : std::optional(folder_text(path, std::move(files)));
+}
+
+}  // namespace planguard

@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <map>
+
+#include "policy/base/limits.hpp"
+#include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
+#include "watch/plans/plan_files.hpp"
+
+namespace planguard {
+namespace {
+
+/// By path: what a file holds now, and what it is to hold.
+using FileChanges = std::map<std::string, std::pair<std::optional<FolderFile>, std::optional<FolderFile>>>;
+
+std::vector<FolderFile> files_in_text(const std::string& text) {
+  return text.empty() ? std::vector<FolderFile>() : split_files(text);
+}
+
+/// A file that stays is not touched, and so keeps its time and its encoding.
+FileChanges changes_for(const std::string& folder, const std::string& text) {
+  FileChanges changes;
+  for (FolderFile& file : files_in_text(read_plan_text(folder).value_or(""))) {
+    const std::string path = join_path(folder, file.name);
+    changes[path].first = std::move(file);
+  }
+  for (FolderFile& file : files_in_text(text)) {
+    const std::string path = join_path(folder, file.name);
+    changes[path].second = std::move(file);
+  }
+  std::erase_if(changes, [](const auto& change) { return change.second.first == change.second.second; });
+  return changes;
+}
+
+}  // namespace
+
+std::string text_as_written(const std::string& path, const std::string& content) {
+  if (!is_folder_plan(path)) {
+    return content;
+  }
+  const std::string text = decode_text(content);
+  const auto is_the_plan = [&](const FolderEntry& file) { return file.path == join_path(path, "plan.md"); };
+  if (!is_folder_text(text) && std::ranges::all_of(files_of_folder(path), is_the_plan)) {
+    return folder_text(path, {folder_file("plan.md", content)});
+  }
+  std::vector<FolderFile> files = split_files(text);
+  for (FolderFile& file : files) {
+    file = file.binary.empty() ? folder_file(file.name, file.text) : file;
+  }
+  return folder_text(path, std::move(files));
+}
+
+std::vector<std::string> files_to_write(const std::string& path, const std::string& text) {
+  std::vector<std::string> files;
+  for (const auto& [file, change] : is_folder_plan(path) ? changes_for(path, text) : FileChanges()) {
+    files.push_back(file);
+  }
+  return files.empty() ? std::vector{path} : files;
+}
+
+StagedPlan::StagedPlan(std::string path, const std::string& text) : m_path(std::move(path)) {
+  if (!is_folder_plan(m_path)) {
+    m_changes.push_back({m_path, std::make_unique<StagedFile>(m_path, text)});
+    return;
+  }
+  try {
+    stage_folder(text);
+  } catch (const Error&) {
+    clear_away();
+    throw;
+  }
+}
+
+/// The old bytes are staged as well, so that going back needs no room on the disk.
+void StagedPlan::stage_folder(const std::string& text) {
+  for (const auto& [path, versions] : changes_for(m_path, text)) {
+    const auto& [before, after] = versions;
+    if ((before && !before->binary.empty()) || (after && !after->binary.empty())) {
+      throw Error(ErrorCode::conflict,
+                  fmt::format("{} is not text, so planguard has no copy of it and cannot change it. Nothing "
+                              "was written. {}",
+                              path,
+                              after ? "Put that file back as it was, or leave its line as it is"
+                                    : "Move that file out of the folder first"));
+    }
+    Change& change = m_changes.emplace_back(Change{path});
+    if (before) {
+      change.previous = std::make_unique<StagedFile>(path, read_file(path, k_max_plan_size).value_or(""));
+    }
+    if (after) {
+      change.next = std::make_unique<StagedFile>(path, after->text);
+    }
+  }
+}
+
+StagedPlan::~StagedPlan() {
+  clear_away();
+}
+
+/// Staging makes folders, and a removal empties them.
+void StagedPlan::clear_away() {
+  for (Change& change : m_changes) {
+    change.next.reset();
+    change.previous.reset();
+  }
+  for (const Change& change : m_changes) {
+    std::string_view folder = parent_of(change.path);
+    while (is_within(folder, m_path) && remove_empty_folder(std::string(folder))) {
+      folder = parent_of(folder);
+    }
+  }
+}
+
+void StagedPlan::undo(size_t count) {
+  for (size_t at = 0; at < count; ++at) {
+    if (const Change& change = m_changes[at]; change.previous) {
+      change.previous->publish();
+    } else {
+      remove_file(change.path);
+    }
+  }
+}
+
+bool StagedPlan::publish(IfExists if_exists) {
+  if (!is_folder_plan(m_path)) {
+    return m_changes.front().next->publish(if_exists);
+  }
+  if (if_exists == IfExists::fail && plan_entry(m_path)) {
+    return false;
+  }
+  size_t done = 0;
+  try {
+    for (const Change& change : m_changes) {
+      change.next ? change.next->publish() : remove_file(change.path);
+      ++done;
+    }
+  } catch (const Error& error) {
+    undo(done);
+    throw Error(error.code(), fmt::format("the plan's files stay as they were: {}", error.what()));
+  }
+  return true;
+}
+
+void StagedPlan::sync() const {
+  for (const Change& change : m_changes) {
+    sync_folder(std::string(parent_of(change.path)));
+  }
+}
+
+bool write_plan_text(const std::string& path, const std::string& content, IfExists if_exists) {
+  StagedPlan plan(path, text_as_written(path, content));
+  if (!plan.publish(if_exists)) {
+    return false;
+  }
+  plan.sync();
+  return true;
+}
+
+void remove_plan_files(const std::string& path) {
+  is_folder_plan(path) ? StagedPlan(path, "").publish(IfExists::replace) : remove_file(path);
+}
+
+}  // namespace planguard
