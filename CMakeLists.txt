@@ -55,9 +55,9 @@ foreach(
   guard/app/judge
   guard/app/plans
   guard/app/shell
-  guard/app/hook
   guard/app/memory
   guard/app/verify
+  guard/app/hook
   guard/app/review
   guard/app/setup
   guard/app/overview

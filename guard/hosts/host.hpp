@@ -54,6 +54,17 @@ struct PrefixedScript {
   std::string directory_report;
 };
 
+struct Host;
+
+/// How `hook --wait` starts a turn. The functions are null where the host does not allow that.
+struct Waking {
+  /// Nothing if this event is none to wait at.
+  std::optional<IdleSession> (*find_idle)(const Host& host, const Json& payload) = nullptr;
+  HookReply (*wake)(const Json& payload, const StartedTurn& turn) = nullptr;
+  /// `init` has the host run it at the end of each turn.
+  bool is_wired = false;
+};
+
 /// All that planguard knows of one host.
 struct Host {
   /// The value of `--host`. Empty for the neutral protocol.
@@ -82,6 +93,7 @@ struct Host {
   const char* hook_variable = nullptr;
   /// Null unless every shell command passes through a prefix.
   PrefixedScript (*read_prefixed_script)(std::string_view script) = nullptr;
+  Waking waking;
 };
 
 /// The agent that the user states for a session whose host does not show it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -152,6 +153,25 @@ struct HookRequest {
   std::optional<std::string> approved_text;
   /// A plan file that the host has deleted against the user's wish.
   std::string lost_plan;
+};
+
+/// A session in which nothing more happens until a person speaks.
+struct IdleSession {
+  Caller caller;
+  /// The plan that the host's own dialog is showing, if it is that which waits.
+  std::optional<std::string> dialog;
+};
+
+/// How long a process waits for such a session: over a weekend.
+constexpr std::chrono::hours k_longest_idle_wait{96};
+
+/// What a person's verdict asks of it.
+struct StartedTurn {
+  /// Otherwise it is to revise the plan.
+  bool builds = false;
+  bool leaves_plan = false;
+  /// For a dialog, whose answer no other hook follows.
+  std::string context;
 };
 
 struct HookAnswer {

@@ -275,4 +275,16 @@ std::string compaction_note(const std::string& plan_file, bool planning) {
                             inert_path(plan_file)));
 }
 
+std::string started_turn_prompt(bool builds, std::string_view exit_tool) {
+  if (!builds) {
+    return "The user has asked for changes to the plan. Revise it as their review says, and do not build it "
+           "yet.";
+  }
+  return exit_tool.empty() ? "The user has approved the plan and asks you to start. Carry it out."
+                           : fmt::format(
+                                 "The user has approved the plan and asks you to start. Leave it "
+                                 "unchanged, call {}, and then carry it out.",
+                                 exit_tool);
+}
+
 }  // namespace planguard

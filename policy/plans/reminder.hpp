@@ -99,4 +99,8 @@ std::string plans_under_way_note(const std::vector<PlanUnderWay>& plans, const s
 /// For the summariser.
 std::string compaction_note(const std::string& plan_file, bool planning);
 
+/// The prompt of a turn that a person's verdict starts. `exit_tool` is what leaves Plan mode, if the model
+/// must do that itself.
+std::string started_turn_prompt(bool builds, std::string_view exit_tool);
+
 }  // namespace planguard

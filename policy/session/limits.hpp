@@ -76,6 +76,7 @@ SessionFacts after_forking(SessionFacts fork, const SessionFacts& origin, const 
 
 /// What the sessions of a plan are doing with it.
 struct PlanActivity {
+  /// A planner is in the middle of a turn.
   bool is_being_planned = false;
   bool is_being_built = false;
   /// It has tasks, and none is open.

@@ -78,7 +78,8 @@ bool waits_for_person(Database& store, const Plan& plan, GateRules rules) {
   }
   for (const Session& session : sessions_with_plan(store, plan.path)) {
     const Limits limits = limits_of(store, session, plan, rules);
-    activity.is_being_planned |= session.planning && (plan.session.empty() || plan.session == session.id);
+    activity.is_being_planned |=
+        session.planning && !session.idle && (plan.session.empty() || plan.session == session.id);
     activity.is_being_built |= limits.stage == Stage::building;
     // Boxes that its planner ticked are no work done.
     activity.is_ticked_off &= limits.stage != Stage::waiting;

@@ -52,6 +52,17 @@ struct KeptBriefing {
   bool operator==(const KeptBriefing&) const = default;
 };
 
+/// A person's wish that one verdict start one turn.
+struct TurnWish {
+  /// The store keeps these numbers.
+  enum class Step { wished, started, answered_dialog };
+
+  VerdictMark verdict;
+  Step step = Step::wished;
+
+  bool operator==(const TurnWish&) const = default;
+};
+
 struct Session : SessionFacts {
   std::string id;
   /// A `--host` name, or empty.
@@ -74,6 +85,9 @@ struct Session : SessionFacts {
   ChatPlan chat;
   EditTally edits;
   KeptBriefing briefing;
+  /// Its turn has ended, or its host's plan dialog is open.
+  bool idle = false;
+  std::optional<TurnWish> wish;
   /// When a call of its own last changed it. Each prompt does, where the host marks them.
   int64_t updated = 0;
   /// When it last began a shell command that might start a folder plan, or 0.

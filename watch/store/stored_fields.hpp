@@ -86,6 +86,14 @@ struct StoredFields<BorrowedPlan> {
 };
 
 template <>
+struct StoredFields<TurnWish> {
+  static void list(auto& wish, const auto& field) {
+    field("verdict", wish.verdict);
+    field("step", wish.step);
+  }
+};
+
+template <>
 struct StoredFields<Session> {
   static void list(auto& session, const auto& field) {
     field("host", session.host);
@@ -103,6 +111,8 @@ struct StoredFields<Session> {
     field("require", session.last_rules.require);
     field("turn", session.turn);
     field("command_time", session.command_time);
+    field("idle", session.idle);
+    field("wish", session.wish);
     field("first_prompt", session.first_prompt);
     field("plan_source", session.plan_source);
     field("forked_from", session.forked_from);

@@ -1,1 +1,1 @@
-add_part(SMALL USES guard_app_judge guard_app_plans)
+add_part(SMALL USES guard_app_verify)

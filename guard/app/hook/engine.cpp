@@ -6,6 +6,8 @@
 #include "guard/app/judge/judge.hpp"
 #include "guard/app/plans/approval.hpp"
 #include "guard/app/sessions/gate_wording.hpp"
+#include "guard/app/sessions/idle_sessions.hpp"
+#include "guard/app/verify/drift.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -23,6 +25,9 @@ Visit visit_for(const HookRequest& request, Recall& recall) {
   CallCapture::save_facts(visit);
   if (!CallReplay::is_running()) {
     visit.start_watcher();
+    if (visit.prompted || request.approved_text) {
+      stop_awaiting_turn(visit.session.id);
+    }
   }
   return visit;
 }
@@ -64,7 +69,7 @@ std::string approve_from_dialog(Visit& visit, const HookRequest& request) {
     if (!visit.plan_problem.empty()) {
       throw Error(ErrorCode::storage, visit.plan_problem);
     }
-    if (path_exists(visit.session.plan_path)) {
+    if (!take_dialog_answer(*visit.store, visit.session) && path_exists(visit.session.plan_path)) {
       approve_plan(*visit.store, Actor::person(request.caller.host),
                    {*visit.project, visit.session.plan_path}, {.expected_text = request.approved_text});
     }
@@ -101,6 +106,9 @@ HookAnswer answer_tool(const HookRequest& request, Recall& recall, const std::op
 }
 
 HookAnswer answer_context(const HookRequest& request, Recall& recall) {
+  if (request.ends_last_turn) {
+    drift_line(request.caller.session);  // For Build's sake. Such a host cannot show it either.
+  }
   Visit visit = visit_for(request, recall);
   if_store_allows(visit, [&] {
     if (!request.lost_plan.empty()) {
@@ -174,6 +182,25 @@ HookAnswer answer_access(const HookRequest& request) {
         writable_patterns(policy, {agent, true, join_path(policy.plans_directory, "*.md")});
   }
   return answer;
+}
+
+HookAnswer answer_turn_end(const HookRequest& request) {
+  note_idle(request.caller.session);
+  return {.notice = drift_line(request.caller.session)};
+}
+
+std::optional<StartedTurn> answer_idle(const IdleSession& idle) {
+  std::optional<StartedTurn> turn = await_turn(idle);
+  if (turn && idle.dialog && !turn->builds) {
+    Recall recall;
+    turn->context = answer_context({.ask = HookRequest::Ask::context,
+                                    .caller = idle.caller,
+                                    .memory = recall.memory(idle.caller.session),
+                                    .after_tool = true},
+                                   recall)
+                        .context();
+  }
+  return turn;
 }
 
 void keep_memory(const HookRequest& request, Recall& recall) {

@@ -24,6 +24,10 @@ HookAnswer answer_compact(const HookRequest& request, Recall& recall);
 /// For a host that fixes each agent's permissions at its start, before there is any session. Throws.
 HookAnswer answer_access(const HookRequest& request);
 
+HookAnswer answer_turn_end(const HookRequest& request);
+/// Blocks as `await_turn` does. Throws.
+std::optional<StartedTurn> answer_idle(const IdleSession& idle);
+
 /// Throws.
 void keep_memory(const HookRequest& request, Recall& recall);
 

@@ -20,10 +20,16 @@ void move_session(Session& session, const std::string& root) {
 
 void see_prompt(Session& session, const Caller& caller) {
   constexpr size_t k_prompt_kept = 200;
-  if (!caller.turn.empty()) {
+  if (!caller.turn.empty() && session.turn != fingerprint(caller.turn)) {
     session.turn = fingerprint(caller.turn);
     session.marks_prompts = true;
+    session.idle = false;
+    // The person has spoken since, unless this is the prompt that the wish itself has made.
+    if (session.wish && session.wish->step != TurnWish::Step::started) {
+      session.wish.reset();
+    }
   }
+  session.idle = session.idle && !caller.calls_tool;
   if (session.first_prompt.empty()) {
     session.first_prompt = shorten(trim(caller.prompt), k_prompt_kept);
   }

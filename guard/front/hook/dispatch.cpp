@@ -1,7 +1,6 @@
 #include "guard/front/hook/dispatch.hpp"
 
 #include "guard/app/hook/engine.hpp"
-#include "guard/app/verify/drift.hpp"
 #include "guard/front/hook/person_command.hpp"
 #include "guard/front/mcp/tools.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
@@ -36,11 +35,8 @@ HookAnswer answer_to(const Host& host, HookRequest& request, Recall& recall) {
       return answer_tool(request, recall, own_call);
     }
     case Ask::turn_end:
-      return {.notice = drift_line(request.caller.session)};
+      return answer_turn_end(request);
     case Ask::context:
-      if (request.ends_last_turn) {
-        drift_line(request.caller.session);  // For Build's sake. Such a host cannot show it either.
-      }
       return answer_context(request, recall);
     case Ask::opening:
       return answer_opening(request, recall);

@@ -1,6 +1,7 @@
 #include "guard/front/hook/process.hpp"
 
 #include "guard/app/hook/capture.hpp"
+#include "guard/app/hook/engine.hpp"
 #include "guard/front/hook/dispatch.hpp"
 #include "guard/hosts/registry/registry.hpp"
 #include "policy/base/escape.hpp"
@@ -82,6 +83,20 @@ HookReply read_and_answer(const Host& host) {
 int replay_hook(const std::string& folder) {
   CallReplay replay(folder);
   return send(answer(host_named(replay.host), std::move(replay.payload)));
+}
+
+int run_waiting_hook(std::string_view host_name) {
+  const Host& host = host_named(host_name);
+  if (host.waking.find_idle == nullptr) {
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("a hook cannot start a turn on {}. Leave out --wait", host_name));
+  }
+  // Any failure exits with 1, which neither starts a turn nor answers a dialog.
+  const Json payload =
+      parse_json(read_stream(k_standard_input, k_max_hook_input, "the hook's input"), "the hook's input");
+  const std::optional<IdleSession> idle = host.waking.find_idle(host, payload);
+  const std::optional<StartedTurn> turn = idle ? answer_idle(*idle) : std::nullopt;
+  return turn ? send(host.waking.wake(payload, *turn)) : 0;
 }
 
 int run_hook(std::string_view host) {

@@ -79,18 +79,13 @@ void learn_mode(const Json& payload, Recall& recall, Caller& caller) {
   }
 }
 
-/// Without the terminal interface, the program that drives the host answers its dialogs.
-bool has_person() {
-  return !environment_variable("CLAUDE_CODE_ENTRYPOINT").value_or("").starts_with("sdk");
-}
-
 void learn_approval(const Json& payload, HookRequest& request) {
   const Json& plan = member(member(payload, "tool_response"), "plan");
   if (text_member(payload, "hook_event_name") == "PostToolUse" &&
       text_member(payload, "tool_name") == "ExitPlanMode" && plan.is_string()) {
     request.approved_text = plan.text();
   }
-  if (!has_person() || !request.caller.parent.empty()) {
+  if (!claude_has_person() || !request.caller.parent.empty()) {
     request.approved_text.reset();
   }
 }
@@ -195,6 +190,10 @@ GuardFiles guard_files() {
 
 }  // namespace
 
+bool claude_has_person() {
+  return !environment_variable("CLAUDE_CODE_ENTRYPOINT").value_or("").starts_with("sdk");
+}
+
 constinit const Host k_claude_host{.name = "claude",
                                    .translate = translate,
                                    .render = render,
@@ -207,6 +206,7 @@ constinit const Host k_claude_host{.name = "claude",
                                    .person_command = "/planguard",
                                    .session_variable = "CLAUDE_CODE_SESSION_ID",
                                    .hook_variable = "CLAUDE_PROJECT_DIR",
-                                   .read_prefixed_script = read_claude_script};
+                                   .read_prefixed_script = read_claude_script,
+                                   .waking = {find_idle_claude, wake_claude, true}};
 
 }  // namespace planguard

@@ -16,4 +16,10 @@ constexpr const char* k_claude_shell_mode = "session";
 /// What the host hands to that program.
 PrefixedScript read_claude_script(std::string_view script);
 
+/// Without the terminal interface, the program that drives the host answers its dialogs.
+bool claude_has_person();
+
+std::optional<IdleSession> find_idle_claude(const Host& host, const Json& payload);
+HookReply wake_claude(const Json& payload, const StartedTurn& turn);
+
 }  // namespace planguard

@@ -40,7 +40,8 @@ HookFile hook_file(const Site& site) {
           .events = {"PreToolUse", "PermissionRequest", "PostToolUse", "SessionStart", "UserPromptSubmit",
                      "SubagentStart", "PreCompact", "UserPromptExpansion", "Stop"},
           .approval_events = {"UserPromptExpansion", "Stop"},
-          .needs_strict_json = true};
+          .needs_strict_json = true,
+          .waiting_events = {"Stop", "PermissionRequest"}};
 }
 
 /// The hook answers each, so a model reads its text only if the hook did not run.
@@ -171,9 +172,18 @@ class ClaudeInstaller final : public Installer {
                           {"timeout", k_timeout_seconds}};
     Json strict_handler = handler;
     strict_handler["onFailure"] = "block";
+    Json at_dialog = handler;
+    at_dialog.update({{"args", {"hook", "--wait", "--host", k_host}},
+                      {"timeout", std::chrono::seconds(k_longest_idle_wait).count() + k_timeout_seconds}});
+    Json at_stop = at_dialog;
+    at_stop.update({{"asyncRewake", true},
+                    {"rewakeSummary", "planguard: going on after your review"},
+                    {"rewakeMessage", "From planguard:"}});
 
     edit_settings(changes, file.path, [&](Json& settings) {
       put_hooks(settings, file, handler, strict_handler);
+      put_waiting_hook(settings, file, "Stop", at_stop);
+      put_waiting_hook(settings, file, "PermissionRequest", at_dialog);
       point_plans_setting(settings, plans_setting(), plans);
       if (prefix.empty()) {
         erase_prefix(settings);

@@ -222,6 +222,14 @@ HookReply refuse(const Json& payload, const std::string& reason) {
                             : verdict_reply({.verdict = {false, Rule::error, reason}});
 }
 
+std::optional<IdleSession> find_idle(const Host& host, const Json& payload) {
+  return IdleSession{caller_in(host.name, payload)};
+}
+
+HookReply wake(const Json& /*payload*/, const StartedTurn& turn) {
+  return document({{"prompt", started_turn_prompt(turn.builds, "")}, {"leave_plan", turn.leaves_plan}});
+}
+
 GuardFiles guard_files() {
   return {.in_any_project = {"/.opencode/plugins/planguard.js"},
           .of_user = {opencode_user_folder() + "/plugins/planguard.js"}};
@@ -236,7 +244,8 @@ constexpr Host neutral_row(std::string_view name, const Installer& (*installer)(
           .guard_files = files,
           .tools = k_tools,
           .own_tool_prefix = "planguard_",
-          .person_command = name.empty() ? "" : "/planguard"};
+          .person_command = name.empty() ? "" : "/planguard",
+          .waking = {find_idle, wake, !name.empty()}};
 }
 
 }  // namespace

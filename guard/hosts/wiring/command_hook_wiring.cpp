@@ -31,12 +31,27 @@ std::vector<std::string> command_line(const Json& handler) {
   return words;
 }
 
-bool is_own_handler(const Json& handler, std::string_view host) {
-  return contains(join(command_line(handler), " "), fmt::format(" hook --host {}", host));
-}
-
 const Json& groups_of(const Json& settings, const std::string& event) {
   return member(member(settings, "hooks"), event);
+}
+
+std::optional<HandlerPlace> find_command(const Json& settings, const std::string& event,
+                                         std::string_view words) {
+  const Json& groups = groups_of(settings, event);
+  for (size_t group = 0; groups.is_array() && group < groups.size(); ++group) {
+    const Json& handlers = member(groups[group], "hooks");
+    for (size_t handler = 0; handlers.is_array() && handler < handlers.size(); ++handler) {
+      if (contains(join(command_line(handlers[handler]), " "), words)) {
+        return HandlerPlace{group, handler};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<HandlerPlace> find_waiting_handler(const Json& settings, std::string_view host,
+                                                 const std::string& event) {
+  return find_command(settings, event, fmt::format(" hook --wait --host {}", host));
 }
 
 bool matches_everything(const Json& group) {
@@ -97,16 +112,7 @@ Finding finding_of_trial(const Captured& result, const std::string& path, const 
 
 std::optional<HandlerPlace> find_handler(const Json& settings, std::string_view host,
                                          const std::string& event) {
-  const Json& groups = groups_of(settings, event);
-  for (size_t group = 0; groups.is_array() && group < groups.size(); ++group) {
-    const Json& handlers = member(groups[group], "hooks");
-    for (size_t handler = 0; handlers.is_array() && handler < handlers.size(); ++handler) {
-      if (is_own_handler(handlers[handler], host)) {
-        return HandlerPlace{group, handler};
-      }
-    }
-  }
-  return std::nullopt;
+  return find_command(settings, event, fmt::format(" hook --host {}", host));
 }
 
 bool has_hooks(const HookFile& file) {
@@ -136,7 +142,20 @@ void put_hooks(Json& settings, const HookFile& file, const Json& handler, const 
   }
 }
 
+void put_waiting_hook(Json& settings, const HookFile& file, const std::string& event, const Json& handler) {
+  if (const std::optional<HandlerPlace> place = find_waiting_handler(settings, file.host, event)) {
+    settings["hooks"][event][place->group]["hooks"][place->handler] = handler;
+  } else {
+    list_at(settings, {"hooks", event}).push_back({{"hooks", Json::array({handler})}});
+  }
+}
+
 void erase_hooks(Json& settings, const HookFile& file) {
+  for (const std::string& event : file.waiting_events) {
+    while (const std::optional<HandlerPlace> place = find_waiting_handler(settings, file.host, event)) {
+      erase_handler(settings, event, *place);
+    }
+  }
   for (const std::string& event : file.events) {
     while (const std::optional<HandlerPlace> place = find_handler(settings, file.host, event)) {
       erase_handler(settings, event, *place);
@@ -184,6 +203,13 @@ Findings examine_hooks(const HookFile& file, const Site& site, const Probe& prob
       const Json& handler = groups_of(settings, event)[place->group]["hooks"][place->handler];
       findings.push_back(try_handler(handler, file, site, probe, write));
     }
+  }
+  if (std::ranges::any_of(file.waiting_events, [&](const std::string& event) {
+        return !find_waiting_handler(settings, file.host, event);
+      })) {
+    findings.push_back(
+        {Level::warning, fmt::format("{} lacks the hook by which an approval starts a turn. Run: {}",
+                                     file.path, init_command(file.host, site))});
   }
   return findings;
 }

@@ -28,6 +28,8 @@ struct HookFile {
   bool needs_strict_json = false;
   /// The same over a byte-order mark.
   bool rejects_mark = false;
+  /// Those that also get a `hook --wait`, by which a verdict starts a turn.
+  std::vector<std::string> waiting_events;
 };
 
 /// Where planguard's handler stands in an event's list.
@@ -42,6 +44,8 @@ bool has_hooks(const HookFile& file);
 
 /// Each event gets `handler`, and the pre-tool event `strict_handler`. One that is there keeps its place.
 void put_hooks(Json& settings, const HookFile& file, const Json& handler, const Json& strict_handler);
+/// Gives one of the `waiting_events` its handler.
+void put_waiting_hook(Json& settings, const HookFile& file, const std::string& event, const Json& handler);
 void erase_hooks(Json& settings, const HookFile& file);
 
 /// "'/my tools/planguard' hook --host HOST"

@@ -1,4 +1,5 @@
 #include "guard/app/plans/approval.hpp"
+#include "guard/app/plans/starting.hpp"
 #include "guard/app/verify/checks.hpp"
 #include "guard/front/cli/plans/plans_support.hpp"
 #include "guard/front/output/output.hpp"
@@ -14,12 +15,30 @@ PlanReview review_from(const Arguments& arguments, const std::string& operand) {
           .expected_version = expected_version(arguments, VersionGuard::optional)};
 }
 
+int finish_verdict(const Arguments& arguments, PlanChoice& choice, const Plan& plan) {
+  if (!arguments.has("--start")) {
+    return print_plan(arguments, plan);
+  }
+  const TurnStart start = start_turn(choice.store, person_at_terminal(), plan);
+  if (arguments.json()) {
+    print_json({{"plan", plan_json(plan)},
+                {"start",
+                 {{"state", name_of(start.state)},
+                  {"session", text_or_null(start.session)},
+                  {"message", start.message}}}});
+  } else {
+    print_plan(arguments, plan);
+    print_line(printable(start.message));
+  }
+  return k_exit_ok;
+}
+
 int run_approve(const Arguments& typed) {
   const Arguments arguments = shift_operands(typed, {"NOTE"});
   const PlanReview review = review_from(arguments, "NOTE");
   PlanChoice choice = choose_plan(arguments, Purpose::change);
   const Plan plan = approve_plan(choice.store, person_at_terminal(), choice.target, review);
-  const int status = print_plan(arguments, plan);
+  const int status = finish_verdict(arguments, choice, plan);
   if (const std::string checks = approved_checks_text(choice.store, choice.target, plan);
       !checks.empty() && !arguments.json()) {
     print_note(checks);
@@ -31,7 +50,8 @@ int run_reject(const Arguments& typed) {
   const Arguments arguments = shift_operands(typed, {"TEXT"});
   const PlanReview review = review_from(arguments, "TEXT");
   PlanChoice choice = choose_plan(arguments, Purpose::change);
-  return print_plan(arguments, reject_plan(choice.store, person_at_terminal(), choice.target, review));
+  return finish_verdict(arguments, choice,
+                        reject_plan(choice.store, person_at_terminal(), choice.target, review));
 }
 
 int run_release(const Arguments& arguments) {
@@ -68,9 +88,13 @@ Commands plan_review_commands() {
                                               {"--session", "ID", "The session that takes it on", true}};
   return {
       {"plans approve", "Approve a plan's present text; any edit but a tick voids the approval",
-       plan_parameters(with_version_guard({{"NOTE", "", "A note for Build"}})), run_approve},
+       plan_parameters(with_version_guard(
+           {{"NOTE", "", "A note for Build"}, {"--start", "", "Also have its agent start building"}})),
+       run_approve},
       {"plans reject", "Ask for changes: the plan becomes a draft, and loses any approval",
-       plan_parameters(with_version_guard({{"TEXT", "", "What should change"}})), run_reject},
+       plan_parameters(with_version_guard(
+           {{"TEXT", "", "What should change"}, {"--start", "", "Also have its agent start revising"}})),
+       run_reject},
       {"plans release",
        "Let a session that the gate holds build without a plan",
        {{"--session", "ID", "The session; `planguard status` lists them", true}},

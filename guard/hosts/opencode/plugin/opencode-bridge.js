@@ -1,8 +1,9 @@
 // What both versions share: the line to `planguard hook`, which makes every decision.
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { text as readText } from "node:stream/consumers";
 import { NOT_A_PERSON, agentIsConnected } from "./opencode-person.js";
 
 /** @type {{id: string, file: string, binary: string, shell: string, hosts: string[]}} */
@@ -41,14 +42,17 @@ export class Bridge {
   #latest = Promise.resolve();
   #host;
   #show;
+  #startTurn;
 
   /**
    * @param {string} host
    * @param {(session: string, line: string) => Promise<unknown>} show Tells the person something, at no cost of a turn.
+   * @param {(session: string, prompt: string, agent: string | undefined) => Promise<unknown>} startTurn
    */
-  constructor(host, show) {
+  constructor(host, show, startTurn) {
     this.#host = host;
     this.#show = show;
+    this.#startTurn = startTurn;
   }
 
   /**
@@ -101,10 +105,32 @@ export class Bridge {
   async idle(identify) {
     try {
       const caller = await identify();
-      const { notice } = caller.session.parent ? { notice: "" } : await this.#ask({ event: "idle", ...caller });
+      if (caller.session.parent) return;
+      void this.#awaitVerdict(caller, identify);
+      const { notice } = await this.#ask({ event: "idle", ...caller });
       if (notice) await this.#show(caller.session.id, notice);
     } catch {
       // The session or the host has gone, and there is nobody to tell.
+    }
+  }
+
+  /**
+   * Starts the next turn if a person asks for that with their verdict. The process ends by itself at the next prompt.
+   * @param {Caller} caller
+   * @param {() => Promise<Caller>} identify
+   */
+  async #awaitVerdict(caller, identify) {
+    const session = caller.session.id;
+    try {
+      const child = spawn(INSTALLED.binary, ["hook", "--wait", "--host", this.#host], { stdio: ["pipe", "pipe", "ignore"] });
+      child.on("error", () => {}).unref();
+      child.stdin.on("error", () => {}).end(JSON.stringify(caller));
+      const reply = await readText(child.stdout);
+      if (!reply) return;
+      const { prompt, leave_plan: leavesPlan } = JSON.parse(reply);
+      await this.#startTurn(session, prompt, leavesPlan ? "build" : (await identify()).agent);
+    } catch (error) {
+      await this.#show(session, `planguard could not start the turn (${error}). Tell the agent to go on.`).catch(() => {});
     }
   }
 

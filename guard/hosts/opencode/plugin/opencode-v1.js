@@ -15,7 +15,7 @@ import { AGENT_MARK } from "./opencode-person.js";
  * @typedef {object} ContextV1 The part of the plugin interface that is used here.
  * @property {string} directory
  * @property {string} worktree
- * @property {{session: Record<"get" | "update", (request: {path: {id: string}, body?: object}) => Promise<{data: SessionV1}>>, tui: {showToast(request: {body: object}): Promise<unknown>}}} client
+ * @property {{session: Record<"get" | "update" | "promptAsync", (request: {path: {id: string}, body?: object}) => Promise<{data: SessionV1}>>, tui: {showToast(request: {body: object}): Promise<unknown>}}} client
  */
 
 /** OpenCode's own Plan and Build reminders, which contradict planguard's. */
@@ -36,7 +36,9 @@ export async function guardV1(host) {
   /** @type {(session: string, message: string) => Promise<unknown>} */
   const show = (_, message) =>
     host.client.tui.showToast({ body: { title: "planguard", message, variant: "info", duration: TOAST_MS } });
-  const planguard = new Bridge("opencode-v1", show);
+  const planguard = new Bridge("opencode-v1", show, (id, text, agent) =>
+    host.client.session.promptAsync({ path: { id }, body: { agent, parts: [{ type: "text", text }] } }),
+  );
   const sessions = new SessionsV1(host);
   const { tools = [], guide } = await planguard.tools();
   /** @type {Map<string, {args: {command: string}, command: string, mode: string}>} */

@@ -26,6 +26,8 @@ import { AGENT_MARK, runningScripts } from "./opencode-person.js";
  * @typedef {object} SessionsV2
  * @property {(query: {sessionID: string}) => Promise<SessionV2>} get
  * @property {(query: {sessionID: string}) => Promise<unknown>} wait
+ * @property {(choice: {sessionID: string, agent: string}) => Promise<unknown>} switchAgent
+ * @property {(message: {sessionID: string, text: string, delivery: string}) => Promise<unknown>} prompt
  * @property {(message: {sessionID: string, text: string, description: string, resume: boolean}) => Promise<unknown>} synthetic
  *
  * @typedef {object} ContextV2 The part of the plugin interface that is used here.
@@ -69,7 +71,10 @@ export async function guardV2(host) {
     await host.session.synthetic({ sessionID, description, text: gistOf(description), resume: false });
   }
 
-  const planguard = new Bridge("opencode", show);
+  const planguard = new Bridge("opencode", show, async (sessionID, text, agent) => {
+    if (agent && agent !== (await host.session.get({ sessionID })).agent) await host.session.switchAgent({ sessionID, agent });
+    await host.session.prompt({ sessionID, text, delivery: "queue" });
+  });
   const openForWriting = writeOpener(host);
   const { tools = [], guide } = await planguard.tools();
 
