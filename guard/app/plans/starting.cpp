@@ -20,8 +20,11 @@ using StartState = TurnStart::State;
 std::optional<Session> session_to_start(Database& store, const Plan& plan) {
   std::vector<Session> sessions = sessions_with_plan(store, plan.path);
   std::erase_if(sessions, [](const Session& session) { return session.superseded; });
-  std::ranges::stable_partition(sessions, is_awaiting_turn, &Session::id);
-  return sessions.empty() ? std::nullopt : std::optional(sessions.front());
+  const auto waiting = std::ranges::find_if(sessions, is_awaiting_turn, &Session::id);
+  if (sessions.empty()) {
+    return std::nullopt;
+  }
+  return waiting != sessions.end() ? *waiting : sessions.front();
 }
 
 /// As in: in Gemini CLI, leave Plan mode and type "Build the plan".

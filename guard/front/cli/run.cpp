@@ -94,8 +94,10 @@ int run_program(const Words& argv) {
   } catch (const std::exception& error) {
     status = report(Error(ErrorCode::internal, error.what()), json);
   }
-  // A host that mistypes the hook's command must not be taken to have consent.
-  return !words.empty() && words[0] == "hook" ? k_exit_denied : status;
+  // A host that mistypes the hook's command must not be taken to have consent. From a hook that waits, that
+  // status would start a turn, and its end another.
+  const bool is_hook = !words.empty() && words[0] == "hook";
+  return !is_hook ? status : std::ranges::count(words, "--wait") > 0 ? k_exit_error : k_exit_denied;
 }
 
 }  // namespace planguard

@@ -91,7 +91,6 @@ int run_waiting_hook(std::string_view host_name) {
     throw Error(ErrorCode::invalid_argument,
                 fmt::format("a hook cannot start a turn on {}. Leave out --wait", host_name));
   }
-  // Any failure exits with 1, which neither starts a turn nor answers a dialog.
   const Json payload =
       parse_json(read_stream(k_standard_input, k_max_hook_input, "the hook's input"), "the hook's input");
   const std::optional<IdleSession> idle = host.waking.find_idle(host, payload);

@@ -29,6 +29,7 @@ TEST_CASE("check explains each verdict by its rule, file and line") {
   CHECK(outcome.status == 2);
   CHECK_THAT(outcome.out,
              Contains("allow  src/a.c") && Contains("deny   .env") && Contains(".planguard.yaml:4"));
+  CHECK_THAT(outcome.err, Contains("stops writes, not reads"));
   CHECK(box.run({"check", "src/a.c"}).status == 0);
   CHECK(box.run({"check", "--agent", "plan", "src/a.c"}).status == 2);
   CHECK(box.run({"check", "--", "--json"}).out.starts_with("allow  --json"));

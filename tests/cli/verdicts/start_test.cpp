@@ -7,7 +7,7 @@
 namespace planguard::test {
 namespace {
 
-using Catch::Matchers::Contains;
+using Catch::Contains;
 
 struct Idle : Gated {
   bool is_waiting(const std::string& session = "a") const {

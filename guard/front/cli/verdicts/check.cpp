@@ -23,6 +23,7 @@ class Report {
   void add(std::string_view subject, const WriteVerdict& result) {
     const Verdict& verdict = result.verdict;
     m_allowed = m_allowed && verdict.allowed;
+    m_met_deny_list |= verdict.rule == Rule::deny_list;
     if (m_json) {
       m_verdicts.push_back({{"path", subject},
                             {"decision", verdict.allowed ? "allow" : "deny"},
@@ -43,6 +44,9 @@ class Report {
           {"agent", check.agent()}, {"project", check.root()}, {"decision", m_allowed ? "allow" : "deny"}};
       document["verdicts"] = std::move(m_verdicts);
       print_json(document);
+    } else if (m_met_deny_list) {
+      flush_output();
+      print_note("A deny rule stops writes, not reads: an agent can still read the file.");
     }
     return m_allowed ? k_exit_ok : k_exit_denied;
   }
@@ -50,6 +54,7 @@ class Report {
  private:
   bool m_json;
   bool m_allowed = true;
+  bool m_met_deny_list = false;
   Json m_verdicts = Json::array();
 };
 
