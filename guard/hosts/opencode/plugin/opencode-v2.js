@@ -27,7 +27,7 @@ import { AGENT_MARK, runningScripts } from "./opencode-person.js";
  * @property {(query: {sessionID: string}) => Promise<SessionV2>} get
  * @property {(query: {sessionID: string}) => Promise<unknown>} wait
  * @property {(choice: {sessionID: string, agent: string}) => Promise<unknown>} switchAgent
- * @property {(message: {sessionID: string, text: string, delivery: string}) => Promise<unknown>} prompt
+ * @property {(message: {sessionID: string, text: string}) => Promise<unknown>} prompt
  * @property {(message: {sessionID: string, text: string, description: string, resume: boolean}) => Promise<unknown>} synthetic
  *
  * @typedef {object} ContextV2 The part of the plugin interface that is used here.
@@ -73,7 +73,8 @@ export async function guardV2(host) {
 
   const planguard = new Bridge("opencode", show, async (sessionID, text, agent) => {
     if (agent && agent !== (await host.session.get({ sessionID })).agent) await host.session.switchAgent({ sessionID, agent });
-    await host.session.prompt({ sessionID, text, delivery: "queue" });
+    // Not queued: a line that was shown to the person would then get a turn of its own first.
+    await host.session.prompt({ sessionID, text });
   });
   const openForWriting = writeOpener(host);
   const { tools = [], guide } = await planguard.tools();
