@@ -117,6 +117,7 @@ bool Clause::read_word(std::string_view word) {
   }
   if (is_place_word(plain) || word.ends_with(':') || word.ends_with(":**")) {
     m_at_subject = true;
+    m_at_destination = is_place_word(plain) && (previous.ends_with("ed") || previous == "written");
     m_at_object = m_at_object && is_change_word(plain);
   }
   return false;
@@ -134,7 +135,7 @@ void Clause::read_other_word(const std::string& plain) {
     m_label = Intent::context;
   }
   m_near_file = m_negated = false;
-  m_at_subject = m_at_object = m_at_start = false;
+  m_at_subject = m_at_object = false;
 }
 
 void Clause::read_symbol() {
@@ -145,7 +146,7 @@ Clause::Place Clause::place() const {
   // "Add a cache that wraps b.c" says little of b.c.
   const bool in_passing = m_intent == Intent::change && !m_at_subject;
   return {in_passing ? Intent::possible : m_intent, m_at_subject, m_at_object && m_intent == Intent::change,
-          m_at_start};
+          m_at_destination};
 }
 
 Clause::Place Clause::read_file() {

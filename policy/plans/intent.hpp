@@ -28,8 +28,8 @@ class Clause {
     bool is_subject = false;
     /// It is the object of a verb of change, as in "create a.c".
     bool is_object = false;
-    /// Only small words come before it.
-    bool leads = false;
+    /// It follows words such as "written to", which tell what a program does.
+    bool is_destination = false;
   };
 
   /// Returns whether the word says to spare the files just before it.
@@ -61,7 +61,7 @@ class Clause {
   bool m_negated = false;
   bool m_at_subject = true;
   bool m_at_object = false;
-  bool m_at_start = true;
+  bool m_at_destination = false;
   std::string m_previous;
 };
 

@@ -362,8 +362,9 @@ class MentionReader {
       listed = std::max(listed, is_declared || intent == Intent::spare ? intent : Intent::context);
       if (intent == Intent::change) {
         m_has_list = m_has_list || (is_listed && mention.certain);
-        mention.asked = mention.asked || file.in_clause.leads || file.in_clause.said == Intent::change ||
-                        m_clause.has_change_word() || m_setting.intent() == Intent::change;
+        mention.asked = mention.asked || !file.in_clause.is_destination ||
+                        file.in_clause.said == Intent::change || m_clause.has_change_word() ||
+                        m_setting.intent() == Intent::change;
         mention.listed = mention.listed || is_listed;
         mention.outright = mention.outright || is_listed || file.in_clause.is_object;
       }

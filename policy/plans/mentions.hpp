@@ -35,8 +35,7 @@ struct Mention {
   /// It is listed among the plan's files or follows a verb such as "create", so it is a file even if there is
   /// none yet.
   bool outright = false;
-  /// A verb of change, a heading or its place at the start of a task says that it will change. Otherwise, as
-  /// in "output goes to `out/a.json`", it may be no file of the project.
+  /// The plan asks for a change to it, and does not only say that "reports are written to `out/a.json`".
   bool asked = false;
   /// It stands under a heading `Files`, or on such a line.
   bool listed = false;

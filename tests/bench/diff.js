@@ -39,14 +39,14 @@ async function openAndRead(lines) {
   };
   const start = performance.now();
   document.querySelector(".tabs a[href*=build]").click();
-  await until(() => document.querySelector(".row .token"));
+  await until(() => document.querySelector(".diff-row .token"));
   const shown = performance.now() - start;
   for (const block of document.querySelectorAll(".block")) {
     block.scrollIntoView();
     await until(() => block.firstChild);
   }
   const read = performance.now() - start;
-  if (document.querySelectorAll(".row:is(.plus, .minus)").length !== lines) throw new Error("not every line was drawn");
+  if (document.querySelectorAll(".diff-row:is(.plus, .minus)").length !== lines) throw new Error("not every line was drawn");
   return [shown, read];
 }
 

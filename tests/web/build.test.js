@@ -1,9 +1,9 @@
 // The Build tab: the diff against the plan, comments on it, revert and the checks.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { DOCS_POLICY, inTurn, openGuarded, shell, write } from "../hosts/command-hosts.js";
-import { assertAccessible, commentsOf, confirm, follow, press, project, sees, serve, visit } from "./support.js";
+import { agent, assertAccessible, commentsOf, confirm, follow, press, project, sees, serve, visit } from "./support.js";
 
 const DENIED = "agents: {'*': {deny: [.env, db/]}}\n";
 const PLAN = `---
@@ -29,22 +29,22 @@ async function openBuild(t, work, options) {
   sh(scratch, `echo .env > .gitignore; echo 'paid' > src/billing.js; seq 20 > src/old.js; echo gone > src/gone.js; ${COMMIT}; echo mine >> src/billing.js`);
   await scratch.planguard("plans", "approve", "limits");
   await scratch.planguard("plans", "use", "limits", "--session", "s");
-  const hook = (more) => spawnSync(scratch.binary, ["hook"], { ...scratch.options(), input: JSON.stringify({ session: { id: "s" }, agent: "build", cwd: scratch.path("."), ...more }) }).stdout.toString();
-  hook({ event: "context" });
+  const builder = agent(scratch, "s");
+  await builder.context("build");
   sh(scratch, work);
   const page = await visit(t, (await serve(t, scratch, ["limits", "--no-open"])).url, options);
   await follow(page, "Build");
   await sees(page, /files? changed/);
-  return { scratch, page, hook };
+  return { scratch, page, builder };
 }
 
 test("each kind of change is shown for what it is, drift first and the rest under its task", async (t) => {
-  const { page, hook } = await openBuild(t, String.raw`
+  const { page, builder } = await openBuild(t, String.raw`
     sed -i 's/= 1;/= "<img src=x>";/' src/cache.js; mv src/old.js src/new.js; rm src/gone.js; echo hush > .env
     printf 'a\0b' > logo.png; seq 2500 > table.txt; head -c 5000000 /dev/zero | tr '\0' x > dump.txt; chmod +x src/billing.js
     printf 'safe\342\200\256\n' > trick.txt
     sed -i 's/\[ \] Describe/[x] Describe/; s/Add tests/Add a flag/' docs/plans/limits.md`);
-  for (let tries = 0; tries < 2; tries++) hook({ event: "tool", tool: "write", input: { path: "db/1.sql", content: "" } });
+  for (let tries = 0; tries < 2; tries++) await builder.write("build", "db/1.sql");
   const paths = await page.locator(".change").evaluateAll((all) => all.map((change) => change.dataset.path));
   assert.deepEqual(paths, [".env", "dump.txt", "logo.png", "src/billing.js", "src/gone.js", "table.txt", "trick.txt", "src/cache.js", "src/new.js"]);
   const facts = { ".env": /policy forbids.*may hold secrets/, "dump.txt": "too large", "logo.png": "binary", "src/billing.js": "now executable", "src/gone.js": "deleted", "src/new.js": "src/old.js" };
@@ -64,11 +64,11 @@ test("each kind of change is shown for what it is, drift first and the rest unde
 
   await press(changeOf(page, "table.txt"), "Show 2500 changed lines");
   await changeOf(page, "table.txt").locator(".block").last().scrollIntoViewIfNeeded();
-  await sees(changeOf(page, "table.txt").locator(".row"), "2500");
+  await sees(changeOf(page, "table.txt").locator(".diff-row"), "2500");
 });
 
 test("a comment on a line stays with that line while the file changes, and reaches Build", async (t) => {
-  const { scratch, page, hook } = await openBuild(t, "sed -i 's/= 1;/= 2;/' src/cache.js", { colorScheme: "dark" });
+  const { scratch, page, builder } = await openBuild(t, "sed -i 's/= 1;/= 2;/' src/cache.js", { colorScheme: "dark" });
   const change = changeOf(page, "src/cache.js");
   await press(change, "Comment on line 3");
   await page.keyboard.type("Why ");
@@ -77,7 +77,7 @@ test("a comment on a line stays with that line while the file changes, and reach
   await page.keyboard.type("two?");
   await page.reload();
   await press(change, "Comment");
-  await sees(change.locator(".row:has-text('size = 2') + .note"), "Why two?");
+  await sees(change.locator(".diff-row:has-text('size = 2') + .note"), "Why two?");
 
   await change.getByRole("button", { name: "Comment on line 1", exact: true }).focus();
   for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
@@ -87,7 +87,7 @@ test("a comment on a line stays with that line while the file changes, and reach
   await assertAccessible(page);
   assert.equal(await page.locator(".comments .note").count(), 0);
   assert.deepEqual((await commentsOf(scratch)).map(({ path, line, quote }) => [path, line, quote]), [["src/cache.js", 3, "const size = 2;"], ["src/cache.js", 3, "const size = 1;"]]);
-  assert.match(hook({ event: "context" }), /src\/cache.js.*size = 2.*Why two\?.*a line that was removed.*size = 1/);
+  assert.match((await builder.context("build")).context, /src\/cache.js.*size = 2.*Why two\?.*a line that was removed.*size = 1/s);
 
   sh(scratch, "git checkout -q src/cache.js");
   await sees(page, "Comments on files with no change");
@@ -136,7 +136,7 @@ test("on Claude Code, a build that strays is noticed, reverted from the page, an
   const page = await visit(t, (await serve(t, scratch)).url);
   let plan;
   const resume = await host.run({ agent: "plan", next: inTurn((request) => write((plan = host.planFile(request)), text)) });
-  await page.getByRole("link", { name: /A cache/ }).click();
+  await page.getByRole("link", { name: /A cache/ }).first().click();
   await press(page, "Approve version 1");
   await sees(page.getByRole("dialog"), "grep -q cached src/cache.js");
   await press(page.getByRole("dialog"), "Approve");

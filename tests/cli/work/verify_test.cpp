@@ -316,9 +316,10 @@ TEST_CASE_METHOD(Work, "verify reads a plan as its author meant it") {
        "planned: OrderStore.java src/a.c useCart.ts; unplanned: PriceList.java UserStore.java"},
       {"- [ ] Log each call of `OrderStore`", "OrderStore.java src/a.c", "planned: OrderStore.java"},
       {"## Files\n- src/a.c\n### Files to preserve\n- src/b.c", "src/a.c", "planned: src/a.c"},
-      {"- [x] Edit `a.c`\n- [x] Reports go to `out/report.json`\n- [x] Try it: `./src/cache.py`", "src/a.c",
-       "planned: src/a.c"},
-      {"- [ ] `src/new.c`: the parser", "src/a.c", "unplanned: src/a.c; untouched: src/new.c"},
+      {"- [x] Edit `a.c`\n- [x] Reports written to `out/report.json`\n- [x] Try it: `./src/cache.py`",
+       "src/a.c", "planned: src/a.c"},
+      {"- [ ] `src/new.c`: the parser\n- [ ] Describe it in `docs/new.md`", "src/a.c",
+       "unplanned: src/a.c; untouched: docs/new.md src/new.c"},
       {"We could also edit `src/b.c`.\n## Files\n- src/a.c\n## Tasks\n- [ ] Update `docs/guide.md`",
        "src/a.c src/b.c docs/guide.md", "planned: docs/guide.md src/a.c; unplanned: src/b.c"},
   }));

@@ -133,11 +133,11 @@ function drawRows(rows, path, showsEnds) {
   const lines = highlighted(rows, path);
   return rows.map((row, at) => {
     const { sign, text, old, now, crlf } = row;
-    if (!old && !now) return html`<div key=${at} class="row gap">${visibly(text.trim())}</div>`;
+    if (!old && !now) return html`<div key=${at} class="diff-row gap">${visibly(text.trim())}</div>`;
     const spot = spotAt(path, row);
     const words = text.length > LONGEST_LINE ? [visibly(text.slice(0, LONGEST_LINE)), html`<i> and ${text.length - LONGEST_LINE} more characters</i>`] : (lines.get(row) ?? visibly(text));
     return html`
-      <div key=${at} class="row ${sign === "+" ? "plus" : sign === "-" ? "minus" : ""}">
+      <div key=${at} class="diff-row ${sign === "+" ? "plus" : sign === "-" ? "minus" : ""}">
         <button type="button" tabindex=${at === 1 && rows[0].sign === "@" ? 0 : -1} data-old=${old || ""} data-now=${now || ""}
           aria-label="Comment on ${spotWords(spot).toLowerCase()}" onClick=${() => openBox(spot)} />
         <code data-sign=${sign}>${words}${showsEnds && crlf && html`<span class="invisible" data-code="CR" />`}</code>
@@ -177,9 +177,9 @@ function rowFor(blocks, { line, quote, removed }) {
 /** The arrows walk the lines, and Enter comments on one. @param {KeyboardEvent} event */
 function onLinesKey(event) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step || !(/** @type {Element} */ (event.target).matches(".row > button"))) return;
+  if (!step || !(/** @type {Element} */ (event.target).matches(".diff-row > button"))) return;
   event.preventDefault();
-  moveFocus([.../** @type {NodeListOf<HTMLElement>} */ (/** @type {Element} */ (event.currentTarget).querySelectorAll(".row > button"))], step);
+  moveFocus([.../** @type {NodeListOf<HTMLElement>} */ (/** @type {Element} */ (event.currentTarget).querySelectorAll(".diff-row > button"))], step);
 }
 
 /** @param {ChangedFile} file */
