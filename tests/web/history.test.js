@@ -74,7 +74,11 @@ test("a comment is received once its whole text has gone to the agent, and again
 test("Request changes holds Build, although it ticks a box while the dialog is open", async (t) => {
   const { builder, page, rewrites } = await proposal(t);
   await confirm(page, "Approve version 1", "Approve");
+  // This host cannot start a turn.
+  await sees(page.getByRole("status"), 'type "Build the plan"');
   await press(page, "Request changes");
+  await sees(page.getByRole("dialog"), 'type "Revise the plan"');
+  assert.equal(await page.getByRole("button", { name: "and send" }).count(), 0);
   await rewrites(PLAN.replace("[ ]", "[x]"));
   await sees(page.locator(".tabs"), "1/4");
   await press(page.getByRole("dialog"), "Request changes");

@@ -3,6 +3,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { DOCS_POLICY, inTurn, openGuarded, write } from "../hosts/command-hosts.js";
+import { GATE_POLICY } from "../hosts/gate.js";
+import { waitFor } from "../hosts/support/process.js";
+import { Terminal, terminalSkipReason } from "../hosts/support/terminal.js";
 import { PLAN, commentOn, confirm, follow, forwarded, sees, serve, visit } from "./support.js";
 
 test("a plan is written, rejected, revised, approved and built, through a forwarded port", async (t) => {
@@ -34,6 +37,31 @@ test("a plan is written, rejected, revised, approved and built, through a forwar
   await sees(page.locator(".files.planned"), "src/limits/bucket.ts");
   await sees(page.locator(".files.unplanned"), "src/extra.ts");
   await sees(page.locator(".denials"), "not been cleared for building");
+});
+
+test("the page's buttons start the turns that revise and build, with no keystroke in the terminal", { skip: terminalSkipReason() }, async (t) => {
+  const settings = { disableAutoMode: "disable", promptSuggestionEnabled: false };
+  const { scratch, host } = await openGuarded(t, "claude", { policy: GATE_POLICY, settings });
+  const page = await visit(t, (await serve(t, scratch)).url);
+  const plans = (text) => [(request) => write(host.planFile(request), text), { kind: "tool", name: "ExitPlanMode" }];
+  const { command, env } = host.forTerminal(inTurn(...plans(PLAN), ...plans(PLAN.replace("a week", "a month")), write(scratch.path("src/built.txt"))));
+  const terminal = await Terminal.open(t, scratch, [...command, "--permission-mode", "acceptEdits"], env);
+  await terminal.see("accept edits on");
+  await terminal.press("BTab");
+  await terminal.see("plan mode on");
+  await terminal.enter("Limit the API.");
+
+  await page.locator(".rows.waiting a", { hasText: "Claude Code" }).click({ timeout: 60_000 });
+  await commentOn(page, "a week", "Too short.");
+  await confirm(page, "Request changes", "Request changes and send");
+  await sees(page.locator("article"), "a month");
+  await sees(page.locator(".bar"), "waits for you");
+  assert.match(host.requests.at(-1), /Too short/);
+  await confirm(page, "Approve version 2", "Approve and start", "Bucket first.");
+  await waitFor("the build", () => scratch.exists("src/built.txt"));
+  assert.match(host.requests.at(-1), /Bucket first/);
+  await follow(page, "Plans");
+  await sees(page.locator(".agents"), "idle");
 });
 
 test("/planguard review opens the session's plan once, and the model never sees the link", async (t) => {

@@ -52,7 +52,8 @@ std::vector<std::string> blockers_of(Database& store, const std::string& session
   return blockers;
 }
 
-std::string_view state_of_agent(const BoardEntry& entry, const Limits& limits) {
+std::string_view state_of_agent(const BoardEntry& entry, const SessionOverview& agent) {
+  const Limits& limits = agent.limits;
   if (entry.wants_verdict) {
     return limits.held                       ? "held for your approval"
            : limits.stage == Stage::building ? "building a changed plan"
@@ -67,9 +68,13 @@ std::string_view state_of_agent(const BoardEntry& entry, const Limits& limits) {
   if (limits.held) {
     return entry.waits ? "held for a plan" : "held";
   }
-  return limits.stage == Stage::finished                       ? "finished"
-         : limits.stage == Stage::building || limits.limited() ? mode_of(limits)
-                                                               : "working";
+  if (limits.stage == Stage::finished) {
+    return "finished";
+  }
+  if (agent.session.idle) {
+    return "idle";
+  }
+  return limits.stage == Stage::building || limits.stage == Stage::planning ? mode_of(limits) : "working";
 }
 
 class BoardMaker {
@@ -102,7 +107,7 @@ class BoardMaker {
                              : !session.first_prompt.empty()  ? session.first_prompt
                              : plan                           ? plan->name()
                                                               : session.id);
-    entry.state = state_of_agent(entry, agent.limits);
+    entry.state = state_of_agent(entry, agent);
     entry.agent = agent;
     add(std::move(entry), session.worktree.empty() ? session.root : session.worktree);
   }

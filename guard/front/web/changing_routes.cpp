@@ -1,5 +1,6 @@
 #include "guard/app/plans/approval.hpp"
 #include "guard/app/plans/comments.hpp"
+#include "guard/app/plans/starting.hpp"
 #include "guard/app/plans/writing.hpp"
 #include "guard/app/review/desk.hpp"
 #include "guard/app/review/timeline.hpp"
@@ -58,8 +59,12 @@ Json answer_restore(const RouteCall& call) {
 
 /// The dialog has shown the person whatever they had not read.
 Json after_verdict(const RouteCall& call, const Plan& plan) {
+  Json answer = changed_plan(plan);
+  if (call.input["start"] == Json(true)) {
+    answer["start"] = start_turn(call.store, web_person(), plan).message;
+  }
   mark_as_read(call.store, call.target(), plan.version);
-  return changed_plan(plan);
+  return answer;
 }
 
 Json answer_approve(const RouteCall& call) {

@@ -1,6 +1,7 @@
 #include "guard/app/overview/board.hpp"
 #include "guard/app/plans/comments.hpp"
 #include "guard/app/plans/reading.hpp"
+#include "guard/app/plans/starting.hpp"
 #include "guard/app/plans/wording.hpp"
 #include "guard/app/review/desk.hpp"
 #include "guard/app/review/rendering.hpp"
@@ -91,12 +92,19 @@ Json answer_plans(const RouteCall& call) {
           {"warnings", shelf.warnings}};
 }
 
+Json page_start(const TurnStart& start) {
+  return {{"by_hand", start.state == TurnStart::State::manual}, {"message", start.message}};
+}
+
 Json answer_plan(const RouteCall& call) {
   const PlanTarget target = call.target();
   const PlanHistory history = plan_history(call.store, target);
   const Policy& policy = target.project.policy;
   return {{"plan", page_plan(shelved_plan(call.store, history.plan, GateRules::of(policy)))},
           {"building", is_being_built(call.store, history.plan, policy)},
+          {"starts",
+           {{"approve", page_start(preview_start(call.store, history.plan, true))},
+            {"reject", page_start(preview_start(call.store, history.plan, false))}}},
           {"gated", policy.handoff_gate != HandoffGate::off},
           {"read", version_read(history.plan, history.revisions)},
           {"verdicts", history.decisions.size()},

@@ -71,7 +71,7 @@ let toastTimer = 0;
 export function toast(text, action) {
   update({ toast: { text, action } });
   clearTimeout(toastTimer);
-  toastTimer = window.setTimeout(() => update({ toast: undefined }), action ? 20_000 : 6000);
+  toastTimer = window.setTimeout(() => update({ toast: undefined }), action || text.length > 70 ? 20_000 : 6000);
 }
 
 /** @template Props @param {(props: Props) => unknown} view @param {Props & object} props */

@@ -51,6 +51,7 @@
  * @property {{version: number, time: number}[]} versions
  * @property {Note[]} comments
  * @property {boolean} building A session has been handed it.
+ * @property {Record<"approve" | "reject", {by_hand: boolean, message: string}>} starts Whether each verdict can start a turn; else what to type.
  * @property {boolean} gated A reject holds that session.
  * @property {number} verdicts How many decisions it has had.
  * @property {number} read The version that the person last read, or 0.

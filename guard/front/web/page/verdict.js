@@ -20,7 +20,9 @@ const VERDICTS = {
     label: "Approve",
     tone: "good",
     note: "A note for Build, if you like",
-    done: "Approved. Build may start.",
+    starting: "Approve and start",
+    done: "Approved.",
+    later: "The agent builds at your next message.",
   },
   reject: {
     route: "reject",
@@ -28,7 +30,9 @@ const VERDICTS = {
     label: "Request changes",
     tone: "primary",
     note: "What should change?",
-    done: "Changes requested. The agent sees your comments at its next turn.",
+    starting: "Request changes and send",
+    done: "Changes requested.",
+    later: "The agent reads them at its next turn.",
   },
 };
 
@@ -68,9 +72,11 @@ const Subject = ({ plan }) =>
 
 /** `version` and `read` are fixed as it opens. @param {{kind: keyof typeof VERDICTS, version: number, read: number}} props */
 function VerdictQuestion({ kind, version, read }) {
-  const { plan, comments, drafts } = /** @type {Review} */ (state.review);
+  const { plan, comments, drafts, starts } = /** @type {Review} */ (state.review);
   const { path } = plan;
   const words = VERDICTS[kind];
+  // As it was at the opening, so that no button moves under the pointer.
+  const [{ by_hand, message }] = useState(starts[kind]);
   const [leftOut, setLeftOut] = useState("");
   const unread = useAnswer("compare", read === version ? undefined : { path, from: read, to: version });
   const newer = useAnswer("compare", plan.version === version ? undefined : { path, from: version, to: plan.version });
@@ -81,15 +87,18 @@ function VerdictQuestion({ kind, version, read }) {
   const unsentIds = unsent.map(({ id }) => id).join();
   const open = comments.filter((note) => !note.resolved).length;
 
-  async function action() {
+  /** @param {boolean} start */
+  async function decide(start) {
     const note = draftAt(kind);
-    await call(words.route, { path, version, note: note?.text ?? "" });
+    const answer = await call(words.route, { path, version, note: note?.text ?? "", start });
     forgetSent(note);
-    await announce(words.done);
+    await announce(`${words.done} ${answer.start ?? (by_hand ? message : words.later)}`);
   }
   const disabled = isOvertaken || (read !== version && !unread.answer) || (unsent.length > 0 && leftOut !== unsentIds);
+  const answers = [{ label: words.label, tone: by_hand ? words.tone : "", disabled, action: () => decide(false) }];
+  if (!by_hand) answers.push({ label: words.starting, tone: words.tone, disabled, action: () => decide(true) });
   return html`
-    <${Question} title="${words.title} ${version}" wide=${unread.answer?.differs} answers=${[{ label: words.label, tone: words.tone, disabled, action }]}>
+    <${Question} title="${words.title} ${version}" wide=${unread.answer?.differs} answers=${answers}>
       <${Subject} plan=${plan} />
       ${isOvertaken && html`
         <div class="notice warning" role="alert">
@@ -122,6 +131,7 @@ function VerdictQuestion({ kind, version, read }) {
         </div>`}
       ${open > 0 && html`<p class="muted">${counted(open, "comment")} ${open === 1 ? "is" : "are"} open.</p>`}
       <label>${words.note}<${DraftArea} slot=${kind} rows="3" autofocus /></label>
+      ${by_hand && html`<p class="muted">${message}</p>`}
     <//>`;
 }
 
