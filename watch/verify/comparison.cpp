@@ -137,10 +137,12 @@ class Comparison {
     }
   }
 
-  /// As in "move this plan to `plans/done/`".
+  /// As in "move this plan to `plans/done/`", or `design.md` in a plan that is a folder.
   bool is_about_plan(const Mention& mention) const {
     return (mention.kind == Mention::Kind::folder && holds_finished_plans(mention.path)) ||
-           is_same_plan_file(mention.path, m_plan) || mention.path == file_name_of(m_plan);
+           is_same_plan_file(mention.path, m_plan) || mention.path == file_name_of(m_plan) ||
+           (!m_plan.empty() && !m_plan.ends_with(".md") &&
+            is_regular_file(join_path(join_path(m_git.top(), m_plan), mention.path)));
   }
 
   void find_untouched() {

@@ -333,6 +333,8 @@ TEST_CASE_METHOD(Work, "the other files of a plan's folder are no work") {
   write("specs/cache/tasks.md", "- [ ] Change `src/a.c`\n");
   sh("echo x > specs/cache/design.md; echo x > specs/other.md; echo x >> src/a.c");
   CHECK(lists({"--file", "specs/cache/tasks.md"}) == "planned: src/a.c; unplanned: specs/other.md");
+  write("specs/cache/tasks.md", "- [ ] Change `src/a.c`\n- [x] Update `design.md`\n");
+  CHECK(lists({"--file", "specs/cache"}) == "planned: src/a.c; unplanned: specs/other.md");
 }
 
 TEST_CASE_METHOD(Work, "a baseline whose commit was amended and pruned still tells the work") {
