@@ -20,20 +20,22 @@ bool may_hold_settings(const std::string& path) {
   return is_one_of(ending, {"json", "jsonc", "toml"});
 }
 
-/// In any letter case, as a file system may ignore it. The user's own file may be a link into their dotfiles.
-bool is_among(const std::vector<std::string>& files, const std::string& path) {
-  return std::ranges::any_of(files, [lower = lowercase(path)](const std::string& file) {
-    return lowercase(file) == lower ||
-           (lowercase(file_name_of(file)) == file_name_of(lower) && lowercase(real_path(file)) == lower);
+/// The user's own file may be a link into their dotfiles.
+bool is_among(const std::vector<std::string>& files, const std::string& path, bool folds_case) {
+  const auto same = [&](std::string_view one, std::string_view other) {
+    return folds_case ? folded(one) == folded(other) : one == other;
+  };
+  return std::ranges::any_of(files, [&](const std::string& file) {
+    return same(file_name_of(file), file_name_of(path)) && (same(file, path) || same(real_path(file), path));
   });
 }
 
-bool reads_switches_in(const Installer& host, const std::string& path) {
+bool reads_switches_in(const Installer& host, const std::string& path, bool folds_case) {
   const SwitchFiles files = host.switch_files();
-  return is_among(files.of_user, path) ||
-         std::ranges::any_of(files.in_any_project, [lower = lowercase(path)](std::string_view name) {
-           return lower.ends_with(name);
-         });
+  const std::string spelled = folds_case ? folded(path) : path;
+  return is_among(files.of_user, path, folds_case) ||
+         std::ranges::any_of(files.in_any_project,
+                             [&](std::string_view name) { return spelled.ends_with(name); });
 }
 
 /// A host obeys nothing in a file that it cannot parse.
@@ -82,12 +84,15 @@ std::optional<std::string> objection_of_host(const Installer& host, const std::s
 
 }  // namespace
 
-std::optional<std::string> objection_to_switching(const WriteTarget& target, const Foresight& foresight) {
+std::optional<std::string> objection_to_switching(const WriteTarget& target, bool folds_case,
+                                                  const Foresight& foresight) {
   if (!may_hold_settings(target.real) && std::ranges::none_of(target.aliases, may_hold_settings)) {
     return std::nullopt;
   }
   for (const Host* row : all_hosts().subspan(1)) {
-    const auto is_read = [&](const std::string& path) { return reads_switches_in(row->installer(), path); };
+    const auto is_read = [&](const std::string& path) {
+      return reads_switches_in(row->installer(), path, folds_case);
+    };
     if (is_read(target.real) || std::ranges::any_of(target.aliases, is_read)) {
       if (auto reason = objection_of_host(row->installer(), target.real, foresight)) {
         return reason;
@@ -97,9 +102,9 @@ std::optional<std::string> objection_to_switching(const WriteTarget& target, con
   return std::nullopt;
 }
 
-bool is_users_switch_file(const std::string& real) {
+bool is_users_switch_file(const std::string& real, bool folds_case) {
   return may_hold_settings(real) && std::ranges::any_of(all_hosts().subspan(1), [&](const Host* row) {
-           return is_among(row->installer().switch_files().of_user, real);
+           return is_among(row->installer().switch_files().of_user, real, folds_case);
          });
 }
 

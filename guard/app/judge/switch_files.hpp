@@ -15,9 +15,10 @@ using Foresight =
     std::function<std::optional<std::string>(const std::string& file, const std::string& before)>;
 
 /// The reason to refuse the write, if there is one. Reads nothing unless the target is such a settings file.
-std::optional<std::string> objection_to_switching(const WriteTarget& target, const Foresight& foresight);
+std::optional<std::string> objection_to_switching(const WriteTarget& target, bool folds_case,
+                                                  const Foresight& foresight);
 
 /// Whether it is one of those files in the user's own folders. `real` is free of links.
-bool is_users_switch_file(const std::string& real);
+bool is_users_switch_file(const std::string& real, bool folds_case);
 
 }  // namespace planguard

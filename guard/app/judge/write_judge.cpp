@@ -144,7 +144,7 @@ Verdict WriteJudge::judge_destination(Destination found) const {
     }
   }
   if (verdict.allowed && m_foresight && m_project.policy.self_protect) {
-    if (auto reason = objection_to_switching(target, m_foresight)) {
+    if (auto reason = objection_to_switching(target, m_project.folds_case, m_foresight)) {
       verdict = {false, Rule::self_protect, std::move(*reason), m_project.policy.origin_of("self_protect")};
     }
   }
@@ -170,7 +170,8 @@ WriteVerdict WriteJudge::judge_entry(const std::string& absolute) const {
 
 bool WriteJudge::names_place(const std::string& real) const {
   try {
-    return m_protected.lists(real) || (m_project.policy.self_protect && is_users_switch_file(real)) ||
+    return m_protected.lists(real) ||
+           (m_project.policy.self_protect && is_users_switch_file(real, m_project.folds_case)) ||
            is_denied_by_place(m_places.policy_for(real), m_writer, real);
   } catch (const Error&) {
     return true;
