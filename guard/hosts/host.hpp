@@ -63,6 +63,8 @@ struct Waking {
   HookReply (*wake)(const Json& payload, const StartedTurn& turn) = nullptr;
   /// `init` has the host run it at the end of each turn.
   bool is_wired = false;
+  /// The turn can begin outside Plan mode although the session is in it.
+  bool leaves_plan = true;
 };
 
 /// All that planguard knows of one host.

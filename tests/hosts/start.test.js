@@ -1,5 +1,6 @@
 // One verdict starts one turn: a plan is rejected, revised, approved and built with no keystroke after the first prompt.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { inTurn, openGuarded, write } from "./command-hosts.js";
 import { GATE_POLICY, PLAN } from "./gate.js";
@@ -18,7 +19,7 @@ async function giveVerdict(scratch, verb, note, text) {
   await waitFor("the plan's text", async () => scratch.read((await onlyPlan(scratch))?.path ?? "src/a.txt") === text);
   await waitFor("the agent to be idle", async () => (await scratch.planguard("status")).includes("plans approve"));
   const { start } = JSON.parse(await scratch.planguard("plans", verb, (await onlyPlan(scratch)).name, note, "--start", "--json"));
-  assert.notEqual(start.state, "manual");
+  assert.notEqual(start.state, "manual", start.message);
 }
 
 /** `requests()` gives the texts of the model's requests so far. */
@@ -74,3 +75,46 @@ for (const [where, pause, resume] of [["its turn has ended", undefined, [EXIT]],
     assert.equal(asked, 6 + resume.length);
   });
 }
+
+test("codex: a reject starts the turn that revises, and an approval in Plan mode says what to type", { skip }, async (t) => {
+  const { scratch, host } = await openGuarded(t, "codex", { policy: GATE_POLICY });
+  const step = (request) => {
+    const text = request.includes(REJECTION) ? REVISED : PLAN;
+    const file = host.planFile(request);
+    // The host also asks the model for a title, with no plan in the request.
+    return request.includes("Plan mode is active: investigate") && !(scratch.exists(file) && scratch.read(file) === text) ? write(file, text) : undefined;
+  };
+  const { command, env } = host.forTerminal(step);
+  fs.mkdirSync(scratch.path("~/bin"));
+  fs.symlinkSync(command[0], scratch.path("~/bin/codex"));
+  const terminal = await Terminal.open(t, scratch, command, { ...env, PATH: `${scratch.path("~/bin")}:${scratch.env.PATH}` });
+  await terminal.see("Use existing model");
+  await terminal.press("2");
+  await terminal.see("Ask Codex to do anything", "default ·");
+  await terminal.enter("/plan Add a cache.");
+  await terminal.pressUntil("Enter", "the first request", () => host.requests.length > 0);
+  await giveVerdict(scratch, "reject", REJECTION, PLAN);
+  await terminal.see("Done.", "The user has asked for changes", "Done.");
+  const { name, path } = await onlyPlan(scratch);
+  assert.equal(scratch.read(path), REVISED);
+  assert.match(await scratch.planguard("plans", "approve", name, "--start"), /in Codex CLI, leave Plan mode and type/);
+});
+
+test("claude: a plain approval leaves the dialog to the person, and their answer sends the waiting hook away", { skip }, async (t) => {
+  const settings = { disableAutoMode: "disable", promptSuggestionEnabled: false };
+  const { scratch, host } = await openGuarded(t, "claude", { policy: GATE_POLICY, settings });
+  const steps = inTurn((request) => write(host.planFile(request), PLAN), EXIT, undefined, (request) => write(host.planFile(request), REVISED));
+  const { command, env } = host.forTerminal(steps);
+  const terminal = await Terminal.open(t, scratch, [...command, "--permission-mode", "plan"], env);
+  await terminal.see("plan mode on");
+  await terminal.enter("Add a cache.");
+  await terminal.see("Yes, auto-accept edits");
+  await scratch.planguard("plans", "approve", (await onlyPlan(scratch)).name);
+  await terminal.accept("Yes, auto-accept edits");
+  await terminal.see("Done.");
+  await scratch.planguard("plans", "reject", (await onlyPlan(scratch)).name, "--start");
+  await waitFor("the revised plan", async () => scratch.read((await onlyPlan(scratch)).path) === REVISED);
+  await terminal.see("Done.", "going on after your review", "Done.");
+  await terminal.enter("/exit", "Exit");
+  await terminal.see("Pane is dead");
+});

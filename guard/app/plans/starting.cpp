@@ -55,9 +55,11 @@ TurnStart foreseen_start(const std::optional<Session>& session, const Plan& plan
                             "it to {} the plan.",
                             shell_quoted(plan.name()), approves ? "build" : "revise")};
   }
-  const StartState state = is_awaiting_turn(session->id)                    ? StartState::started
-                           : host_or_neutral(session->host).waking.is_wired ? StartState::queued
-                                                                            : StartState::manual;
+  const Waking& waking = host_or_neutral(session->host).waking;
+  const StartState state = approves && session->planning && !waking.leaves_plan ? StartState::manual
+                           : is_awaiting_turn(session->id)                      ? StartState::started
+                           : waking.is_wired                                    ? StartState::queued
+                                                                                : StartState::manual;
   return start_in_words(state, *session, approves);
 }
 

@@ -11,12 +11,16 @@
 #include "guard/hosts/shared/confined_command.hpp"
 #include "guard/hosts/shared/typed_line.hpp"
 #include "policy/base/error.hpp"
+#include "policy/base/escape.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/plans/reminder.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/command.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
 
 namespace planguard {
 namespace {
@@ -209,6 +213,21 @@ HookReply refuse(const Json& payload, const std::string& reason) {
   return refuse_event(payload, reason, "PreToolUse", deny_tool_use);
 }
 
+std::optional<IdleSession> find_idle(const Host& host, const Json& payload) {
+  IdleSession idle{command_hook_request(host, payload).caller};
+  return idle.caller.parent.empty() && find_on_path("codex") ? std::optional(idle) : std::nullopt;
+}
+
+/// No answer of a hook starts a turn here, but the host looks at its queue every few seconds.
+HookReply wake(const Json& payload, const StartedTurn& turn) {
+  const Captured queued = run_and_capture({{"codex", "queue", "--thread", text_member(payload, "session_id"),
+                                            "--message", started_turn_prompt(turn.builds, "")}});
+  return queued.status == 0
+             ? HookReply{}
+             : context_reply(payload, {.notice = fmt::format("planguard could not start the turn: {}",
+                                                             printable(trim(queued.err)))});
+}
+
 GuardFiles guard_files() {
   return {.in_any_project = {"/.codex/hooks.json"}, .of_user = {codex_user_folder() + "/hooks.json"}};
 }
@@ -224,6 +243,7 @@ constinit const Host k_codex_host{.name = "codex",
                                   .tools = k_tools,
                                   .own_tool_prefix = "mcp__planguard__",
                                   .mcp_call_id = "callId",
-                                  .person_command = "planguard"};
+                                  .person_command = "planguard",
+                                  .waking = {find_idle, wake, true, false}};
 
 }  // namespace planguard

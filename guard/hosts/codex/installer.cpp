@@ -9,9 +9,11 @@
 #include "guard/hosts/codex/config.hpp"
 #include "guard/hosts/codex/folders.hpp"
 #include "guard/hosts/codex/shell.hpp"
+#include "guard/hosts/request.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
 #include "guard/hosts/wiring/git.hpp"
 #include "guard/hosts/wiring/settings.hpp"
+#include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
@@ -47,7 +49,8 @@ HookFile hook_file(const Site& site) {
                  "SubagentStart", "PreCompact", "Stop"},
       .approval_events = {"Stop"},
       .needs_strict_json = true,
-      .rejects_mark = true};
+      .rejects_mark = true,
+      .waiting_events = {"Stop"}};
 }
 
 /// "PreToolUse" as "pre_tool_use".
@@ -86,10 +89,9 @@ std::string trust_hash(const std::string& event, const Json& group, const Json& 
 std::vector<std::string> untrusted_events(const HookFile& file, const Json& settings,
                                           const CodexConfig& user) {
   std::vector<std::string> events;
-  for (const std::string& event : file.events) {
-    const std::optional<HandlerPlace> place = find_handler(settings, k_host, event);
-    if (!place) {
-      continue;
+  const auto examine = [&](const std::string& event, std::optional<HandlerPlace> place) {
+    if (!place || std::ranges::count(events, event) > 0) {
+      return;
     }
     const Json& group = settings["hooks"][event][place->group];
     const std::string hash = trust_hash(event, group, group["hooks"][place->handler]);
@@ -101,6 +103,10 @@ std::vector<std::string> untrusted_events(const HookFile& file, const Json& sett
     if (!is_trusted_as(file.path) && !is_trusted_as(real_path(file.path))) {
       events.push_back(event);
     }
+  };
+  for (const std::string& event : file.events) {
+    examine(event, find_handler(settings, k_host, event));
+    examine(event, find_waiting_handler(settings, k_host, event));
   }
   return events;
 }
@@ -152,6 +158,12 @@ class CodexInstaller final : public Installer {
     strict_handler["onFailure"] = "block";
     edit_settings(changes, file.path, [&](Json& settings) {
       put_hooks(settings, file, handler, strict_handler);
+      put_waiting_hook(
+          settings, file, "Stop",
+          {{"type", "command"},
+           {"command", fmt::format("{} hook --wait --host {}", shell_quoted(site.binary), k_host)},
+           {"async", true},
+           {"timeout", std::chrono::seconds(k_longest_idle_wait).count() + k_timeout_seconds}});
       if (!untrusted_events(file, settings, read_codex_config(config_in(codex_user_folder()))).empty()) {
         changes.note(
             fmt::format("Codex skips these hooks until you trust them. {} Then check with: planguard doctor",

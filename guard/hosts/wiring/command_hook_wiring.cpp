@@ -49,11 +49,6 @@ std::optional<HandlerPlace> find_command(const Json& settings, const std::string
   return std::nullopt;
 }
 
-std::optional<HandlerPlace> find_waiting_handler(const Json& settings, std::string_view host,
-                                                 const std::string& event) {
-  return find_command(settings, event, fmt::format(" hook --wait --host {}", host));
-}
-
 bool matches_everything(const Json& group) {
   return is_one_of(text_member(group, "matcher"), {"", "*", ".*"});
 }
@@ -113,6 +108,11 @@ Finding finding_of_trial(const Captured& result, const std::string& path, const 
 std::optional<HandlerPlace> find_handler(const Json& settings, std::string_view host,
                                          const std::string& event) {
   return find_command(settings, event, fmt::format(" hook --host {}", host));
+}
+
+std::optional<HandlerPlace> find_waiting_handler(const Json& settings, std::string_view host,
+                                                 const std::string& event) {
+  return find_command(settings, event, fmt::format(" hook --wait --host {}", host));
 }
 
 bool has_hooks(const HookFile& file) {

@@ -40,6 +40,8 @@ struct HandlerPlace {
 
 std::optional<HandlerPlace> find_handler(const Json& settings, std::string_view host,
                                          const std::string& event);
+std::optional<HandlerPlace> find_waiting_handler(const Json& settings, std::string_view host,
+                                                 const std::string& event);
 bool has_hooks(const HookFile& file);
 
 /// Each event gets `handler`, and the pre-tool event `strict_handler`. One that is there keeps its place.

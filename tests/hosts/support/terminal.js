@@ -94,11 +94,16 @@ export class Terminal {
    */
   async accept(text) {
     await this.see(text);
+    await this.pressUntil("Enter", `${JSON.stringify(text)} to go`, (screen) => !screen.includes(text));
+  }
+
+  /** For a host that drops keys while it is not ready for them. */
+  async pressUntil(key, description, holds) {
     let pressed = 0;
-    await this.until(`${JSON.stringify(text)} to go`, async (screen) => {
-      if (!screen.includes(text)) return true;
+    await this.until(description, async (screen) => {
+      if (holds(screen)) return true;
       if (Date.now() - pressed > RETRY_MS) {
-        await this.press("Enter");
+        await this.press(key);
         pressed = Date.now();
       }
       return false;
