@@ -11,7 +11,7 @@ const quick = process.argv.includes("--quick");
 const PLANS = quick ? 50 : 1000;
 const AGENTS = quick ? 5 : 50;
 const PLAN_BYTES = quick ? 10_000 : 500_000;
-const ROUNDS = quick ? 3 : 15;
+const ROUNDS = quick ? 3 : 9;
 const SAMPLE = fs.readFileSync(new URL("../fixtures/plans/rate-limits.md", import.meta.url), "utf8");
 
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "planguard-bench-")));

@@ -139,8 +139,9 @@ std::vector<Plan> plans_of_repository(Database& store, int64_t repository, const
   return select_plans(store, k_in_repository, repository, root);
 }
 
-std::vector<Plan> plans_changed_since(Database& store, int64_t time) {
-  return plans_where(store, "present AND state ->> 'updated' >= ?", time);
+std::vector<Plan> plans_changed_since(Database& store, int64_t time, size_t most) {
+  return plans_where(store, "present AND state ->> 'updated' >= ? ORDER BY state ->> 'updated' DESC LIMIT ?",
+                     time, static_cast<int64_t>(most));
 }
 
 std::vector<Plan> latest_plans_of(Database& store, const std::string& root, size_t most) {

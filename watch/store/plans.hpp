@@ -107,8 +107,8 @@ std::vector<Plan> all_stored_plans(Database& store);
 std::vector<Plan> plans_of_repository(Database& store, int64_t repository, const std::string& root);
 /// Present ones of `root`, the last changed first.
 std::vector<Plan> latest_plans_of(Database& store, const std::string& root, size_t most);
-/// Present ones of every project.
-std::vector<Plan> plans_changed_since(Database& store, int64_t time);
+/// Present ones of every project, the last changed first.
+std::vector<Plan> plans_changed_since(Database& store, int64_t time, size_t most);
 /// The paths of the present ones among `plans_of_repository`.
 std::vector<std::string> plan_paths_of(Database& store, int64_t repository, const std::string& root);
 /// At any depth.

@@ -113,20 +113,25 @@ class BoardMaker {
   }
 
   void add_plan(const Plan& stored) {
-    Plan plan;
-    try {
-      // It may have been changed or deleted since it was stored.
-      plan = waits(stored) ? record_plan(m_store, stored.path).plan : Plan();
-    } catch (const Error& error) {
-      m_board.warnings.emplace_back(error.what());
-    }
-    if (!waits(plan) || !is_first_sight(plan)) {
+    constexpr size_t k_most_lone_plans = 50;
+    if (!waits(stored) || !is_first_sight(stored)) {
       return;
     }
-    if (m_now - plan.updated > k_week_ms) {
+    if (m_now - stored.updated > k_week_ms || m_lone_plans == k_most_lone_plans) {
       ++m_board.older_plans;
       return;
     }
+    Plan plan;
+    try {
+      // It may have been changed or deleted since it was stored.
+      plan = record_plan(m_store, stored.path).plan;
+    } catch (const Error& error) {
+      m_board.warnings.emplace_back(error.what());
+    }
+    if (!waits(plan)) {
+      return;
+    }
+    ++m_lone_plans;
     add({.key = fmt::format("plan:{}", plan.path),
          .title = board_line(title_of(plan).empty() ? plan.name() : title_of(plan)),
          .state = "plan to review",
@@ -194,6 +199,7 @@ class BoardMaker {
   int64_t m_now = now_ms();
   std::map<std::string, int64_t> m_calls = latest_calls();
   std::set<std::pair<std::string, std::string>> m_plans;
+  size_t m_lone_plans = 0;
   std::set<std::string> m_roots;
   std::map<std::string, PlaceNames> m_names;
 };
@@ -231,7 +237,9 @@ Board board_of(Database& store, const Project& here, const std::vector<SessionOv
 }
 
 Board board_everywhere(Database& store, const Project& here) {
-  return board_of_recent_sessions(store, here, {plans_changed_since(store, now_ms() - k_week_ms)});
+  constexpr size_t k_most_plans = 500;
+  return board_of_recent_sessions(store, here,
+                                  {plans_changed_since(store, now_ms() - k_week_ms, k_most_plans)});
 }
 
 Board surveyed_board_everywhere(Database& store, const Project& here) {

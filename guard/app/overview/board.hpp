@@ -35,7 +35,7 @@ struct Board {
   /// Those that wait first, then the latest. One that waits drops out after a week, and any other after a
   /// day.
   std::vector<BoardEntry> entries;
-  /// The waiting plans that have dropped out.
+  /// The waiting plans that have dropped out, by age or because there are dozens.
   size_t older_plans = 0;
   std::vector<std::string> warnings;
 };

@@ -154,6 +154,17 @@ TEST_CASE_METHOD(Agents, "a plan waits once, with several sessions or with none"
   CHECK_THAT(run({"status"}).out, Contains("planguard plans approve by-hand"));
 }
 
+TEST_CASE_METHOD(Agents, "dozens of waiting plans crowd out no agent") {
+  hold("a", "# Cache\n");
+  for (int count = 0; count < 53; ++count) {
+    write(fmt::format("docs/plans/p{}.md", count), fmt::format("# Plan {}\n", count));
+  }
+  const Json status = json({"status"});
+  CHECK(status["board"].size() == 51);
+  CHECK(status["older_waiting_plans"] == 3);
+  CHECK_THAT(run({"status"}).out, Contains("47 older plans") && Contains("held for your approval"));
+}
+
 TEST_CASE_METHOD(Agents, "an agent's blockers, and the worklog's, wait for the person") {
   context("a", "build");
   call_as(*this, "a", "checkpoint_save", {{"blockers", Json(Lines{"No key for the staging database"})}});
