@@ -75,8 +75,13 @@ TEST_CASE_METHOD(Checkouts, "status counts the work against the plan") {
   REQUIRE(context("a", "build")["handoff"] == true);
   write("src/a.c", "planned");
   write("lib/x.c", "not planned");
-  CHECK(json({"status"})["sessions"][0]["verify"] ==
-        Json{{"planned", 1}, {"related", 0}, {"unplanned", 1}, {"untouched", 1}, {"denied", 0}});
+  CHECK(json({"status"})["sessions"][0]["verify"] == Json{{"planned", 1},
+                                                          {"related", 0},
+                                                          {"unplanned", 1},
+                                                          {"untouched", 1},
+                                                          {"denied", 0},
+                                                          {"unproven", 0},
+                                                          {"checks", Json::array()}});
   CHECK_THAT(run({"status"}).out, Contains("1 planned, 1 unplanned, 1 untouched"));
 }
 
