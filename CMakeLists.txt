@@ -58,6 +58,7 @@ foreach(
   guard/app/memory
   guard/app/verify
   guard/app/hook
+  guard/app/ci
   guard/app/review
   guard/app/setup
   guard/app/overview

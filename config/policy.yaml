@@ -43,6 +43,19 @@ handoff:
   # run: []
   # timeout: 60
 
+# A project cannot replace the branch, approvers or signers that the user policy names.
+team:
+  # true: decisions and comments are also written beside the plans, to be committed.
+  share: false
+  # A branch, such as origin/main: a plan whose text is on it counts as approved.
+  approved_on: ""
+  # E-mail addresses, as git has them. When set, only their yes counts.
+  approvers: []
+  # false: the yes of the person whose agent builds does not count.
+  self_approval: true
+  # An OpenSSH allowed_signers file. When set, only a signed yes counts.
+  signers: ""
+
 shell:
   # User policy only. Where a planning agent's shell cannot be made read-only, auto permits a short list of
   # commands and require permits none. off leaves the shell alone everywhere.

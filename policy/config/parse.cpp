@@ -136,6 +136,11 @@ Policy parse_policy(const std::vector<PolicyFile>& files, const Surroundings& su
     // The tests of a file above the project know nothing of the project's own limits.
     const bool is_above = !file.folder.empty() && file.folder != surroundings.root;
     read_policy_file(policy, file, surroundings, is_above ? "tests" : "");
+    if (file.trusted) {
+      policy.user_file = file.name;
+      policy.team.trusts_git = policy.team.share || (policy.handoff_gate == HandoffGate::off &&
+                                                     policy.handoff_require != HandoffRequirement::approved);
+    }
   }
   if (policy.handoff_trigger == HandoffTrigger::automatic &&
       policy.handoff_require == HandoffRequirement::written) {

@@ -56,6 +56,26 @@ enum class HandoffTrigger { on_switch, automatic };
 enum class HandoffGate { off, planned, all };
 enum class ShellConfinement { automatic, require, off };
 
+struct TeamPolicy {
+  bool share = false;
+  /// A branch, or empty.
+  std::string approved_on;
+  /// In lower case. Empty for anybody.
+  std::vector<std::string> approvers;
+  bool self_approval = true;
+  /// An absolute path, or empty.
+  std::string signers;
+  /// False where the user's own policy asks for a yes and does not set `share`, since a clone is not trusted.
+  bool trusts_git = true;
+
+  bool uses_git() const { return share || !approved_on.empty(); }
+  bool is_set() const { return uses_git() || !approvers.empty() || !self_approval || !signers.empty(); }
+};
+
+/// The folder in the plans directory that holds a team's records. No agent may write a path through this
+/// name.
+constexpr std::string_view k_records_folder = ".planguard-reviews";
+
 /// The effective settings for one project: the defaults, the user's file, then each from the worktree's top
 /// down to the project.
 struct Policy {
@@ -75,6 +95,10 @@ struct Policy {
   HandoffGate handoff_gate = HandoffGate::off;
   std::vector<std::string> handoff_run;
   int handoff_timeout_seconds = 60;
+
+  TeamPolicy team;
+  /// The file that was read as the user's own, or empty.
+  std::string user_file;
 
   ShellConfinement shell_confine = ShellConfinement::automatic;
   /// Absolute and expanded.

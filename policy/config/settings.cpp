@@ -195,6 +195,60 @@ void read_tools(Policy& policy, const PolicyValue& value) {
   policy.read_only_tools.insert(policy.read_only_tools.end(), more.begin(), more.end());
 }
 
+/// A clone must not replace what the user asks of a yes.
+bool is_settled_by_user(const Policy& policy, const PolicyValue& value) {
+  const auto origins = policy.origins.find(value.key());
+  return origins != policy.origins.end() && !origins->second.empty() &&
+         origins->second.back().file == policy.user_file;
+}
+
+void read_approved_on(Policy& policy, const PolicyValue& value) {
+  const std::string branch(value.is_null() ? "" : trim(value.text()));
+  if (branch.starts_with('-') || contains(branch, "..") || contains(branch, "@{") ||
+      file_name_of("/" + branch) == "HEAD" || std::ranges::any_of(branch, [](unsigned char byte) {
+        return byte <= ' ' || contains("~^:?*[\\", std::string(1, static_cast<char>(byte)));
+      })) {
+    value.fail("`team.approved_on` takes the name of one branch, such as origin/main");
+  }
+  if (policy.team.approved_on.empty() || !is_settled_by_user(policy, value)) {
+    policy.team.approved_on = branch;
+  }
+}
+
+void read_approvers(Policy& policy, const PolicyValue& value) {
+  std::vector<std::string> approvers;
+  for (const PolicyValue& item : value.items()) {
+    const std::string& address = approvers.emplace_back(lowercase(trim(item.text())));
+    if (!contains(address, "@") || address.starts_with('@') ||
+        address.find_first_of(" ,<>*") != std::string::npos) {
+      item.fail(
+          "`team.approvers` takes e-mail addresses as git has them, without names or patterns. List each: "
+          "[ana@example.com, bo@example.com]");
+    }
+  }
+  if (policy.team.approvers.empty() || !is_settled_by_user(policy, value)) {
+    policy.team.approvers = std::move(approvers);
+  }
+}
+
+void read_signers(Policy& policy, const PolicyValue& value) {
+  const std::string file =
+      value.is_null() || trim(value.text()).empty() ? "" : value.path_from(value.expanded());
+  if (policy.team.signers.empty() || !is_settled_by_user(policy, value)) {
+    policy.team.signers = file;
+  }
+}
+
+void read_self_approval(Policy& policy, const PolicyValue& value) {
+  policy.team.self_approval = value.boolean() && policy.team.self_approval;
+}
+
+template <auto Field>
+constexpr Setting team_setting(std::string_view key, void (*read)(Policy&, const PolicyValue&),
+                               Merging merging = Merging::stricter_wins) {
+  return {key, false, read, [](const Policy& policy) { return SettingValue(policy.team.*Field); }, merging};
+}
+
 constexpr std::array k_settings{
     Setting{"version", false, read_version, nullptr},
     Setting{"plans.directory", false, read_directory, shown<&Policy::plans_directory>},
@@ -209,6 +263,13 @@ constexpr std::array k_settings{
     strictest_choice<&Policy::handoff_gate, k_gate>("handoff.gate"),
     Setting{"handoff.run", true, read_run, shown<&Policy::handoff_run>},
     Setting{"handoff.timeout", true, read_timeout, shown<&Policy::handoff_timeout_seconds>},
+    team_setting<&TeamPolicy::share>(
+        "team.share", [](Policy& policy, const PolicyValue& value) { policy.team.share = value.boolean(); },
+        Merging::nearest_wins),
+    team_setting<&TeamPolicy::approved_on>("team.approved_on", read_approved_on),
+    team_setting<&TeamPolicy::approvers>("team.approvers", read_approvers),
+    team_setting<&TeamPolicy::self_approval>("team.self_approval", read_self_approval),
+    team_setting<&TeamPolicy::signers>("team.signers", read_signers),
     choice<&Policy::shell_confine, k_confinement>("shell.confine", true),
     Setting{"shell.writable", false, read_writable, shown<&Policy::shell_writable>},
     flag<&Policy::shell_scratch>("shell.scratch"),

@@ -15,6 +15,18 @@ namespace planguard {
 /// The patterns of a `write_scope`. Nothing means no limit.
 using Scope = std::optional<std::vector<std::string>>;
 
+/// What a team's rules make of a plan.
+struct TeamFacts {
+  /// They have been applied, so an approval that once counted may count no longer.
+  bool counted = false;
+  /// Such as "a yes from ana@example.com". Empty if the user's own is all that it needs.
+  std::string awaited;
+  /// The user's yes would not open the gate here.
+  bool needs_others = false;
+
+  bool operator==(const TeamFacts&) const = default;
+};
+
 /// A plan as it is on the disk, with the verdicts that people have given on this copy of it. A verdict is
 /// known by its number, which grows within a plan; 0 means none.
 struct PlanFacts {
@@ -36,6 +48,7 @@ struct PlanFacts {
   int64_t last_rejection = 0;
   /// For a fork that goes on with its origin's handoff: that plan has been rejected since.
   bool origin_rejected = false;
+  TeamFacts team;
 
   /// There is something to hand over.
   bool is_open() const { return present && !blank && status != PlanStatus::done; }

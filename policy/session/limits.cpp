@@ -41,10 +41,17 @@ const Handoff* present_handoff(const SessionFacts& session) {
   return session.handoff && session.handoff->course != Course::replanned ? &*session.handoff : nullptr;
 }
 
+/// The approval that it rested on has ceased to count, as after a change to `team.approvers`.
+bool lost_its_approval(const Handoff& handoff, const PlanFacts& plan) {
+  return plan.team.counted && plan.present && handoff.at.plan == plan.id &&
+         plan.last_approval < handoff.at.number;
+}
+
 /// Build's own edits to the plan do not take it back.
 bool handoff_stands(const SessionFacts& session, const PlanFacts& plan, HandoffRequirement require) {
   const Handoff* handoff = present_handoff(session);
-  return handoff != nullptr && handoff->met >= require && !was_rejected_since(*handoff, plan);
+  return handoff != nullptr && handoff->met >= require && !was_rejected_since(*handoff, plan) &&
+         (require != HandoffRequirement::approved || !lost_its_approval(*handoff, plan));
 }
 
 /// Without prompts nothing tells when Build's turn is over, so then it is at once.
@@ -129,6 +136,7 @@ Limits limits_of(const SessionFacts& session, const PlanFacts& plan, GateRules r
   limits.stage = stands && plan.is_over() ? Stage::finished : is_open ? Stage::building : Stage::waiting;
   limits.held = rules.gate != HandoffGate::off && !limits.released && !is_open;
   limits.obstacle = is_open ? Obstacle::none : obstacle_of(plan, rules);
+  limits.team = is_open ? TeamFacts() : plan.team;
   limits.scope = limits.released ? std::nullopt : binding_scope(session, plan, eligible);
   return limits;
 }
@@ -197,6 +205,9 @@ bool waits_for_person(const PlanFacts& plan, PlanActivity activity, GateRules ru
     return false;
   }
   const bool needs_yes = rules.require == HandoffRequirement::approved;
+  if (needs_yes && plan.team.needs_others) {
+    return false;
+  }
   if (plan.status == PlanStatus::ready) {
     return needs_yes || !activity.is_being_built;
   }

@@ -51,6 +51,8 @@ struct Limits {
   /// While it is waiting or held.
   Obstacle obstacle = Obstacle::none;
   Scope scope;
+  /// Whose yes the obstacle awaits.
+  TeamFacts team;
 
   /// It has Plan's limits.
   bool limited() const { return held || stage == Stage::planning; }

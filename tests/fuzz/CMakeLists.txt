@@ -4,7 +4,7 @@
 find_dependency_named(peer_json nlohmann/json.hpp nlohmann-json3-dev)
 
 add_custom_target(fuzzers)
-set(names glob importers json patch plan policy settings shell_list)
+set(names glob importers json patch plan policy record settings shell_list)
 if(NOT PLANGUARD_FUZZ)
   list(TRANSFORM names APPEND .cpp)
   add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${names})
@@ -20,6 +20,7 @@ set(json_part watch_json)
 set(patch_part policy_rules)
 set(plan_part policy_plans)
 set(policy_part policy_plans)
+set(record_part watch_plans)
 set(settings_part guard_hosts_wiring)
 set(shell_list_part policy_shell)
 

@@ -14,6 +14,7 @@
 #include "watch/plans/folder_scan.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/session_files.hpp"
+#include "watch/plans/team/hearing.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/whereabouts.hpp"
 
@@ -148,6 +149,7 @@ PlanList list_plans(Database& store, const Project& project, bool all,
       list.plans.push_back(std::move(found.plan));
     }
   }
+  hear_teams(store, project, list.plans);
   drop_copies(list.plans, project);
   std::ranges::sort(list.plans, {},
                     [](const Plan& plan) { return std::pair(plan.name(), std::string_view(plan.path)); });

@@ -11,8 +11,6 @@
 namespace planguard {
 namespace {
 
-constexpr size_t k_max_replies = 200;
-
 std::string_view line_to_quote(std::string_view text, const Plan& plan, int64_t line) {
   size_t start = 0;
   int64_t lines = 0;
@@ -81,6 +79,8 @@ std::vector<PlacedComment> place_comments(Database& store, const Plan& plan, std
   return placed;
 }
 
+}  // namespace
+
 void check_comment_words(const std::string& text, const std::optional<std::string>& suggestion,
                          bool has_passage) {
   if (trim(text).empty() && !suggestion) {
@@ -103,24 +103,34 @@ Comment require_comment(Database& store, const Plan& plan, int64_t id) {
   return std::move(*comment);
 }
 
-}  // namespace
-
-PlacedComment add_comment(Database& store, const Plan& plan, const NewComment& comment) {
+Comment drafted_comment(Database& store, const Plan& plan, const NewComment& comment) {
   check_comment_words(comment.text, comment.suggestion, !comment.quote.empty() || comment.line != 0);
   const int64_t version = comment.version == 0 ? plan.version : comment.version;
-  Comment stored{.text = comment.text,
-                 .suggestion = comment.suggestion,
-                 .version = version,
-                 .anchor = anchor_for(store, plan, comment, version),
-                 .time = now_ms(),
-                 .path = comment.path,
-                 .on_removed_line = comment.on_removed_line};
-  Transaction transaction(store);
+  return {.text = comment.text,
+          .suggestion = comment.suggestion,
+          .version = version,
+          .anchor = anchor_for(store, plan, comment, version),
+          .time = now_ms(),
+          .path = comment.path,
+          .on_removed_line = comment.on_removed_line};
+}
+
+void check_room_for_comment(Database& store, const Plan& plan) {
   if (open_comment_count(store, plan.id) >= k_max_open_comments) {
     throw Error(ErrorCode::limit,
                 fmt::format("the plan {} has reached the limit of {} open comments. Resolve some",
                             plan.name(), k_max_open_comments));
   }
+}
+
+PlacedComment placed_comment(Database& store, const Plan& plan, int64_t id) {
+  return std::move(place_comments(store, plan, {require_comment(store, plan, id)}).front());
+}
+
+PlacedComment add_comment(Database& store, const Plan& plan, const NewComment& comment) {
+  Comment stored = drafted_comment(store, plan, comment);
+  Transaction transaction(store);
+  check_room_for_comment(store, plan);
   save_comment(store, plan.id, stored);
   append_plan_event(store, "plan.comment", plan);
   transaction.commit();
@@ -131,19 +141,23 @@ std::vector<PlacedComment> comments_of(Database& store, const Plan& plan) {
   return place_comments(store, plan, stored_comments(store, plan.id));
 }
 
-PlacedComment change_comment(Database& store, const Plan& plan, int64_t id, const CommentChange& change) {
+void check_comment_change(const Comment& comment, const CommentChange& change) {
   const bool replies = !trim(change.reply).empty();
   if (!replies && !change.resolved) {
     throw Error(ErrorCode::invalid_argument, "the reply is empty. Write one, or resolve the comment");
   }
   check_note_size(change.reply, "reply");
-  Transaction transaction(store);
-  Comment comment = require_comment(store, plan, id);
   if (replies && comment.replies.size() >= k_max_replies) {
     throw Error(ErrorCode::limit, fmt::format("comment {} has reached the limit of {} replies. Start another",
-                                              id, k_max_replies));
+                                              comment.id, k_max_replies));
   }
-  if (replies) {
+}
+
+PlacedComment change_comment(Database& store, const Plan& plan, int64_t id, const CommentChange& change) {
+  Transaction transaction(store);
+  Comment comment = require_comment(store, plan, id);
+  check_comment_change(comment, change);
+  if (!trim(change.reply).empty()) {
     comment.replies.push_back({change.reply, change.by_person, now_ms()});
     comment.received = !change.by_person;
   }

@@ -13,6 +13,7 @@
 namespace planguard {
 
 constexpr int64_t k_max_open_comments = 1000;
+constexpr size_t k_max_replies = 200;
 
 struct NewComment {
   std::string text;
@@ -59,5 +60,14 @@ void reword_comment(Database& store, const Plan& plan, int64_t id, const std::st
 /// An agent has been given these. One that the person has changed since it was read stays as it is.
 void mark_received(Database& store, const Plan& plan, const std::vector<PlacedComment>& given);
 void delete_comment(Database& store, const Plan& plan, int64_t id);
+
+// The steps of those changes, for watch/plans/team/sharing.hpp, which saves them in another way.
+Comment drafted_comment(Database& store, const Plan& plan, const NewComment& comment);
+Comment require_comment(Database& store, const Plan& plan, int64_t id);
+PlacedComment placed_comment(Database& store, const Plan& plan, int64_t id);
+void check_room_for_comment(Database& store, const Plan& plan);
+void check_comment_words(const std::string& text, const std::optional<std::string>& suggestion,
+                         bool has_passage);
+void check_comment_change(const Comment& comment, const CommentChange& change);
 
 }  // namespace planguard

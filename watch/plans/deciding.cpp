@@ -19,10 +19,7 @@ void add_decision(Database& store, const Plan& plan, Decision& decision) {
 Plan& plan_to_mark(LockedPlan& locked, PlanStatus status, std::optional<int64_t> expected_version) {
   Plan& plan = locked.present();
   check_version(plan, expected_version);
-  if (plan.blank && status != PlanStatus::draft) {
-    throw Error(ErrorCode::invalid_argument,
-                fmt::format("the plan {} is blank. Write it first", plan.name()));
-  }
+  check_not_blank(plan, status);
   return plan;
 }
 
@@ -62,6 +59,13 @@ void supersede_other_sessions(Database& store, const Plan& plan, const std::stri
 }
 
 }  // namespace
+
+void check_not_blank(const Plan& plan, PlanStatus status) {
+  if (plan.blank && status != PlanStatus::draft) {
+    throw Error(ErrorCode::invalid_argument,
+                fmt::format("the plan {} is blank. Write it first", plan.name()));
+  }
+}
 
 Plan mark_plan(LockedPlan& locked, PlanStatus status, std::optional<int64_t> expected_version) {
   Plan& plan = plan_to_mark(locked, status, expected_version);

@@ -9,6 +9,9 @@
 // its kind, its author, its route and its note.
 namespace planguard {
 
+/// A blank plan can only be a draft.
+void check_not_blank(const Plan& plan, PlanStatus status);
+
 /// Any status but `approved`. Copies of this text in other worktrees get the mark too.
 Plan mark_plan(LockedPlan& locked, PlanStatus status, std::optional<int64_t> expected_version);
 /// The same for an approval or a reject.

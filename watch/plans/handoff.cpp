@@ -49,6 +49,9 @@ bool is_rejected_since(Database& store, const VerdictMark& mark) {
 
 PlanFacts facts_for(Database& store, const Session& session, const Plan& plan) {
   PlanFacts facts = plan.facts();
+  if (plan.team.assumes_no_builder && facts.status == PlanStatus::approved) {
+    facts.status = PlanStatus::draft;  // Until the votes are counted again, with this session in mind.
+  }
   const auto& handoff = session.handoff;
   facts.origin_rejected = handoff && handoff->at.plan != plan.id && is_rejected_since(store, handoff->at);
   return facts;

@@ -86,7 +86,9 @@ void take_marks(Plan& plan, const PlanMarks& marks) {
 
 void forget_marks(Plan& plan) {
   plan.ticked_off = plan.announced = false;
-  take_marks(plan, {});
+  PlanMarks marks;
+  marks.team.forgotten = std::max(plan.team.forgotten, VerdictMark::now(plan.facts()).number);
+  take_marks(plan, marks);
 }
 
 }  // namespace planguard

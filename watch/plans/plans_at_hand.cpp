@@ -12,6 +12,7 @@
 #include "watch/plans/folder_scan.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/recording.hpp"
+#include "watch/plans/team/hearing.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/whereabouts.hpp"
 
@@ -112,6 +113,7 @@ std::vector<Plan> latest_plans(Database& store, const Project& project) {
       plans.push_back(std::move(found.plan));
     }
   }
+  hear_teams(store, project, plans, k_hooks_patience_for_team);
   std::ranges::stable_sort(plans, std::greater(), [&](const Plan& plan) {
     const bool is_live = is_under_way(plan, project.policy);
     return std::tuple(is_live && (plan.approved_version > 0 || plan.progress.done > 0), is_live,
@@ -154,6 +156,7 @@ std::optional<Plan> plan_named_in(Database& store, const Project& project, std::
     }
     ++read;
     Plan plan = record_plan(store, *path).plan;
+    hear_team(store, project, plan, k_hooks_patience_for_team);
     const bool has_open_task = plan.progress.done < plan.progress.total;
     // An ordinary word, such as "README", is a plan's name only if that plan plainly is work to do.
     const bool is_work = has_open_task || !plan.verdicts.empty() ||

@@ -1,6 +1,6 @@
 #include "watch/store/comments.hpp"
 
-#include "watch/store/json_column.hpp"
+#include "watch/store/stored_fields.hpp"
 
 namespace planguard {
 namespace {
@@ -8,7 +8,11 @@ namespace {
 std::string comment_column(const Comment& comment) {
   Json replies = Json::array();
   for (const CommentReply& reply : comment.replies) {
-    replies.push_back({{"text", reply.text}, {"by_person", reply.by_person}, {"time", reply.time}});
+    replies.push_back({{"text", reply.text},
+                       {"by_person", reply.by_person},
+                       {"time", reply.time},
+                       {"author", reply.author},
+                       {"rank", reply.rank}});
   }
   return json_text({{"text", comment.text},
                     {"suggestion", comment.suggestion ? Json(*comment.suggestion) : Json()},
@@ -23,6 +27,8 @@ std::string comment_column(const Comment& comment) {
                     {"received", comment.received},
                     {"path", comment.path},
                     {"on_removed_line", comment.on_removed_line},
+                    {"author", comment.author},
+                    {"thread", stored_form(comment.thread)},
                     {"replies", replies}});
 }
 
@@ -39,10 +45,12 @@ Comment comment_in(const Rows& row) {
       .resolved = row.integer(1) == 0,
       .received = body["received"] == Json(true),
       .path = body["path"].text(),
-      .on_removed_line = body["on_removed_line"] == Json(true)};
+      .on_removed_line = body["on_removed_line"] == Json(true),
+      .author = body["author"].text()};
+  read_stored_form(body["thread"], comment.thread);
   for (const Json& reply : body["replies"]) {
-    comment.replies.push_back(
-        {reply["text"].text(), reply["by_person"] == Json(true), reply["time"].integer()});
+    comment.replies.push_back({reply["text"].text(), reply["by_person"] == Json(true),
+                               reply["time"].integer(), reply["author"].text(), reply["rank"].text()});
   }
   return comment;
 }

@@ -29,6 +29,25 @@ struct CommentReply {
   std::string text;
   bool by_person = false;
   int64_t time = 0;
+  /// The teammate whose word, or whose agent's, it is. Empty if it was made here.
+  std::string author;
+  /// Orders the replies of a shared comment alike in every clone.
+  std::string rank;
+};
+
+/// What a comment that is shared with a team has taken from its records.
+struct CommentThread {
+  /// Their ids, the comment's own first. Empty if it is not shared.
+  std::vector<std::string> records;
+  /// Who made it, here or elsewhere.
+  std::string by;
+  bool is_signed = false;
+  int64_t step = 0;
+  /// Of the records that set its text and its state.
+  std::string text_rank;
+  std::string state_rank;
+
+  bool operator==(const CommentThread&) const = default;
 };
 
 struct Comment {
@@ -50,6 +69,9 @@ struct Comment {
   std::string path;
   /// The work has removed that line, so its number is the baseline's.
   bool on_removed_line = false;
+  /// The teammate who made it. Empty if it was made here.
+  std::string author;
+  CommentThread thread;
 };
 
 /// Sets the `id` of a new comment. Call it under the write lock.

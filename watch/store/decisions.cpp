@@ -30,11 +30,14 @@ void save_decision(Database& store, int64_t plan, Decision& decision) {
   decision.time = decision.time == 0 ? now_ms() : decision.time;
   if (decision.number == 0) {
     // From the clock, so that numbers go on growing after a repair has lost some.
-    decision.number = std::max(store.number("SELECT max(number) FROM decisions WHERE plan = ?", plan) + 1,
-                               std::min(decision.time, now_ms()));
+    decision.number = std::max(last_decision_number(store, plan) + 1, std::min(decision.time, now_ms()));
   }
   store.run("INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)", plan, decision.number,
             json_text(stored_form(decision)));
+}
+
+int64_t last_decision_number(Database& store, int64_t plan) {
+  return store.number("SELECT max(number) FROM decisions WHERE plan = ?", plan);
 }
 
 std::vector<Decision> decisions_of(Database& store, int64_t plan) {
@@ -54,10 +57,12 @@ std::vector<Decision> decisions_numbered(Database& store, int64_t plan, const st
   for (const int64_t number : numbers) {
     decisions.push_back({.number = number});
   }
-  for (Rows rows = decision_rows(store, plan); rows.next();) {
-    if (const auto at = std::ranges::lower_bound(numbers, rows.integer(0));
-        at != numbers.end() && *at == rows.integer(0)) {
-      decisions[at - numbers.begin()] = decision_in(rows);
+  for (Decision& decision : decisions) {
+    // One by one, since a team's plan may have thousands that decide nothing.
+    if (Rows row = store.query("SELECT number, body FROM decisions WHERE plan = ? AND number = ?", plan,
+                               decision.number);
+        row.next()) {
+      decision = decision_in(row);
     }
   }
   return decisions;

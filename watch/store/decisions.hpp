@@ -40,6 +40,14 @@ struct Decision {
   std::string essence;
   PlanScope scope;
 
+  /// Whether it was given here, came in a teammate's record, or is the plan's text on `team.approved_on`. For
+  /// the last two, `version` is 0 until that text has been seen here, and `time` is by another's clock.
+  enum class Source { here, record, branch } source = Source::here;
+  /// Under a team's rules: the whole record, which is judged again whenever they change.
+  std::string record;
+  /// Why it did not count when they were last applied, or empty.
+  std::string why_not;
+
   bool is_verdict() const { return kind == Kind::approve || kind == Kind::reject; }
   bool operator==(const Decision&) const = default;
 };
@@ -48,6 +56,8 @@ std::string_view name_of(Decision::Kind kind);
 
 /// Sets the `number` of a new one, and its `time` if it has none. Call it under the write lock.
 void save_decision(Database& store, int64_t plan, Decision& decision);
+/// 0 if it has none.
+int64_t last_decision_number(Database& store, int64_t plan);
 /// The oldest first.
 std::vector<Decision> decisions_of(Database& store, int64_t plan);
 /// Those with these numbers, which ascend. One that a repair lost reads as a reject, which frees nobody.

@@ -91,9 +91,12 @@ PlanFacts Plan::facts() const {
       facts.withdrawn_at = 0;
     } else {
       facts.last_rejection = verdict.number;
-      facts.withdrawn_at = facts.withdrawn_at == 0 ? verdict.time : facts.withdrawn_at;
+      // A number is this machine's time of arrival.
+      const int64_t time = verdict.source == Decision::Source::here ? verdict.time : verdict.number;
+      facts.withdrawn_at = facts.withdrawn_at == 0 ? time : facts.withdrawn_at;
     }
   }
+  facts.team = team;
   return facts;
 }
 

@@ -24,14 +24,44 @@ struct PlanDigest {
   PlanScope write_scope;
 };
 
+/// What the last count under a team's rules found, and what spares the next one. Its sentences hold
+/// strangers' text.
+struct TeamState : TeamFacts {
+  /// The user's own yes was counted because no session here had the plan.
+  bool assumes_no_builder = false;
+  /// Who said what of the plan as it stands, and why a yes does not count.
+  std::vector<std::string> remarks;
+  /// Records that count for nothing, and whatever else could not be read.
+  std::vector<std::string> problems;
+
+  /// The count holds while these paths, the rules and the plan's essence give this stamp. Empty without a
+  /// team.
+  std::vector<std::string> watched;
+  std::string stamp;
+  /// Every name that it has had, since records may lie under each, and when git was last asked for them.
+  std::vector<std::string> names;
+  std::string names_stamp;
+  /// Of the plan on `team.approved_on`.
+  std::string branch_object;
+  std::string branch_essence;
+  /// What last set the plan's mark. A mark that is set here afterwards lasts until this changes.
+  std::string outcome;
+  /// The last verdict before the plan was deleted by command.
+  int64_t forgotten = 0;
+
+  bool operator==(const TeamState&) const = default;
+};
+
 /// What people and agents have said of a plan.
 struct PlanMarks {
   /// The last word, which holds while the text has the essence of the revision that it was given to.
   PlanStatus mark = PlanStatus::draft;
   int64_t marked_version = 0;
   std::string marked_essence;
-  /// The approvals and rejects that were given on this copy of the plan, the oldest first.
+  /// The approvals and rejects that were given on this copy of the plan, the oldest first. Under a team's
+  /// rules, only those that decide.
   std::vector<Decision> verdicts;
+  TeamState team;
 };
 
 /// What follows from a plan's marks and its text. `Plan::sum_up` alone sets it, and it is not stored.

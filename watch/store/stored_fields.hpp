@@ -1,5 +1,6 @@
 #pragma once
 
+#include "watch/store/comments.hpp"
 #include "watch/store/hook_memory.hpp"
 #include "watch/store/json_column.hpp"
 #include "watch/store/plans.hpp"
@@ -28,6 +29,41 @@ struct StoredFields<Decision> {
     field("version", decision.version);
     field("essence", decision.essence);
     field("scope", decision.scope);
+    field("source", decision.source);
+    field("record", decision.record);
+    field("why_not", decision.why_not);
+  }
+};
+
+template <>
+struct StoredFields<CommentThread> {
+  static void list(auto& thread, const auto& field) {
+    field("records", thread.records);
+    field("by", thread.by);
+    field("signed", thread.is_signed);
+    field("step", thread.step);
+    field("text_rank", thread.text_rank);
+    field("state_rank", thread.state_rank);
+  }
+};
+
+template <>
+struct StoredFields<TeamState> {
+  static void list(auto& team, const auto& field) {
+    field("counted", team.counted);
+    field("awaited", team.awaited);
+    field("needs_others", team.needs_others);
+    field("assumes_no_builder", team.assumes_no_builder);
+    field("remarks", team.remarks);
+    field("problems", team.problems);
+    field("watched", team.watched);
+    field("stamp", team.stamp);
+    field("names", team.names);
+    field("names_stamp", team.names_stamp);
+    field("branch_object", team.branch_object);
+    field("branch_essence", team.branch_essence);
+    field("outcome", team.outcome);
+    field("forgotten", team.forgotten);
   }
 };
 
@@ -45,6 +81,7 @@ struct StoredFields<Plan> {
     field("mark", plan.mark);
     field("marked_version", plan.marked_version);
     field("marked_essence", plan.marked_essence);
+    field("team", plan.team);
     field("retired", plan.retired);
     field("identity", plan.identity);
     field("ticked_off", plan.ticked_off);

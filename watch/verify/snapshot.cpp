@@ -310,6 +310,9 @@ bool has_expired(Database& store, const WorkRecord& record) {
 
 bool is_in_plans_directory(const Project& project, const std::string& absolute) {
   const std::string& plans = project.policy.plans_directory;
+  if (is_within(absolute, join_path(plans, k_records_folder))) {
+    return true;
+  }
   const bool is_in_a_folder = project.policy.plan_layout == PlanLayout::folder &&
                               parent_of(absolute) != plans && !plan_holding(project.policy, absolute).empty();
   return (is_in_a_folder || absolute == folder_pointer_of(project.policy) ||

@@ -15,6 +15,7 @@
 #include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/file.hpp"
 #include "watch/plans/session_files.hpp"
+#include "watch/plans/team/sharing.hpp"
 #include "watch/store/pending_mode.hpp"
 
 namespace planguard {
@@ -133,6 +134,10 @@ HookAnswer answer_context(const HookRequest& request, Recall& recall) {
   }
   if (!unapproved.empty()) {
     answer.notice = unapproved;
+  } else if (const std::string step =
+                 request.approved_text && visit.plan ? what_to_commit(*visit.project, *visit.plan) : "";
+             !step.empty()) {
+    answer.notice += (answer.notice.empty() ? "planguard: " : " ") + printable(step);
   } else if (!visit.plan_problem.empty()) {
     answer.notice = fmt::format("planguard could not save the plan: {}. It tries again at your next message.",
                                 printable(visit.plan_problem));

@@ -21,6 +21,11 @@ bool marks_a_worktree(std::string_view path) {
           file_name_of(parent_of(parent_of(path))) == "worktrees");
 }
 
+/// In any folder and under any policy, or one could be planted before a team's rules arrive.
+bool is_among_records(std::string_view path) {
+  return contains(path, k_records_folder) && std::ranges::count(split(path, '/'), k_records_folder) > 0;
+}
+
 bool loads_planguard(const std::string& settings) {
   const std::string text = read_file(settings, k_max_plan_size).value_or("");
   return contains(text, "planguard") && contains(text, "--host");
@@ -61,6 +66,9 @@ ProtectedFiles::ProtectedFiles(const Project& project, std::string_view host)
     }
   }
   m_files.push_back(real(user_policy_path()));
+  if (!project.policy.team.signers.empty()) {
+    m_files.push_back(real(project.policy.team.signers));
+  }
   m_files.push_back(own_executable());
   m_data_directory = real(data_directory());
 }
@@ -73,7 +81,8 @@ std::vector<std::string> ProtectedFiles::listed() const {
 
 bool ProtectedFiles::lists(const std::string& path) const {
   return !m_files.empty() &&
-         (is_within(path, m_data_directory) || std::ranges::find(m_files, path) != m_files.end() ||
+         (is_within(path, m_data_directory) || is_among_records(path) ||
+          std::ranges::find(m_files, path) != m_files.end() ||
           (std::ranges::find(m_general_settings, path) != m_general_settings.end() && loads_planguard(path)));
 }
 

@@ -9,8 +9,8 @@
 
 namespace planguard {
 
-/// What `self_protect` keeps from every agent: the policies, the store, the binary, and what makes a host
-/// load it.
+/// What `self_protect` keeps from every agent: the policies, a team's records and signers, the store, the
+/// binary, and what makes a host load it.
 class ProtectedFiles {
  public:
   /// `host` is a `--host` name, or empty.

@@ -66,7 +66,7 @@ std::string_view state_of_agent(const BoardEntry& entry, const SessionOverview& 
     return "changes requested";
   }
   if (limits.held) {
-    return entry.waits ? "held for a plan" : "held";
+    return entry.waits ? "held for a plan" : limits.team.needs_others ? "held for your team" : "held";
   }
   if (limits.stage == Stage::finished) {
     return "finished";

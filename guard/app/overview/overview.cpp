@@ -4,15 +4,19 @@
 #include <map>
 
 #include "guard/app/judge/past_verdicts.hpp"
+#include "guard/app/plans/wording.hpp"
 #include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/session_files.hpp"
+#include "watch/plans/team/sharing.hpp"
 #include "watch/store/handoff_runs.hpp"
 #include "watch/store/projects.hpp"
 #include "watch/store/repositories.hpp"
+#include "watch/verify/snapshot.hpp"
 
 namespace planguard {
 namespace {
@@ -61,9 +65,32 @@ void add_work(Database& store, Overview& overview) {
   }
 }
 
+void add_team_news(Overview& overview) {
+  constexpr size_t k_most_plans = 6;
+  size_t asked = 0;
+  for (const Plan& plan : overview.list.plans) {
+    if (plan.team.stamp.empty() || (!plan.is_open() && plan.team.problems.empty()) ||
+        ++asked > k_most_plans) {
+      continue;
+    }
+    TeamNews news{plan.name(), team_news(plan, overview.project.policy)};
+    const std::string step =
+        is_shared_with_team(overview.project, plan) ? what_to_commit(overview.project, plan) : "";
+    for (const std::string_view line : split_lines(step)) {
+      news.lines.emplace_back(line);
+    }
+    if (!news.lines.empty()) {
+      overview.team.push_back(std::move(news));
+    }
+  }
+}
+
 Overview sessions_and_plans(Database& store, const Project& project, const ListProgress& on_progress) {
   Overview overview{project};
   overview.list = list_plans(store, project, false, on_progress);
+  if (project.policy.team.uses_git()) {
+    take_handoff_snapshots(store);  // The list may have been the first to read a teammate's yes.
+  }
   sort_latest_first(overview.list.plans);
   overview.sessions =
       describe_sessions(store, sessions_of_repository(store, project), overview.list.warnings);
@@ -82,6 +109,7 @@ Board board_of_repository(Database& store, const Project& project) {
 Overview overview_of(Database& store, const Project& project, const ListProgress& on_progress) {
   Overview overview = sessions_and_plans(store, project, on_progress);
   add_work(store, overview);
+  add_team_news(overview);
   overview.board = board_of(store, project, overview.sessions, overview.list.plans);
   std::ranges::copy(overview.board.warnings, std::back_inserter(overview.list.warnings));
   overview.denials =

@@ -13,6 +13,12 @@
 
 namespace planguard {
 
+/// What a team has said of one plan, and what is left to commit, in sentences.
+struct TeamNews {
+  std::string plan;
+  std::vector<std::string> lines;
+};
+
 /// What is going on in a repository, in all of its worktrees.
 struct Overview {
   Project project;
@@ -21,6 +27,8 @@ struct Overview {
   /// The latest first. Its warnings also name any other part that could not be read.
   PlanList list;
   Board board;
+  /// Of the latest few plans that are unfinished or have a problem.
+  std::vector<TeamNews> team;
   /// The last few, the oldest first.
   std::vector<LoggedVerdict> denials;
   std::vector<UnguardedWorktree> unguarded;

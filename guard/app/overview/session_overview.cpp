@@ -101,13 +101,20 @@ std::string_view name_of(Awaited awaited) {
   return k_names.at(static_cast<size_t>(awaited));
 }
 
-std::string_view awaited_in_words(const Limits& limits) {
-  return words_for(limits).state;
+std::string awaited_in_words(const Limits& limits) {
+  const bool awaits_team =
+      limits.held && limits.obstacle == Obstacle::unapproved && !limits.team.awaited.empty();
+  return awaits_team ? "is held until its plan has " + limits.team.awaited
+                     : std::string(words_for(limits).state);
 }
 
 std::string cure_in_words(const Session& session, const Limits& limits) {
   const std::string_view command = host_or_neutral(session.host).person_command;
-  return replace_all(words_for(limits).cure, "{0}", command.empty() ? "/planguard" : command);
+  const bool needs_others = limits.team.needs_others && (limits.obstacle == Obstacle::unapproved ||
+                                                         limits.obstacle == Obstacle::rejected);
+  return replace_all(needs_others ? "{0} release to go without, or pull once your team has approved"
+                                  : words_for(limits).cure,
+                     "{0}", command.empty() ? "/planguard" : command);
 }
 
 std::string_view mode_of(const Limits& limits) {
@@ -122,12 +129,16 @@ std::string session_status_text(Database& store, const std::string& session_id) 
   const GateRules rules = GateRules::of(target.project.policy);
   const Limits limits = limits_of(store, session, plan, rules);
   const Awaited awaited = awaited_from_person(store, limits, plan, rules);
-  std::string text = awaited == Awaited::nothing ? fmt::format("This session is {}.", mode_of(limits))
-                                                 : fmt::format("This session {}.", awaited_in_words(limits));
+  std::string text = awaited == Awaited::nothing
+                         ? fmt::format("This session is {}.", mode_of(limits))
+                         : printable(fmt::format("This session {}.", awaited_in_words(limits)));
   if (plan.version == 0) {
     text += "\nIt has no plan yet.";
   } else {
     text += fmt::format("\nPlan {}\n{}", printable(plan_summary(plan)), printable(plan.path));
+  }
+  for (const std::string& line : team_news(plan, target.project.policy)) {
+    text += '\n' + printable(line);
   }
   if (const int64_t open = open_comment_count(store, plan.id); open > 0) {
     text += fmt::format("\nOpen comments: {}", open);

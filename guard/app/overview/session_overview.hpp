@@ -51,7 +51,7 @@ Awaited awaited_from_person(Database& store, const Limits& limits, const Plan& p
 /// "approval"; empty for `nothing`.
 std::string_view name_of(Awaited awaited);
 /// What follows "The session", if it awaits something: "is held until you approve its plan".
-std::string_view awaited_in_words(const Limits& limits);
+std::string awaited_in_words(const Limits& limits);
 
 /// What the person can type in the session's host to give it that.
 std::string cure_in_words(const Session& session, const Limits& limits);

@@ -9,6 +9,7 @@
 #include "watch/os/links.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/recording.hpp"
+#include "watch/plans/team/sharing.hpp"
 #include "watch/plans/writing.hpp"
 #include "watch/store/own_edits.hpp"
 #include "watch/store/sessions.hpp"
@@ -146,10 +147,14 @@ Plan mark_plan_ready(Database& store, const Actor& agent, const Project& project
   refuse_subagent(agent);
   await_own_write(store, agent);
   // The look is part of the change, or an approval that came between the two would be lost.
-  return change_plan(store, {project, own_plan_path(store, agent)}, [&](LockedPlan& locked) {
+  Plan marked = change_plan(store, {project, own_plan_path(store, agent)}, [&](LockedPlan& locked) {
     const Plan plan = written_plan(locked.seen);
     return plan.status == PlanStatus::draft ? mark_plan(locked, PlanStatus::ready, plan.version) : plan;
   });
+  if (marked.status == PlanStatus::ready) {
+    share_status(store, project, marked, "");
+  }
+  return marked;
 }
 
 }  // namespace planguard

@@ -1,11 +1,13 @@
 #include "guard/app/plans/approval.hpp"
 
 #include "guard/app/plans/change.hpp"
+#include "guard/app/plans/reading.hpp"
 #include "policy/base/text.hpp"
 #include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/terminal.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/recording.hpp"
+#include "watch/plans/team/sharing.hpp"
 #include "watch/plans/writing.hpp"
 #include "watch/store/sessions.hpp"
 
@@ -32,6 +34,11 @@ Decision decision_by(const Actor& person, Decision::Kind kind, const std::string
 Plan decide_on_plan(Database& store, const PlanTarget& target, const PlanReview& review,
                     const Decision& verdict) {
   const auto version = reviewed_version(store, target, review);
+  if (target.project.policy.team.is_set()) {
+    Plan plan = give_team_verdict(store, target.project, target.path, verdict, version);
+    follow_up_handoffs(store, target.project);
+    return plan;
+  }
   return change_plan(store, target, [&](LockedPlan& locked) {
     claim_plan(locked, target.project);
     return give_verdict(locked, verdict, version);
@@ -68,6 +75,7 @@ PlanUse use_plan(Database& store, const Actor& actor, const PlanTarget& target,
     throw Error(ErrorCode::invalid_argument,
                 "--session is empty. `planguard status` lists this project's sessions");
   }
+  plan_at(store, target);  // With what the team has said of it by now.
   PlanUse use;
   std::string earlier_session;
   use.plan = change_plan(store, target, [&](LockedPlan& locked) {
@@ -75,6 +83,9 @@ PlanUse use_plan(Database& store, const Actor& actor, const PlanTarget& target,
     earlier_session = locked.present().session;
     return give_plan(locked, target.project, session_id, decision_by(actor, Decision::Kind::use));
   });
+  if (use.plan.team.assumes_no_builder) {
+    use.plan = plan_at(store, target);
+  }
   if (!earlier_session.empty() && earlier_session != session_id) {
     carry_checkpoint(store, earlier_session, session_id);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "guard/app/plans/change.hpp"
 #include "guard/app/plans/wording.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
@@ -159,6 +160,9 @@ PlanChoice choose_plan(const PlanQuery& query, Purpose purpose) {
 FoundPlans search_plans(Database& store, const Project& project, const PlanFilter& filter,
                         const ListProgress& on_progress) {
   PlanList list = list_plans(store, project, filter.all_projects, on_progress);
+  if (project.policy.team.uses_git()) {
+    follow_up_handoffs(store, project);  // The list may have been the first to read a teammate's yes.
+  }
   if (filter.limit) {
     sort_latest_first(list.plans);
   }

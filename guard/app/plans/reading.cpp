@@ -1,5 +1,6 @@
 #include "guard/app/plans/reading.hpp"
 
+#include "guard/app/plans/change.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/unicode.hpp"
@@ -7,15 +8,26 @@
 #include "watch/os/links.hpp"
 #include "watch/plans/folder_scan.hpp"
 #include "watch/plans/recording.hpp"
+#include "watch/plans/team/hearing.hpp"
 
 namespace planguard {
 namespace {
 
+Observation record_with_team(Database& store, const PlanTarget& target) {
+  Observation seen = record_plan(store, target.path);
+  std::vector<Plan> plans{std::move(seen.plan)};
+  if (hear_teams(store, target.project, plans)) {
+    follow_up_handoffs(store, target.project);
+  }
+  seen.plan = std::move(plans.front());
+  return seen;
+}
+
 /// A plan with a past: it need not exist any more.
-Observation plan_with_history(Database& store, const std::string& path) {
-  Observation seen = record_plan(store, path);
+Observation plan_with_history(Database& store, const PlanTarget& target) {
+  Observation seen = record_with_team(store, target);
   if (seen.plan.version == 0) {
-    seen.plan = require_plan(store, path);
+    seen.plan = require_plan(store, target.path);
   }
   return seen;
 }
@@ -31,23 +43,22 @@ std::string text_at(Database& store, const Plan& plan, int64_t version) {
 }  // namespace
 
 Plan plan_at(Database& store, const PlanTarget& target) {
-  return record_plan(store, target.path).plan;
+  return record_with_team(store, target).plan;
 }
 
 Plan present_plan(Database& store, const PlanTarget& target) {
-  return require_plan(store, target.path);
+  return present_plan(record_with_team(store, target));
 }
 
 PlanText read_plan(Database& store, const PlanTarget& target, std::optional<int64_t> version) {
-  Observation seen =
-      version ? plan_with_history(store, target.path) : Observation{present_plan(store, target)};
+  Observation seen = version ? plan_with_history(store, target) : Observation{present_plan(store, target)};
   std::string bytes = text_at(store, seen.plan, version.value_or(seen.plan.version));
   seen.plan.version = version.value_or(seen.plan.version);
   return {std::move(seen.plan), std::move(bytes), std::move(seen.problem)};
 }
 
 PlanHistory plan_history(Database& store, const PlanTarget& target) {
-  const Observation seen = plan_with_history(store, target.path);
+  const Observation seen = plan_with_history(store, target);
   const Plan& plan = seen.plan;
   std::vector<Revision> revisions = revisions_of(store, plan);
   // A read-only store lacks an edit that nobody has recorded yet.
@@ -59,7 +70,7 @@ PlanHistory plan_history(Database& store, const PlanTarget& target) {
 
 PlanComparison compare_versions(Database& store, const PlanTarget& target, std::optional<int64_t> from,
                                 std::optional<int64_t> to) {
-  const Observation seen = plan_with_history(store, target.path);
+  const Observation seen = plan_with_history(store, target);
   const Plan& plan = seen.plan;
   PlanComparison comparison{.plan = plan, .to = to.value_or(plan.version), .problem = seen.problem};
   comparison.from =

@@ -45,4 +45,15 @@ std::string plan_summary(const Plan& plan) {
                      plan.progress.total == 0 ? "" : fmt::format(", {} tasks done", progress_text(plan)));
 }
 
+std::vector<std::string> team_news(const Plan& plan, const Policy& policy) {
+  std::vector<std::string> news;
+  if (plan.is_open() && plan.status != PlanStatus::approved &&
+      policy.handoff_require == HandoffRequirement::approved && !plan.team.awaited.empty()) {
+    news.push_back(fmt::format("It awaits {}.", plan.team.awaited));
+  }
+  news.insert(news.end(), plan.team.remarks.begin(), plan.team.remarks.end());
+  news.insert(news.end(), plan.team.problems.begin(), plan.team.problems.end());
+  return news;
+}
+
 }  // namespace planguard

@@ -16,4 +16,7 @@ std::string status_text(const Plan& plan);
 /// "add-cache: version 3, draft, 3/7 tasks done"
 std::string plan_summary(const Plan& plan);
 
+/// Under a team's rules, in sentences: whose yes it awaits, who said what, and what counts for nothing.
+std::vector<std::string> team_news(const Plan& plan, const Policy& policy);
+
 }  // namespace planguard

@@ -1,8 +1,10 @@
 #include "guard/app/plans/writing.hpp"
 
 #include "guard/app/plans/change.hpp"
+#include "guard/app/plans/reading.hpp"
 #include "watch/os/terminal.hpp"
 #include "watch/plans/recording.hpp"
+#include "watch/plans/team/sharing.hpp"
 #include "watch/plans/writing.hpp"
 
 namespace planguard {
@@ -55,10 +57,13 @@ Plan set_plan_status(Database& store, const Actor& actor, const PlanTarget& targ
                      std::optional<int64_t> expected_version) {
   require_person(actor, "set a status");
   refuse_approved(status);
-  return change_plan(store, target, [&](LockedPlan& locked) {
+  plan_at(store, target);  // The mark comes after what the team has said.
+  Plan plan = change_plan(store, target, [&](LockedPlan& locked) {
     claim_plan(locked, target.project);
     return mark_plan(locked, status, expected_version);
   });
+  share_status(store, target.project, plan, actor.via);
+  return plan;
 }
 
 Plan remove_plan(Database& store, const Actor& actor, const PlanTarget& target,

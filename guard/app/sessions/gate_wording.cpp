@@ -10,8 +10,28 @@ std::string command_to_use_plan(const Session& session) {
   return command_for(session, "use " + shell_quoted(Plan{.path = session.plan_path}.name()));
 }
 
-std::string obstacle_for_model(const Session& session, Obstacle obstacle, GateRules rules) {
+/// What follows "until the plan has ..." for the person.
+std::string how_team_approves(const Session& session, const TeamFacts& team) {
+  return team.needs_others
+             ? fmt::format("{}. Commit and push the plan, and pull once that is done", team.awaited)
+             : fmt::format("{}. To approve it yourself, type {}", team.awaited,
+                           command_for(session, "approve"));
+}
+
+std::string obstacle_for_model(const Session& session, const Limits& limits, GateRules rules) {
+  const Obstacle obstacle = limits.obstacle;
   const std::string approve = command_for(session, "approve");
+  if (obstacle == Obstacle::unapproved && !limits.team.awaited.empty()) {
+    return fmt::format(
+        "Its plan awaits {}. {}", limits.team.awaited,
+        limits.team.needs_others
+            ? "The user's own approval does not count: they push the plan for review, and pull the answer."
+            : fmt::format("The user can approve it with {}.", approve));
+  }
+  if (obstacle == Obstacle::rejected && limits.team.needs_others) {
+    return fmt::format("A reviewer rejected its plan, so it needs a revised plan, and then {}.",
+                       limits.team.awaited);
+  }
   const std::string next_step = rules.require == HandoffRequirement::approved
                                     ? fmt::format(", which the user then approves with {}", approve)
                                 : rules.require == HandoffRequirement::ready ? " and marked ready"
@@ -49,12 +69,19 @@ std::string why_build_is_held(const Session& session, Obstacle obstacle, const P
       return fmt::format(", because the plan {} is finished. Start another in Plan mode, or type {}",
                          plan.name(), release);
     case Obstacle::rejected:
+      if (plan.team.needs_others) {
+        return fmt::format(" while the plan {} is revised. It then needs {}", plan.name(),
+                           how_team_approves(session, plan.team));
+      }
       return fmt::format(" while the plan {} is revised. To build it as it is, type {}", plan.name(),
                          approve);
     case Obstacle::unready:
       return fmt::format(" until the plan {} is ready or approved. Type {}", plan.name(), approve);
     case Obstacle::unapproved:
-      return fmt::format(" until the plan {} is approved. Type {}", plan.name(), approve);
+      return plan.team.awaited.empty()
+                 ? fmt::format(" until the plan {} is approved. Type {}", plan.name(), approve)
+                 : fmt::format(" until the plan {} has {}", plan.name(),
+                               how_team_approves(session, plan.team));
     case Obstacle::borrowed:
       return fmt::format(" until you give it the plan. Type {}", command_to_use_plan(session));
     default:
@@ -71,7 +98,7 @@ std::string command_for(const Session& session, std::string_view verb) {
 }
 
 std::string awaited_by(const Session& session, const Limits& limits, GateRules rules) {
-  const std::string awaited = obstacle_for_model(session, limits.obstacle, rules);
+  const std::string awaited = obstacle_for_model(session, limits, rules);
   return limits.held ? fmt::format("{} To go on without a plan, the user types {}.", awaited,
                                    command_for(session, "release"))
                      : awaited;
@@ -85,6 +112,10 @@ std::string notice_for(const Session& session, const Limits& limits, const Plan&
   const bool needs_yes = rules.require == HandoffRequirement::approved && plan.is_open() &&
                          !plan.is_rejected() && plan.status != PlanStatus::approved;
   if (needs_yes && (limits.stage == Stage::planning || limits.stage == Stage::waiting)) {
+    if (!plan.team.awaited.empty()) {
+      return printable(fmt::format("planguard: the plan {} awaits {}.", plan.name(),
+                                   how_team_approves(session, plan.team)));
+    }
     return printable(fmt::format("planguard: the plan {} is {}. To approve it, type {}.", plan.name(),
                                  plan.status == PlanStatus::ready ? "ready" : "written",
                                  command_for(session, "approve")));

@@ -14,6 +14,7 @@
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/session_files.hpp"
+#include "watch/plans/team/hearing.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/store.hpp"
 #include "watch/store/whereabouts.hpp"
@@ -117,8 +118,12 @@ void observe_top_plan(Visit& visit) {
   const std::string& path = visit.top().plan_path;
   visit.plan.reset();
   try_store(visit, [&] {
-    visit.plan =
+    Plan plan =
         visit.store->writable() ? observe_plan(*visit.store, path) : follow_plan(*visit.store, path).plan;
+    if (visit.project) {
+      hear_team(*visit.store, *visit.project, plan, k_hooks_patience_for_team, Hearing::only_observed);
+    }
+    visit.plan = std::move(plan);
   });
 }
 
@@ -126,8 +131,12 @@ void settle_top_plan(Visit& visit) {
   Database& store = *visit.store;
   Session top = visit.top();
   Observation found = follow_plan(store, top.plan_path);
+  // Whoever else has the plan, this session builds it.
+  found.plan.session =
+      found.plan.team.assumes_no_builder && found.plan.session.empty() ? top.id : found.plan.session;
+  const bool has_heard = hear_team(store, *visit.project, found.plan, k_hooks_patience_for_team);
   // Recording a change settles the plan's sessions, and following a rename moves them.
-  if (found.change != Observation::Change::none || found.plan.path != top.plan_path) {
+  if (has_heard || found.change != Observation::Change::none || found.plan.path != top.plan_path) {
     top = find_session(store, top.id).value_or(top);
   }
   settle_handoff(store, visit.project->policy, top, found.plan, visit.prompted);

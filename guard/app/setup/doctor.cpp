@@ -6,6 +6,7 @@
 #include "guard/app/judge/past_verdicts.hpp"
 #include "guard/app/judge/write_judge.hpp"
 #include "guard/app/setup/init.hpp"
+#include "guard/app/setup/team_setup.hpp"
 #include "guard/app/setup/worktrees.hpp"
 #include "guard/app/shell/report.hpp"
 #include "guard/hosts/registry/registry.hpp"
@@ -215,6 +216,9 @@ Diagnosis diagnose(const DoctorRequest& request) {
   std::ranges::move(examine_hosts(request, project ? project->policy : Policy{}), std::back_inserter(topics));
   if (project) {
     topics.push_back(examine("Shell", examine_shell));
+  }
+  if (project && project->policy.team.is_set()) {
+    topics.push_back(examine("Team", [&] { return examine_team(*project); }));
   }
   topics.push_back(examine("Store", [&] { return examine_or_repair_store(request.repair); }));
   return {std::move(topics)};

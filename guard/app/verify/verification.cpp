@@ -129,22 +129,6 @@ void judge_work(const Assignment& assignment, const Project& project,
   }
 }
 
-/// Archiving an OpenSpec change merges its specs/NAME/spec.md into the file of that name beside changes/.
-void count_merged_specs_as_planned(const Assignment& assignment, Verification& result) {
-  const std::string before = path_before_archive(assignment.plan_file);
-  auto& coverage = result.coverage;
-  for (const FileSection& file : sections_of(assignment.text)) {
-    const std::string merged = join_path(parent_of(parent_of(before)), file.name);
-    const auto is_it = [&](const std::string& path) {
-      return join_path(assignment.project.top, path) == merged;
-    };
-    if (file.name.starts_with("specs/") && std::erase_if(coverage.unplanned, is_it) > 0) {
-      std::string path(path_below(merged, assignment.project.top));
-      coverage.planned.insert(std::ranges::lower_bound(coverage.planned, path), std::move(path));
-    }
-  }
-}
-
 /// Build ticks the copy in its own worktree.
 std::string present_text_in(const Assignment& assignment, const Project& project) {
   const std::string& top = assignment.project.top;
@@ -179,7 +163,7 @@ Verification verify_in(const Worktree& worktree, const Assignment& assignment, c
       return std::ranges::binary_search(result.denied, path, {}, &DeniedChange::path);
     });
   }
-  count_merged_specs_as_planned(assignment, result);
+  count_merged_specs_as_planned(result.coverage, assignment.plan_file, assignment.text, home.top);
   result.tasks = report_on_tasks(result.coverage, present_text_in(assignment, project));
   if (!result.coverage.names_files) {
     result.notes.emplace_back("The plan names no files to change, so no change counts as unplanned.");
@@ -331,6 +315,19 @@ std::string path_from_top(const Verification& work, const std::string& typed) {
                 fmt::format("{} lies outside {}, where the work is. Run this there", typed, work.top));
   }
   return std::string(path_below(absolute, work.top));
+}
+
+void count_merged_specs_as_planned(PlanCoverage& coverage, const std::string& plan_file,
+                                   std::string_view text, const std::string& top) {
+  const std::string before = path_before_archive(plan_file);
+  for (const FileSection& file : sections_of(text)) {
+    const std::string merged = join_path(parent_of(parent_of(before)), file.name);
+    const auto is_it = [&](const std::string& path) { return join_path(top, path) == merged; };
+    if (file.name.starts_with("specs/") && std::erase_if(coverage.unplanned, is_it) > 0) {
+      std::string path(path_below(merged, top));
+      coverage.planned.insert(std::ranges::lower_bound(coverage.planned, path), std::move(path));
+    }
+  }
 }
 
 std::vector<FileDiff> diff_of(const Verification& verification) {

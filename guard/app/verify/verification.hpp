@@ -90,6 +90,10 @@ Verification verify_file(const std::string& file, const VerifyRequest& request);
 /// Throws if it lies outside.
 std::string path_from_top(const Verification& work, const std::string& typed);
 
+/// Archiving an OpenSpec change merges its specs/NAME/spec.md into the file of that name beside changes/.
+void count_merged_specs_as_planned(PlanCoverage& coverage, const std::string& plan_file,
+                                   std::string_view text, const std::string& top);
+
 std::vector<FileDiff> diff_of(const Verification& verification);
 
 /// Differs after any change to the worktree's files, but for its plans and what git ignores. A commit is

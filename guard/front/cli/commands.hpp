@@ -13,6 +13,7 @@ Commands plans_commands();
 Commands review_commands();
 Commands verify_commands();
 Commands revert_commands();
+Commands ci_commands();
 Commands checkpoint_commands();
 Commands worklog_commands();
 Commands watch_commands();

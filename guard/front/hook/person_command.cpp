@@ -12,6 +12,7 @@
 #include "guard/front/memory/typed_command.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
+#include "watch/plans/team/sharing.hpp"
 
 namespace planguard {
 namespace {
@@ -20,6 +21,16 @@ std::string command_usage(std::string_view command) {
   return fmt::format(
       "Type {} and one of: status, approve [NOTE], reject TEXT, use NAME, release, review, verify, worklog.",
       command.empty() ? "planguard" : command);
+}
+
+/// Lines to add to a person's verdict. Empty without a team.
+std::string team_lines(const Project& project, const Plan& plan) {
+  std::string lines;
+  for (const std::string& line : team_news(plan, project.policy)) {
+    lines += '\n' + printable(line);
+  }
+  const std::string step = what_to_commit(project, plan);
+  return step.empty() ? lines : fmt::format("{}\n{}", lines, printable_lines(step));
 }
 
 std::string run_verb(const Host& host, Visit& visit, std::string_view verb, const std::string& rest) {
@@ -32,16 +43,21 @@ std::string run_verb(const Host& host, Visit& visit, std::string_view verb, cons
   if (verb == "approve") {
     const PlanTarget target = plan_of_session(store, session);
     const Plan plan = approve_plan(store, person, target, {.note = rest});
+    if (plan.status != PlanStatus::approved) {
+      return fmt::format("Your yes is recorded, but it does not approve {}.{}", printable(plan_summary(plan)),
+                         team_lines(*visit.project, plan));
+    }
     const std::string checks = approved_checks_text(store, target, plan);
-    return fmt::format("Approved {}. {}{}{}", printable(plan_summary(plan)), checks,
+    return fmt::format("Approved {}. {}{}{}{}", printable(plan_summary(plan)), checks,
                        checks.empty() ? "" : " ",
                        visit.top().planning ? "Leave Plan mode, and tell the agent to build it."
-                                            : "Tell the agent to build it.");
+                                            : "Tell the agent to build it.",
+                       team_lines(*visit.project, plan));
   }
   if (verb == "reject") {
     const Plan plan = reject_plan(store, person, plan_of_session(store, session), {.note = rest});
-    return fmt::format("Asked for changes to {}. The agent reads that with your next message.",
-                       printable(plan_summary(plan)));
+    return fmt::format("Asked for changes to {}. The agent reads that with your next message.{}",
+                       printable(plan_summary(plan)), team_lines(*visit.project, plan));
   }
   if (verb == "use" && !rest.empty()) {
     const PlanTarget target = plan_by_name(store, *visit.project, rest, NameMatch::part);

@@ -13,6 +13,7 @@
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "policy/plans/markdown.hpp"
+#include "watch/plans/team/sharing.hpp"
 
 namespace planguard {
 namespace {
@@ -60,6 +61,7 @@ Json page_comment(const PlacedComment& comment) {
   return {{"id", comment.id},
           {"spot", comment.path.empty() ? Json() : spot},
           {"text", comment.text},
+          {"author", comment.author},
           {"quote", comment.anchor.quote},
           {"suggestion", comment.suggestion ? Json(*comment.suggestion) : Json()},
           {"line", comment.line},
@@ -72,7 +74,7 @@ Json page_comment(const PlacedComment& comment) {
           {"reworded", comment.reworded},
           {"received", comment.received},
           {"replies", json_list(comment.replies, [](const CommentReply& reply) -> Json {
-             return {{"text", reply.text}, {"by_person", reply.by_person}};
+             return {{"text", reply.text}, {"by_person", reply.by_person}, {"author", reply.author}};
            })}};
 }
 
@@ -107,6 +109,8 @@ Json answer_plan(const RouteCall& call) {
             {"reject", page_start(preview_start(call.store, history.plan, false))}}},
           {"gated", policy.handoff_gate != HandoffGate::off},
           {"read", version_read(history.plan, history.revisions)},
+          {"team_news", team_news(history.plan, policy)},
+          {"next_step", what_to_commit(target.project, history.plan)},
           {"verdicts", history.decisions.size()},
           {"drafts", page_drafts(history.plan.id)},
           {"versions", json_list(history.revisions,
@@ -159,7 +163,8 @@ Json answer_timeline(const RouteCall& call) {
             {"time", decision.time},
             {"by", decision.by},
             {"via", decision.via},
-            {"note", decision.note}};
+            {"note", decision.note},
+            {"why_not", decision.why_not}};
   });
   return answer;
 }

@@ -63,6 +63,18 @@ void print_project(const Overview& overview) {
   }
 }
 
+void print_team(const std::vector<TeamNews>& team) {
+  if (!team.empty()) {
+    print_heading("Your team");
+  }
+  for (const auto& [plan, lines] : team) {
+    print_line("  " + printable(plan));
+    for (const std::string& line : lines) {
+      print_line("    " + printable(line));
+    }
+  }
+}
+
 void print_work(const Board& board) {
   Table table{{"SESSION", "FILES"}};
   for (const BoardEntry& entry : board.entries) {
@@ -168,6 +180,7 @@ int run_status(const Arguments& arguments) {
     print_line("\nNo session has called planguard here yet. `planguard doctor` checks the wiring.");
   }
   print_board(overview.board, overview.project);
+  print_team(overview.team);
   print_work(overview.board);
   print_other_plans(overview);
   print_denials(overview);

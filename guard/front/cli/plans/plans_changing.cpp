@@ -64,8 +64,9 @@ int run_status(const Arguments& typed) {
   const PlanStatus status = typed_status(*wanted);
   const auto version = expected_version(arguments, VersionGuard::optional);
   PlanChoice choice = choose_plan(arguments, Purpose::change);
-  return print_plan(arguments,
-                    set_plan_status(choice.store, person_at_terminal(), choice.target, status, version));
+  return print_decided_plan(
+      arguments, choice.target,
+      set_plan_status(choice.store, person_at_terminal(), choice.target, status, version));
 }
 
 int run_delete(const Arguments& arguments) {

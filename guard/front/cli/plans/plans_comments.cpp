@@ -15,12 +15,15 @@ namespace {
 Json comment_json(const PlacedComment& comment) {
   Json replies = Json::array();
   for (const CommentReply& reply : comment.replies) {
-    replies.push_back(
-        {{"text", reply.text}, {"by", reply.by_person ? "person" : "agent"}, {"time", iso_time(reply.time)}});
+    replies.push_back({{"text", reply.text},
+                       {"by", reply.by_person ? "person" : "agent"},
+                       {"author", text_or_null(reply.author)},
+                       {"time", iso_time(reply.time)}});
   }
   const int64_t line = comment.path.empty() ? comment.line : comment.anchor.line;
   return {{"id", comment.id},
           {"text", comment.text},
+          {"author", text_or_null(comment.author)},
           {"quote", text_or_null(comment.anchor.quote)},
           {"path", text_or_null(comment.path)},
           {"line", line == 0 ? Json() : Json(line)},
@@ -47,22 +50,26 @@ void print_comment(const PlacedComment& comment) {
                             : comment.line == 0   ? "the whole plan"
                                                   : fmt::format("line {}", comment.line);
   print_line(
-      fmt::format("{} {}, {}, made on version {}", coloured(fmt::format("#{}", comment.id), Colour::bold),
+      fmt::format("{} {}, {}, made on version {}{}", coloured(fmt::format("#{}", comment.id), Colour::bold),
                   comment.resolved ? coloured("resolved", Colour::green) : coloured("open", Colour::yellow),
-                  place, comment.version));
+                  place, comment.version, comment.author.empty() ? "" : " by " + printable(comment.author)));
   print_indented("> ", comment.anchor.quote, Colour::dim);
   if (comment.suggestion) {
     print_indented("+ ", comment.suggestion->empty() ? "(remove it)" : *comment.suggestion, Colour::green);
   }
   print_indented("", comment.text);
   for (const CommentReply& reply : comment.replies) {
-    print_indented(reply.by_person ? "  you: " : "  agent: ", reply.text,
-                   reply.by_person ? std::nullopt : std::optional(Colour::cyan));
+    print_indented(reply.author.empty()
+                       ? (reply.by_person ? "  you: " : "  agent: ")
+                       : fmt::format("  {}{}: ", printable(reply.author), reply.by_person ? "" : "'s agent"),
+                   reply.text, reply.by_person ? std::nullopt : std::optional(Colour::cyan));
   }
 }
 
-int print_changed_comment(const Arguments& arguments, const PlacedComment& comment) {
+int print_changed_comment(const Arguments& arguments, const PlanTarget& target,
+                          const PlacedComment& comment) {
   arguments.json() ? print_json({{"comment", comment_json(comment)}}) : print_comment(comment);
+  print_next_step(arguments, target);
   return k_exit_ok;
 }
 
@@ -86,7 +93,7 @@ int run_comments(const Arguments& arguments) {
     print_json({{"plan", plan_json(plan)}, {"comments", listed}});
     return k_exit_ok;
   }
-  print_plan(arguments, plan);
+  print_decided_plan(arguments, choice.target, plan);
   if (plan.rejected_version > 0) {
     print_line(fmt::format("\nChanges were requested to version {}", plan.rejected_version));
     print_indented("", plan.rejection);
@@ -115,7 +122,7 @@ int run_comment(const Arguments& typed) {
                            .path = arguments.has("--path") ? typed_path(*arguments.value("--path")) : ""};
   PlanChoice choice = choose_plan(arguments, Purpose::change);
   return print_changed_comment(
-      arguments,
+      arguments, choice.target,
       comment.path.empty()
           ? comment_on_plan(choice.store, person_at_terminal(), choice.target, comment)
           : comment_on_work(choice.store, person_at_terminal(), choice.target, working_directory(), comment));
@@ -124,7 +131,7 @@ int run_comment(const Arguments& typed) {
 int answer_with(const Arguments& arguments, std::optional<bool> resolved) {
   PlanChoice choice = choose_plan(arguments, Purpose::change);
   const int64_t id = comment_id(arguments);
-  return print_changed_comment(arguments,
+  return print_changed_comment(arguments, choice.target,
                                answer_comment(choice.store, person_at_terminal(), choice.target, id,
                                               {arguments.value("TEXT").value_or(""), resolved}));
 }
@@ -149,6 +156,7 @@ int run_uncomment(const Arguments& typed) {
   remove_comment(choice.store, person_at_terminal(), choice.target, id);
   arguments.json() ? print_json({{"deleted", {{"id", id}}}})
                    : print_line(fmt::format("Deleted comment #{}.", id));
+  print_next_step(arguments, choice.target);
   return k_exit_ok;
 }
 

@@ -54,7 +54,8 @@ Json decisions_json(const std::vector<Decision>& decisions) {
                       {"by", text_or_null(decision.by)},
                       {"via", text_or_null(decision.via)},
                       {"time", iso_time(decision.time)},
-                      {"version", decision.version},
+                      {"version", decision.version > 0 ? Json(decision.version) : Json()},
+                      {"why_not", text_or_null(decision.why_not)},
                       {"note", text_or_null(decision.note)},
                       {"session", text_or_null(decision.session)}});
   }
@@ -64,9 +65,12 @@ Json decisions_json(const std::vector<Decision>& decisions) {
 void print_decisions(const std::vector<Decision>& decisions) {
   std::vector<std::vector<std::string>> rows{{"DECISION", "VERSION", "WHEN", "BY", "VIA", "NOTE"}};
   for (const Decision& decision : decisions) {
-    rows.push_back({std::string(name_of(decision.kind)), std::to_string(decision.version),
-                    local_time(decision.time), decision.by, decision.via,
-                    decision.session.empty() ? decision.note : "for " + decision.session});
+    rows.push_back(
+        {std::string(name_of(decision.kind)), decision.version > 0 ? std::to_string(decision.version) : "",
+         local_time(decision.time), decision.by, decision.via,
+         !decision.why_not.empty()  ? fmt::format("(does not count: {}) {}", decision.why_not, decision.note)
+         : decision.session.empty() ? decision.note
+                                    : "for " + decision.session});
   }
   if (!decisions.empty()) {
     print_line("");

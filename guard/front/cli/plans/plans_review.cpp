@@ -6,6 +6,7 @@
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
+#include "watch/plans/team/sharing.hpp"
 
 namespace planguard {
 namespace {
@@ -17,17 +18,18 @@ PlanReview review_from(const Arguments& arguments, const std::string& operand) {
 
 int finish_verdict(const Arguments& arguments, PlanChoice& choice, const Plan& plan) {
   if (!arguments.has("--start")) {
-    return print_plan(arguments, plan);
+    return print_decided_plan(arguments, choice.target, plan);
   }
   const TurnStart start = start_turn(choice.store, person_at_terminal(), plan);
   if (arguments.json()) {
     print_json({{"plan", plan_json(plan)},
+                {"next_step", text_or_null(what_to_commit(choice.target.project, plan))},
                 {"start",
                  {{"state", name_of(start.state)},
                   {"session", text_or_null(start.session)},
                   {"message", start.message}}}});
   } else {
-    print_plan(arguments, plan);
+    print_decided_plan(arguments, choice.target, plan);
     print_line(printable(start.message));
   }
   return k_exit_ok;

@@ -9,6 +9,7 @@
 #include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/plans/team/sharing.hpp"
 
 namespace planguard {
 
@@ -108,6 +109,14 @@ Json plan_json(const Plan& plan) {
           {"rejected_version", plan.rejected_version == 0 ? Json() : Json(plan.rejected_version)},
           {"rejection", text_or_null(plan.rejection)},
           {"progress", {{"done", plan.progress.done}, {"total", plan.progress.total}}},
+          {"essence", text_or_null(plan.essence)},
+          {"team", plan.team.stamp.empty()
+                       ? Json()
+                       : Json{{"awaits", text_or_null(plan.is_open() && plan.status != PlanStatus::approved
+                                                          ? plan.team.awaited
+                                                          : "")},
+                              {"remarks", plan.team.remarks},
+                              {"problems", plan.team.problems}}},
           {"deleted", !plan.present},
           {"updated_at", iso_time(plan.updated)}};
 }
@@ -121,6 +130,27 @@ Json plan_json_with_text(const PlanText& text) {
 int print_plan(const Arguments& arguments, const Plan& plan, std::string_view verb) {
   arguments.json() ? print_json({{"plan", plan_json(plan)}})
                    : print_line(printable(fmt::format("{}{}", verb, plan_summary(plan))));
+  return k_exit_ok;
+}
+
+void print_next_step(const Arguments& arguments, const PlanTarget& target) {
+  if (const std::string step = arguments.json() ? "" : what_to_commit(target.project, {.path = target.path});
+      !step.empty()) {
+    print_line(printable_lines(step));
+  }
+}
+
+int print_decided_plan(const Arguments& arguments, const PlanTarget& target, const Plan& plan) {
+  if (arguments.json()) {
+    print_json(
+        {{"plan", plan_json(plan)}, {"next_step", text_or_null(what_to_commit(target.project, plan))}});
+    return k_exit_ok;
+  }
+  print_plan(arguments, plan);
+  for (const std::string& line : team_news(plan, target.project.policy)) {
+    print_line("  " + printable(line));
+  }
+  print_next_step(arguments, target);
   return k_exit_ok;
 }
 

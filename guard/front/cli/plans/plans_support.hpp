@@ -36,6 +36,10 @@ Json plan_json(const Plan& plan);
 Json plan_json_with_text(const PlanText& text);
 /// As JSON, or as one line after `verb`. Returns the exit status.
 int print_plan(const Arguments& arguments, const Plan& plan, std::string_view verb = "");
+/// The same after a person's word, with what their team's rules make of it and what to commit.
+int print_decided_plan(const Arguments& arguments, const PlanTarget& target, const Plan& plan);
+/// What to commit, if anything, unless the output is JSON.
+void print_next_step(const Arguments& arguments, const PlanTarget& target);
 
 Commands plan_listing_commands();
 Commands plan_terminal_commands();

@@ -47,6 +47,9 @@ const WithdrawQuestion = ({ note }) => html`
     <p dir="auto">${note.text}</p>
   <//>`;
 
+/** @param {Note["replies"][number]} reply */
+const speakerOf = ({ author, by_person }) => (by_person ? author || "You" : author ? `${author}'s agent` : "Agent");
+
 /** @param {Note} note */
 function progressOf(note) {
   if (note.resolved) return ["resolved", "done"];
@@ -75,6 +78,7 @@ export function NoteCard({ note, review, where }) {
         <span class="badge ${tone}">${progress}</span>
       </span>
     </div>
+    ${note.author && html`<p class="author"><strong><bdi>${note.author}</bdi></strong></p>`}
     ${quote && html`
       <blockquote dir="auto" class=${isPlaced && "leads"} onClick=${() => isPlaced && revealPassage(note)}>
         ${suggestion === null ? inlineWords(quote) : html`<del>${quote}</del>`}
@@ -82,13 +86,13 @@ export function NoteCard({ note, review, where }) {
     ${draftAt(rewording)
       ? html`<${Composer} slot=${rewording} label="Your comment" send="Save" />`
       : html`${suggestion && html`<blockquote dir="auto"><ins>${suggestion}</ins></blockquote>`}${note.text && html`<p dir="auto">${note.text}</p>`}`}
-    ${note.replies.map((answer) => html`<p class="reply"><strong>${answer.by_person ? "You" : "Agent"}</strong> <bdi>${answer.text}</bdi></p>`)}
+    ${note.replies.map((answer) => html`<p class="reply"><strong>${speakerOf(answer)}</strong> <bdi>${answer.text}</bdi></p>`)}
     ${draftAt(reply) && html`<${Composer} slot=${reply} label="Your reply" send="Send" />`}
     ${!draftAt(reply) && !draftAt(rewording) && html`
       <div class="buttons">
         ${suggestion !== null && isPlaced && !note.reworded && !note.resolved && link("Apply", apply)}
-        ${link("Edit", () => focusBox(rewording, { text: note.text, suggestion: suggestion ?? undefined }))}
-        ${link("Delete", () => openDialog(WithdrawQuestion, { note }))}
+        ${!note.author && link("Edit", () => focusBox(rewording, { text: note.text, suggestion: suggestion ?? undefined }))}
+        ${!note.author && link("Delete", () => openDialog(WithdrawQuestion, { note }))}
         ${link("Reply", () => focusBox(reply))}
         ${link(note.resolved ? "Reopen" : "Resolve", () => changePlan("resolve", { id, resolved: !note.resolved }))}
       </div>`}`;

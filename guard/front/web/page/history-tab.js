@@ -4,7 +4,7 @@ import { ago, counted, dotted, hostName, html, useAnswer } from "./widgets.js";
 
 /** @typedef {{version: number, time: number, by: string, via: string}} Step */
 /** @typedef {Step & {by_agent: boolean, ticked: {done: number, total: number} | null}} Version */
-/** @typedef {Step & {kind: "approve" | "reject" | "release" | "use", note: string}} Decision */
+/** @typedef {Step & {kind: "approve" | "reject" | "release" | "use", note: string, why_not: string}} Decision */
 
 const DEEDS = { approve: "approved", reject: "requested changes to", release: "let a session go on without", use: "gave a session" };
 /** @type {Record<string, string>} */
@@ -31,7 +31,7 @@ function versionLine(path, step, before) {
 /** @param {string} path @param {Decision} decision @param {number} key */
 const decisionLine = (path, decision, key) => html`
   <li key="decision ${key}" class=${decision.kind}>
-    <span><strong>${decision.by || "Someone"}</strong> ${DEEDS[decision.kind]} <a href=${linkTo({ plan: path, version: decision.version })}>version ${decision.version}</a></span>
+    <span><strong>${decision.by || "Someone"}</strong> ${DEEDS[decision.kind]} ${decision.version ? html`<a href=${linkTo({ plan: path, version: decision.version })}>version ${decision.version}</a>` : "a text that was never here"}${decision.why_not && `. That does not count: ${decision.why_not}`}</span>
     ${when(decision)}
     ${decision.note && html`<blockquote dir="auto">${decision.note}</blockquote>`}
   </li>`;

@@ -136,6 +136,13 @@ function Notice({ review: { plan, text, read, unread, versions }, tab }) {
     </div>`;
 }
 
+/** @param {{review: Review}} props */
+const TeamNotice = ({ review: { team_news, next_step } }) =>
+  (team_news.length > 0 || next_step) && html`
+    <section class="notice team" aria-label="Your team">
+      <ul>${[...team_news, ...next_step.split("\n").filter(Boolean)].map((line) => html`<li dir="auto">${line}</li>`)}</ul>
+    </section>`;
+
 /** @param {{review?: Review}} props */
 export function PlanView({ review }) {
   const list = linkTo(JSON.parse(sessionStorage.getItem("list") ?? "{}"));
@@ -159,6 +166,7 @@ export function PlanView({ review }) {
         <h1 class="unseen">${plan.title || plan.name}</h1>
         <${Strays} kept=${review.drafts} />
         <${Notice} review=${review} tab=${tab} />
+        <${TeamNotice} review=${review} />
         <div class="card">
           <nav class="tabs" aria-label="Views of the plan">
             ${Object.entries(TABS).map(([name, { label }]) => html`

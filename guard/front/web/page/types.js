@@ -28,6 +28,7 @@
  * @typedef {object} Note A comment. The DOM has that name.
  * @property {number} id
  * @property {string} text
+ * @property {string} author The teammate who made it. Empty if it was made here.
  * @property {string} quote
  * @property {Spot | null} spot Of a comment on the work, which the Build tab shows.
  * @property {string | null} suggestion
@@ -40,7 +41,7 @@
  * @property {boolean} outdated Its passage is gone.
  * @property {boolean} reworded Its passage has changed a little.
  * @property {boolean} received By the agent, as it is now.
- * @property {{text: string, by_person: boolean}[]} replies
+ * @property {{text: string, by_person: boolean, author: string}[]} replies
  */
 
 /** @typedef {{id: string, slot: string, preview: string, time: number}} KeptDraft */
@@ -53,6 +54,8 @@
  * @property {boolean} building A session has been handed it.
  * @property {Record<"approve" | "reject", {by_hand: boolean, message: string}>} starts Whether each verdict can start a turn; else what to type.
  * @property {boolean} gated A reject holds that session.
+ * @property {string[]} team_news Whose yes it awaits, who said what, and what does not count.
+ * @property {string} next_step What to commit, or empty.
  * @property {number} verdicts How many decisions it has had.
  * @property {number} read The version that the person last read, or 0.
  * @property {KeptDraft[]} drafts Of all tabs, open or not.

@@ -44,6 +44,15 @@ async function announce(words) {
   toast(words, next && { label: `Next: ${next.title.slice(0, 40)}`, run: () => goTo({ plan: next.plan }) });
 }
 
+/** What to say of a verdict in place of the usual, where a team's rules change what follows. @param {keyof typeof VERDICTS} kind */
+function wordsForTeam(kind) {
+  const { plan, team_news = [], next_step, building } = state.review ?? {};
+  if (kind === "approve" && plan?.status !== "approved" && team_news.length > 0) {
+    return "Your yes is recorded. Under your team's rules, it does not start Build here.";
+  }
+  return next_step && !building ? `${VERDICTS[kind].done} Commit and push the record, so that your team has it.` : "";
+}
+
 /** It asks nothing about unread changes or unsent typing, since stopping is never the risky answer. */
 function StopQuestion() {
   const { plan, gated } = /** @type {Review} */ (state.review);
@@ -92,7 +101,8 @@ function VerdictQuestion({ kind, version, read }) {
     const note = draftAt(kind);
     const answer = await call(words.route, { path, version, note: note?.text ?? "", start });
     forgetSent(note);
-    await announce(`${words.done} ${answer.start ?? (by_hand ? message : words.later)}`);
+    await refresh();
+    await announce(wordsForTeam(kind) || `${words.done} ${answer.start ?? (by_hand ? message : words.later)}`);
   }
   const disabled = isOvertaken || (read !== version && !unread.answer) || (unsent.length > 0 && leftOut !== unsentIds);
   const answers = [{ label: words.label, tone: by_hand ? words.tone : "", disabled, action: () => decide(false) }];

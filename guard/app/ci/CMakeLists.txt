@@ -1,0 +1,1 @@
+add_part(COLD USES guard_app_verify)
