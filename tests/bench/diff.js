@@ -8,7 +8,7 @@ import { Scratch } from "../hosts/support/scratch.js";
 
 const quick = process.argv.includes("--quick");
 const LINES = quick ? 500 : 5000;
-const ROUNDS = quick ? 1 : 3;
+const ROUNDS = quick ? 1 : 5;
 const LINES_IN_FILE = 500;
 
 /** The address of a plan whose work has rewritten that many lines, half of them removed and half added. */
@@ -30,8 +30,8 @@ async function serveWork(lines) {
   return (await once(readline.createInterface(server.stdout), "line"))[0];
 }
 
-/** Runs in the page. Gives the milliseconds until the first lines are on the screen, and until all have been. */
-async function openAndRead(lines) {
+/** Runs in the page. Gives the milliseconds until the first lines are on the screen, and until all have been if it `scrolls`. */
+async function openAndRead({ lines, scrolls }) {
   const { document, requestAnimationFrame } = globalThis;
   const until = async (isSo) => {
     do await new Promise(requestAnimationFrame);
@@ -41,6 +41,7 @@ async function openAndRead(lines) {
   document.querySelector(".tabs a[href*=build]").click();
   await until(() => document.querySelector(".diff-row .token"));
   const shown = performance.now() - start;
+  if (!scrolls) return [shown];
   for (const block of document.querySelectorAll(".block")) {
     block.scrollIntoView();
     await until(() => block.firstChild);
@@ -61,13 +62,14 @@ for (let round = 0; round < ROUNDS; round++) {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await page.goto(url);
     await page.locator("article").waitFor();
-    times.push(await page.evaluate(openAndRead, lines));
+    times.push(await page.evaluate(openAndRead, { lines, scrolls: round === ROUNDS - 1 }));
     await page.close();
   }
 }
 await browser.close();
+const median = (all) => all.sort((a, b) => a - b)[all.length >> 1];
 for (const [step, what] of [`Build tab: show a diff of ${10 * LINES} lines / ${LINES}`, "        scroll through all of it"].entries()) {
-  const [low, high] = sides.map(({ times }) => times.map((pair) => pair[step]).sort((a, b) => a - b)[ROUNDS >> 1]);
+  const [low, high] = sides.map(({ times }) => median(times.flatMap((pair) => pair[step] ?? [])));
   const figure = (number, width) => number.toFixed(2).padStart(width);
   console.log(`${what.padEnd(64)} ${figure(high, 8)} / ${figure(low, 8)} ms = ${figure(high / low, 6)}x  <= 10.00  ${high <= 10 * low ? "met" : "MISSED"}`);
 }
