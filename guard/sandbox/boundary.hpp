@@ -45,6 +45,10 @@ struct Boundary {
   /// `unlayered`.
   std::vector<Layer> layers;
   std::vector<std::string> unlayered;
+  /// Places that are on the layer although they are sealed, since their changes are judged afterwards.
+  std::vector<std::string> carried;
+  /// A sealed folder that is writable if no layer is mounted; or empty.
+  std::string writable_without_layer;
   /// The command gets a loopback of its own and no other network.
   bool cuts_network = false;
 

@@ -154,7 +154,10 @@ std::string title_of_folder(const std::vector<FileSection>& files) {
     FirstHeading heading;
     scan_markdown(file.body, matter.body, [&](const MarkdownLine& line) { heading.read(line); });
     const std::string words = heading.is_top_level ? heading.words : title_in(matter);
-    if (const std::string_view title = telling_part(words); !title.empty()) {
+    // Kiro heads these three with stock words alone, in the user's language.
+    const bool may_be_stock = is_one_of(file.name, {"requirements.md", "design.md", "tasks.md"});
+    if (const std::string_view title = telling_part(words);
+        !title.empty() && !(may_be_stock && title == words)) {
       return shorten(title, k_longest_heading);
     }
   }

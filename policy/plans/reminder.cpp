@@ -32,8 +32,10 @@ std::string comment_lines(const QuotedComment& comment) {
                                                                     : "",
                                           comment.quote.empty() ? "" : ", " + passage)
       : comment.quote.empty() ? "the whole plan"
-      : comment.line > 0      ? fmt::format("line {}, {}", comment.line, passage)
-                              : fmt::format("{}, which the plan no longer has", passage),
+      : comment.line > 0
+          ? fmt::format("{}line {}, {}", comment.plan_file.empty() ? "" : as_data(comment.plan_file) + ", ",
+                        comment.line, passage)
+          : fmt::format("{}, which the plan no longer has", passage),
       as_data(comment.text));
   if (comment.suggestion) {
     text += comment.suggestion->empty() ? " The user suggests deleting that passage."
@@ -266,6 +268,11 @@ bool quotes_comment(std::string_view reminder, const QuotedComment& comment) {
 std::string problem_reminder(std::string_view problem) {
   return tagged(fmt::format("planguard refuses writes until this is fixed, so tell the user: {}\n",
                             shorten(inert(problem), 2000)));
+}
+
+std::string unreadable_plan_note(std::string_view problem) {
+  return tagged(fmt::format("The plan cannot be read or approved until this is fixed: {}\n",
+                            shorten(inert(problem), 600)));
 }
 
 std::string compaction_note(const std::string& plan_file, bool planning) {

@@ -30,6 +30,8 @@ struct QuotedComment {
   /// For a comment on the work: the file that `line` and `quote` are of.
   std::string path;
   bool on_removed_line = false;
+  /// For a comment on a folder: the file in it that `line` is of.
+  std::string plan_file;
 };
 
 /// What people have said and done to the plan.
@@ -86,6 +88,7 @@ std::string waiting_reminder(const std::string& awaited, const Feedback& feedbac
 bool lists_comments(std::string_view reminder);
 bool quotes_comment(std::string_view reminder, const QuotedComment& comment);
 std::string problem_reminder(std::string_view problem);
+std::string unreadable_plan_note(std::string_view problem);
 struct PlanUnderWay {
   std::string path;
   std::string title;

@@ -39,6 +39,32 @@ void gate_and_scope(Effort effort) {
   report("gate: outside the write scope / a plain denial", times[5], times[1], Goal::at_most, 1.1);
 }
 
+/// A folder is looked at file by file, since no change to one shows in the folder itself.
+void folder_of_twenty(Effort effort) {
+  std::vector<Scratch> scratch(2);
+  const Job plain = write_after_planning(scratch[0], "{require: written}", "", "src/a.c", "unrestricted");
+  Scratch& specs = scratch[1];
+  specs.write("project/.planguard.yaml",
+              "plans: {directory: specs, layout: folder}\nagents: {\"*\": {deny: [.env]}}\nhandoff: "
+              "{require: written, gate: planned}\n");
+  const std::string folder = specs.plan_file("ses_build").substr(specs.home.size() + 1);
+  specs.write(folder + "/tasks.md", "- [ ] Build it\n");
+  for (int file = 1; file < 20; ++file) {
+    specs.write(fmt::format("{}/{}{}.md", folder,
+                            file < 8    ? ""
+                            : file < 16 ? "contracts/"
+                                        : "checklists/",
+                            file),
+                sample_text(8000));
+  }
+  Job job = specs.write_call("build", "src/a.c", 4096, true);
+  job.prints = "\"unrestricted\"";
+  specs.start_watcher();
+  const auto times = race({plain, job}, effort.rounds(1000));
+  report("folder: a write under a plan of 20 files / a plain write", times[1], times[0], Goal::at_most, 1.2);
+}
+
+const Benchmark k_folder("folder", folder_of_twenty);
 const Benchmark k_gate("gate", gate_and_scope);
 
 }  // namespace

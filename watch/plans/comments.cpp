@@ -1,9 +1,11 @@
 #include "watch/plans/comments.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
+#include "policy/plans/folder_text.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/writing.hpp"
@@ -54,6 +56,7 @@ Anchor anchor_for(Database& store, const Plan& plan, const NewComment& comment, 
 
 std::vector<PlacedComment> place_comments(Database& store, const Plan& plan, std::vector<Comment> comments) {
   std::optional<AnchorText> text;
+  std::map<int64_t, std::string, std::greater<>> files;
   // Comments come in the order of their versions, nearly, so one earlier text at a time will do.
   std::optional<AnchorText> earlier;
   int64_t earlier_version = 0;
@@ -65,7 +68,11 @@ std::vector<PlacedComment> place_comments(Database& store, const Plan& plan, std
       continue;
     }
     if (!text) {
-      text.emplace(decode_text(plan.present ? current_text(store, plan) : ""));
+      std::string present = decode_text(plan.present ? current_text(store, plan) : "");
+      for (const FileSection& section : sections_of(present)) {
+        files.emplace(section.line, section.name);
+      }
+      text.emplace(std::move(present));
     }
     const auto place = text->find(comment.anchor, [&]() -> const AnchorText& {
       if (std::exchange(earlier_version, comment.version) != comment.version || !earlier) {
@@ -75,6 +82,10 @@ std::vector<PlacedComment> place_comments(Database& store, const Plan& plan, std
     });
     static_cast<PassagePlace&>(comment) = place.value_or(PassagePlace{});
     comment.outdated = !place;
+    if (const auto file = files.lower_bound(comment.line); file != files.end()) {
+      comment.file = file->second;
+      comment.file_line = comment.line - file->first;
+    }
   }
   return placed;
 }

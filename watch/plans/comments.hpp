@@ -37,6 +37,9 @@ struct NewComment {
 struct PlacedComment : Comment, PassagePlace {
   /// Its passage is gone.
   bool outdated = false;
+  /// In a folder: the file of the plan that holds the passage, and its line there.
+  std::string file;
+  int64_t file_line = 0;
 };
 
 PlacedComment add_comment(Database& store, const Plan& plan, const NewComment& comment);

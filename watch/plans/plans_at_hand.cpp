@@ -11,6 +11,7 @@
 #include "watch/plans/catalog.hpp"
 #include "watch/plans/folder_scan.hpp"
 #include "watch/plans/plan_files.hpp"
+#include "watch/plans/plans_in_git.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/team/hearing.hpp"
 #include "watch/store/repositories.hpp"
@@ -123,7 +124,7 @@ std::vector<Plan> latest_plans(Database& store, const Project& project) {
 }
 
 bool is_from_before(const Plan& plan) {
-  return is_folder_plan(plan.path) && plan.session.empty() && plan.verdicts.empty() &&
+  return is_workflow_plan(plan.path) && plan.session.empty() && plan.verdicts.empty() &&
          plan.status == PlanStatus::draft && now_ms() - plan.updated > k_month_ms;
 }
 

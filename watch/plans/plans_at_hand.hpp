@@ -15,8 +15,8 @@ namespace planguard {
 /// The project's plans that changed last: those that are being built, then the others under way, then the
 /// rest.
 std::vector<Plan> latest_plans(Database& store, const Project& project);
-/// A folder that was written, and maybe built, without planguard: no session or person has had to do with it
-/// here, and it has not changed for a month. Such folders often keep a few open tasks for good.
+/// A workflow's plan that was written, and maybe built, without planguard: no session or person has had to do
+/// with it here, and it has not changed for a month. Such plans often keep a few open tasks for good.
 bool is_from_before(const Plan& plan);
 /// It is unfinished, has changed within a month, and has open tasks, a verdict or a need of one.
 bool is_under_way(const Plan& plan, const Policy& policy);

@@ -1,8 +1,11 @@
 #include "watch/plans/plans_in_git.hpp"
 
+#include <algorithm>
+#include <map>
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/store/whereabouts.hpp"
 
@@ -44,18 +47,44 @@ std::vector<PlanBlob> blobs_of_plan(const Git& git, const std::string& revision,
   return blobs;
 }
 
-/// Git's answer about a path in a worktree, or nothing.
-std::optional<std::string> quick_answer_on(const std::string& path, Git::Words question) {
-  const auto worktree = usable_worktree_of(std::string(parent_of(path)));
-  if (!worktree) {
-    return std::nullopt;
-  }
-  question.insert(question.end(), {"--", ":(literal)" + path});
+/// Nothing outside a worktree, and if git fails or is slow.
+std::optional<std::string> quick_answer_in(const std::string& folder, const Git::Words& question) {
   try {
-    return Git(worktree->top, k_patience_with_git).output(question);
+    return usable_worktree_of(folder) ? std::optional(Git(folder, k_patience_with_git).output(question))
+                                      : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
   }
+}
+
+struct CommitTimes {
+  std::string directory;
+  int64_t asked = 0;
+  /// By the names in the directory, without those that have changed since their last commit.
+  std::map<std::string, int64_t, std::less<>> times;
+};
+
+CommitTimes commit_times_in(const std::string& directory) {
+  CommitTimes found{directory, now_ms()};
+  const auto log = quick_answer_in(directory, {"log", "-z", "--no-show-signature", "--no-renames",
+                                               "--relative", "--name-only", "--format=/%ct", "--", "."});
+  const auto changed =
+      quick_answer_in(directory, {"ls-files", "-z", "--modified", "--others", "--exclude-standard"});
+  if (!log || !changed) {
+    return found;
+  }
+  int64_t time = 0;
+  for (const std::string_view field : split(*log, '\0')) {
+    if (const std::string_view line = trim(field); line.starts_with('/')) {
+      time = parse_integer(line.substr(1)).value_or(0) * 1000;
+    } else {
+      found.times.emplace(line.substr(0, line.find('/')), time);
+    }
+  }
+  for (const std::string_view path : split(*changed, '\0')) {
+    found.times.erase(std::string(path.substr(0, path.find('/'))));
+  }
+  return found;
 }
 
 }  // namespace
@@ -89,16 +118,28 @@ std::optional<std::string> plan_text_at(const Git& git, const std::string& revis
   return folder_text(path, std::move(files));
 }
 
+bool is_workflow_plan(std::string_view plan) {
+  return is_folder_plan(plan) || parent_of(plan).ends_with("/superpowers/plans");
+}
+
 std::optional<int64_t> time_of_last_commit(const std::string& plan) {
-  const auto seconds = parse_integer(
-      trim(quick_answer_on(plan, {"log", "-1", "--no-show-signature", "--format=%ct"}).value_or("")));
-  return seconds && quick_answer_on(plan, {"status", "--porcelain", "--untracked-files=normal"}) == ""
-             ? std::optional(*seconds * 1000)
-             : std::nullopt;
+  // A first look at a project comes here for every plan.
+  static CommitTimes known;
+  const std::string directory(parent_of(plan));
+  const auto is_newer = [&](const FolderEntry& file) {
+    return entry_info(file.path).value_or(FileInfo()).changed_ns / 1'000'000 >= known.asked;
+  };
+  if (known.directory != directory ||
+      std::ranges::any_of(is_folder_plan(plan) ? files_of_folder(plan) : std::vector<FolderEntry>{{plan}},
+                          is_newer)) {
+    known = commit_times_in(directory);
+  }
+  const auto found = known.times.find(file_name_of(plan));
+  return found == known.times.end() ? std::nullopt : std::optional(found->second);
 }
 
 bool has_tracked_files(const std::string& folder) {
-  return !quick_answer_on(folder, {"ls-files"}).value_or("").empty();
+  return !quick_answer_in(folder, {"ls-files"}).value_or("").empty();
 }
 
 }  // namespace planguard

@@ -11,6 +11,9 @@ namespace planguard {
 /// plan's, from the worktree's top.
 std::optional<std::string> plan_text_at(const Git& git, const std::string& revision, const std::string& path);
 
+/// It is a folder, or one of superpowers' plans. A repository may hold years of these before planguard comes.
+bool is_workflow_plan(std::string_view plan);
+
 /// When a plan was last committed, in epoch milliseconds. Nothing if it has changed since, or git does not
 /// say at once. A checkout gives every file the time of today.
 std::optional<int64_t> time_of_last_commit(const std::string& plan);

@@ -4,6 +4,7 @@
 #include "watch/plans/marks.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/plans_in_git.hpp"
+#include "watch/plans/session_files.hpp"
 
 namespace planguard {
 namespace {
@@ -127,7 +128,7 @@ PlanLook look_at_plan(Database& store, const std::string& path) {
   if (bytes && look.entry && look.stored.id == 0) {
     look.digest = digest_of(*bytes);
     look.origin = find_origin(store, {path, *look.entry, *bytes, *look.digest});
-    if (is_folder_plan(path) && !look.origin.plan) {
+    if (is_workflow_plan(path) && !look.origin.plan && sessions_with_plan(store, path).empty()) {
       look.committed = time_of_last_commit(path);
     }
   }

@@ -24,7 +24,7 @@ struct PlanLook {
   /// The revision that has this very text, or else the text, ready to be a new one.
   int64_t known_version = 0;
   std::optional<PackedText> packed;
-  /// Of a folder that is seen for the first time: when git last saw it change.
+  /// Of a workflow's plan that is seen for the first time: when git last saw it change.
   std::optional<int64_t> committed;
   /// For marks from format 1, which did not keep what the marked texts say.
   PlanDigest marked;

@@ -17,6 +17,7 @@
 #include "watch/os/open_file.hpp"
 #include "watch/plans/comments.hpp"
 #include "watch/plans/handoff.hpp"
+#include "watch/plans/plan_files.hpp"
 #include "watch/plans/plans_at_hand.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/store/baselines.hpp"
@@ -38,6 +39,10 @@ QuotedComment quoted_comment(const PlacedComment& comment) {
     quoted.path = comment.path;
     quoted.line = comment.anchor.line;
     quoted.on_removed_line = comment.on_removed_line;
+  }
+  if (!comment.file.empty()) {
+    quoted.plan_file = comment.file;
+    quoted.line = comment.file_line;
   }
   for (const CommentReply& reply : comment.replies) {
     quoted.replies.push_back({reply.by_person, reply.text});
@@ -184,6 +189,21 @@ void add_plans_under_way(Visit& visit, HookAnswer& answer) {
                                          command_for(visit.session, "use " + shell_quoted(first_name))));
 }
 
+/// Otherwise both would hear only that the plan is unwritten or gone.
+void add_why_folder_is_no_plan(Visit& visit, HookAnswer& answer) {
+  const Plan& plan = *visit.plan;
+  if (plan.present || !is_folder_plan(plan.path)) {
+    return;
+  }
+  try {
+    read_plan_text(plan.path);
+  } catch (const Error& error) {
+    answer.notice =
+        printable(fmt::format("planguard cannot read the plan {}: {}.", plan.name(), error.what()));
+    answer.briefing += (answer.briefing.empty() ? "" : "\n") + unreadable_plan_note(error.what());
+  }
+}
+
 void add_memory(Visit& visit, const std::string& plan_text, HookAnswer& answer) {
   const std::string memory =
       compose_briefing(*visit.store, visit.session, plan_text,
@@ -235,6 +255,9 @@ void compose_context(Visit& visit, const HookRequest& request, HookAnswer& answe
     } catch (const Error& error) {
       visit.store_problem = error.what();
     }
+  }
+  if (has_plan) {
+    add_why_folder_is_no_plan(visit, answer);
   }
   const size_t room = k_max_context - std::min(k_max_context, answer.briefing.size() + 1);
   if (visit.planning) {

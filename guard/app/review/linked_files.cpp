@@ -7,6 +7,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
+#include "policy/rules/plan_places.hpp"
 #include "watch/os/links.hpp"
 #include "watch/plans/folder_scan.hpp"
 #include "watch/plans/recording.hpp"
@@ -23,10 +24,12 @@ Destination destination_of_link(const PlanTarget& from, std::string_view path) {
   const bool has_line = colon != std::string_view::npos &&
                         path.find_first_not_of("0123456789-", colon + 1) == std::string_view::npos;
   const std::string_view name = has_line ? path.substr(0, colon) : path;
-  for (const std::string& place : {join_path(parent_of(from.path), name), join_path(project.root, name),
-                                   fmt::format("{}/{}", project.top, name)}) {
+  const std::string_view folder =
+      is_folder_plan(from.path) ? std::string_view(from.path) : parent_of(from.path);
+  for (const std::string& place :
+       {join_path(folder, name), join_path(project.root, name), fmt::format("{}/{}", project.top, name)}) {
     const std::string normal = normal_path(place);
-    const bool is_near = is_within(normal, project.top) || is_within(normal, parent_of(from.path));
+    const bool is_near = is_within(normal, project.top) || is_within(normal, folder);
     if (is_near && !contains(name, std::string_view("\0", 1)) && is_regular_file(normal)) {
       return follow_links(normal);
     }
@@ -75,6 +78,12 @@ LinkedFile follow_plan_link(Database& store, const PlanTarget& from, const std::
                                       is_plan_file_name(file_name_of(file.real)));
   if (is_plan && record_plan(store, file.real).plan.present) {
     return {file.real};
+  }
+
+  if (const std::string folder = plan_holding(from.project.policy, file.real);
+      is_folder_plan(folder) && (!is_archived(folder) || find_plan(store, folder)) &&
+      is_in_plan(file.real, folder) && record_plan(store, folder).plan.present) {
+    return {folder, std::string(path_below(file.real, folder))};
   }
 
   std::string text = decode_text(read_if_shared(from.project, file, 2 * k_mebibyte));

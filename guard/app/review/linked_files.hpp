@@ -10,7 +10,7 @@
 namespace planguard {
 
 struct LinkedFile {
-  /// Set if it is another plan. The rest is then empty.
+  /// Set if it is a plan. `text` is then empty, and `name` is that of the file in a plan's folder.
   std::string plan_path;
   /// From the worktree's top.
   std::string name;

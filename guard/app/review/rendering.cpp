@@ -12,6 +12,7 @@
 #include "guard/app/review/inert_html.hpp"
 #include "policy/base/text.hpp"
 #include "policy/plans/blocks.hpp"
+#include "policy/plans/folder_text.hpp"
 #include "policy/plans/front_matter.hpp"
 
 // cmark is quadratic in a block's length, depth and columns, so it gets a plan in parts of bounded cost.
@@ -212,9 +213,7 @@ RenderedPart as_typed(std::string_view source, int line) {
           fmt::format(R"(<pre data-sourcepos="1:1-1:1"><code>{}</code></pre>)", html_escaped(source)), true};
 }
 
-}  // namespace
-
-std::vector<RenderedPart> render_plan(std::string_view markdown) {
+std::vector<RenderedPart> render_file(std::string_view markdown) {
   std::vector<RenderedPart> rendered;
   const FrontMatter matter = front_matter_of(markdown);
   if (matter.yaml.size() > k_largest_part) {
@@ -236,6 +235,47 @@ std::vector<RenderedPart> render_plan(std::string_view markdown) {
     }
     rendered.push_back(html ? RenderedPart{part.line, part.line - 1 - added_lines, std::move(*html)}
                             : as_typed(markdown.substr(part.start, part.end - part.start), part.line));
+  }
+  return rendered;
+}
+
+/// The heading stands for the file's marker.
+RenderedPart name_of_file(const FileSection& file) {
+  std::string html =
+      fmt::format(R"(<h1 class="plan-file" data-sourcepos="1:1-1:1">{}</h1>)", html_escaped(file.name));
+  if (!file.binary.empty()) {
+    html += fmt::format(
+        R"(<div class="notice aside">This file is {}. An approval covers it, so open it before you approve.</div>)"
+        R"(<div class="aside" data-binary=""></div>)",
+        html_escaped(file.binary));
+  }
+  return {file.line, file.line - 1, std::move(html)};
+}
+
+RenderedPart as_code(const FileSection& file) {
+  const std::string_view ending = file.name.substr(file.name.rfind('.') + 1);
+  return {1, 0,
+          fmt::format(
+              R"(<pre class="whole-file" data-sourcepos="1:1-1:1"><code class="language-{}">{}</code></pre>)",
+              plain_word(ending), html_escaped(file.body))};
+}
+
+}  // namespace
+
+std::vector<RenderedPart> render_plan(std::string_view markdown) {
+  if (!is_folder_text(markdown)) {
+    return render_file(markdown);
+  }
+  // Each by itself, so that no open code block or link definition reaches into the next.
+  std::vector<RenderedPart> rendered;
+  for (const FileSection& file : sections_of(markdown)) {
+    rendered.push_back(name_of_file(file));
+    for (RenderedPart& part :
+         file.is_markdown() || file.body.empty() ? render_file(file.body) : std::vector{as_code(file)}) {
+      part.line += file.line;
+      part.shift += file.line;
+      rendered.push_back(std::move(part));
+    }
   }
   return rendered;
 }

@@ -116,23 +116,23 @@ void prepare_folders_for_command(Visit& visit, std::string_view script) {
 
 void take_folder_made_by_shell(Visit& visit) {
   const int64_t began = visit.top().command_time;
-  if (!visit.may_start_folder() || last_change_ms(visit.project->policy.plans_directory) < began) {
+  if (!visit.may_start_folder()) {
     return;
   }
-  bool has_asked_git = false;
+  bool is_last_look = now_ms() > began + k_longest_setup_ms;
   for (const std::string& folder : plan_files_in(visit.project->policy.plans_directory, PlanShape::folders)) {
     const int64_t made = last_change_ms(folder);
     if (made < began || made > began + k_longest_setup_ms) {
       continue;
     }
     // A pull or a checkout brings folders too, and `git stash pop` brings back one that has a session.
-    has_asked_git = true;
+    is_last_look = true;
     const Plan plan = has_tracked_files(folder) ? Plan() : record_plan(*visit.store, folder).plan;
     if (plan.present && (plan.session.empty() || plan.blank) && !is_made_by_another(visit, made)) {
       return take_folder(visit, plan, true);
     }
   }
-  if (has_asked_git) {
+  if (is_last_look) {
     top_of(visit).command_time = 0;
     change_session(*visit.store, visit.top().id, [](Session& session) { session.command_time = 0; });
   }

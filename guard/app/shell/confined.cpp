@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "guard/app/shell/caches.hpp"
+#include "guard/app/shell/plan_writes.hpp"
 #include "guard/sandbox/keeper.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/path.hpp"
@@ -58,6 +59,13 @@ class Escort {
     } else if (ending.status != 0 && m_run && m_run->starts_afresh()) {
       m_tell(
           "the real files have changed, so what earlier commands had built or installed was dropped first");
+    }
+    try {
+      if (m_enclosure.layered && !ending.children_remain) {
+        keep_plan_writes(m_terms);
+      }
+    } catch (const Error& error) {
+      m_tell(fmt::format("not all changes to the plan could be kept: {}", error.what()));
     }
     settle(ending.children_remain);
   }

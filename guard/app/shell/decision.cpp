@@ -3,6 +3,7 @@
 #include "guard/app/sessions/shell_limits.hpp"
 #include "guard/app/shell/confined.hpp"
 #include "guard/app/shell/enforcer.hpp"
+#include "guard/app/shell/plan_writes.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "guard/sandbox/enclosure.hpp"
 #include "guard/sandbox/keeper.hpp"
@@ -74,6 +75,7 @@ void confine(const ShellRequest& request, const ShellOwner& owner, const Tell& t
       terms.boundary.cuts_network && terms.knows_policy && (!by_session || can_cut_network());
   const auto planner =
       request.kind == ShellKind::read_only ? std::nullopt : std::optional(layers_name(request, owner, terms));
+  open_plan_to_shell(terms, owner, request.session);
   const Enclosure enclosure = enter_confinement(terms, planner, tell);
   if (must_cut && !enclosure.network_cut) {
     require_listed("this system gives no network namespace for `shell.network: false`", terms.confine,

@@ -6,6 +6,7 @@
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/rules/plan_places.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 #include "watch/project/project.hpp"
@@ -145,6 +146,11 @@ ShellTerms shell_terms(const ShellOwner& owner, bool for_planner) {
       terms.top = top_in_use(project);
       terms.scratch = project.policy.shell_scratch;
       unlayered = places_off_the_layer(project, terms.top);
+      if (project.policy.plan_layout == PlanLayout::folder &&
+          !is_within(terms.top, project.policy.plans_directory)) {
+        terms.plan_places = {project.policy.plans_directory, folder_pointer_of(project.policy)};
+        std::erase(terms.plan_places, "");
+      }
     }
   } catch (const Error& error) {
     problem = error.what();

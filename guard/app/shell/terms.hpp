@@ -29,6 +29,9 @@ struct ShellTerms {
   std::map<std::string, std::string> variables;
   bool enforce = false;
   bool knows_policy = false;
+  /// Where plans are folders: what a planner's command may have reason to write, and whose command it is.
+  std::vector<std::string> plan_places;
+  std::string planner;
 };
 
 /// For a command that starts in the working directory. It guards the owner's project and the one around that

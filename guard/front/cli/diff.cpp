@@ -6,6 +6,7 @@
 #include "guard/front/output/output.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
+#include "policy/plans/folder_text.hpp"
 #include "watch/os/terminal.hpp"
 
 namespace planguard {
@@ -72,6 +73,9 @@ std::string unified_diff(std::string_view before, std::string_view after, std::s
     return std::count_if(first, last, [&](const Edit& edit) { return edit.sign != sign; });
   };
   std::string text;
+  // As git names the function, a hunk names the file of a folder in which it starts.
+  std::string_view file;
+  auto named = edits.begin();
   ptrdiff_t old_line = 0;
   ptrdiff_t new_line = 0;
   for (auto done = edits.begin(), change = done;
@@ -88,7 +92,12 @@ std::string unified_diff(std::string_view before, std::string_view after, std::s
       line += (first - done) + length;
       return fmt::format("{},{}", line - length + (length > 0 ? 1 : 0), length);
     };
-    text += fmt::format("@@ -{} +{} @@\n", range(old_line, '+'), range(new_line, '-'));
+    for (const auto start = std::find_if(first, last, is_change); named <= start; ++named) {
+      file =
+          is_folder_text(named->line) && is_folder_text(after) ? sections_of(named->line).front().name : file;
+    }
+    text += fmt::format("@@ -{} +{} @@{}{}\n", range(old_line, '+'), range(new_line, '-'),
+                        file.empty() ? "" : " ", file);
     for (auto edit = first; edit != last; ++edit) {
       text += fmt::format("{}{}{}", edit->sign, edit->line,
                           edit->line.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");

@@ -77,6 +77,9 @@ Json comment_brief(const PlacedComment& comment) {
   } else if (!comment.anchor.quote.empty()) {
     brief["quote"] = comment.anchor.quote;
     brief.update(comment.outdated ? Json{{"outdated", true}} : Json{{"line", comment.line}});
+    if (!comment.file.empty()) {
+      brief.update({{"file", comment.file}, {"line", comment.file_line}});
+    }
   }
   if (comment.suggestion) {
     brief["suggestion"] = *comment.suggestion;

@@ -12,6 +12,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
+#include "policy/plans/folder_text.hpp"
 #include "policy/plans/markdown.hpp"
 #include "watch/plans/team/sharing.hpp"
 
@@ -67,6 +68,7 @@ Json page_comment(const PlacedComment& comment) {
           {"line", comment.line},
           {"column", comment.column},
           {"last_line", comment.last_line},
+          {"place", comment.file.empty() ? "" : fmt::format("{}:{}", comment.file, comment.file_line)},
           {"last_column", comment.last_column},
           {"version", comment.version},
           {"resolved", comment.resolved},
@@ -174,6 +176,9 @@ Json answer_text(const RouteCall& call) {
   Json answer = {{"version", call.number("version")}};
   answer["parts"] = json_list(render_plan(text), [](const RenderedPart& part) -> Json {
     return {{"line", part.line}, {"shift", part.shift}, {"html", part.html}, {"plain", part.plain}};
+  });
+  answer["files"] = json_list(sections_of(text), [](const FileSection& file) -> Json {
+    return {{"line", file.line}, {"name", file.name}};
   });
   // Bare numbers, since a plan may hold a million tasks.
   answer["open_tasks"] = Json::array();

@@ -73,6 +73,9 @@ Enclosure enclose(const Boundary& boundary) {
   enclosure.guard = layered ? MetadataGuard::mounts : guard_by_seccomp(boundary);
   std::vector<std::string> writable = layered.value_or(std::vector<std::string>());
   writable.insert(writable.end(), boundary.writable.begin(), boundary.writable.end());
+  if (!enclosure.layered && !boundary.writable_without_layer.empty()) {
+    writable.push_back(boundary.writable_without_layer);
+  }
   // Last, so that a supervisor stays outside, where the command cannot trace it.
   restrict_writes_to(writable);
   setenv(k_confined_variable, "1", 1);

@@ -38,6 +38,9 @@ bool change_mount(int start, const char* path, unsigned flags, mount_attr change
 /// What lies within a layer and must still fail loudly: a change there would seem to work.
 std::vector<Graft> read_only_grafts(const Boundary& boundary) {
   std::set<std::string> paths(boundary.sealed.begin(), boundary.sealed.end());
+  for (const std::string& place : boundary.carried) {
+    std::erase_if(paths, [&](const std::string& path) { return is_within(path, place); });
+  }
   paths.insert(boundary.unlayered.begin(), boundary.unlayered.end());
   std::ranges::copy(mount_points(), std::inserter(paths, paths.end()));
   std::vector<Graft> grafts;
@@ -96,6 +99,9 @@ std::optional<std::vector<std::string>> mount_read_only(const Boundary& boundary
     }
   }
   std::vector<std::string> layered = mount_layers(boundary, enclosure);
+  if (const std::string& folder = boundary.writable_without_layer; layered.empty() && !folder.empty()) {
+    grafts.push_back({folder, copy_of_tree(folder)});
+  }
   if (!change_mount(AT_FDCWD, "/", AT_RECURSIVE, {.attr_set = MOUNT_ATTR_RDONLY})) {
     if (layered.empty()) {
       return std::nullopt;

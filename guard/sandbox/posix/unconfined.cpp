@@ -5,6 +5,7 @@
 #include "guard/sandbox/confine.hpp"
 #include "guard/sandbox/enclosure.hpp"
 #include "guard/sandbox/keeper.hpp"
+#include "guard/sandbox/scratch/carrying.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "guard/sandbox/scratch/run.hpp"
 #include "watch/os/terminal.hpp"
@@ -72,6 +73,11 @@ ScratchRun::ScratchRun(const std::string& /*session*/, const std::string& /*work
 }
 
 Settlement ScratchRun::settle(bool /*mounted*/) {
+  throw needs_linux();
+}
+
+void carry_out_of_layer(const Layer& /*layer*/, const std::vector<std::string>& /*places*/,
+                        const MayCarry& /*may_carry*/) {
   throw needs_linux();
 }
 

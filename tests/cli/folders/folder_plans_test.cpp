@@ -1,10 +1,10 @@
 // A folder as one plan: its text, its versions, and what people do to it.
+#include <set>
+
 #include "cli/folders/specs.hpp"
 #include "cli/plans/callers.hpp"
-#include "watch/plans/handoff.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/plans_in_git.hpp"
-#include "watch/store/store.hpp"
 
 namespace planguard::test {
 namespace {
@@ -14,7 +14,7 @@ TEST_CASE_METHOD(Specs, "a folder is one plan, with the tasks of tasks.md, else 
   put("add-dark-mode",
       {{"proposal.md", "## Why\n\nEyes.\n"}, {"tasks.md", "## 1. Project Setup\n- [x] a\n- [ ] b\n"}});
   put("kiro",
-      {{"requirements.md", "# Requirements Document\n"}, {"plan.md", "# Implementation Plan\n- [ ] a\n"}});
+      {{"requirements.md", "# Documento de requisitos\n"}, {"plan.md", "# Implementation Plan\n- [ ] a\n"}});
   for (const char* none : {"archive/2020-01-01-old", ".hidden", ".planguard-reviews/kiro"}) {
     put(none, {{"tasks.md", "- [ ] a\n"}});
   }
@@ -160,19 +160,18 @@ TEST_CASE_METHOD(Specs, "old folders neither wait for the person nor reach a new
   const std::string told = context("new", "build")["context"].text();
   CHECK_THAT(told, Contains("005-fresh") && !Contains("001-") && !Contains("002-") && !Contains("004-"));
   const auto waiting = [&] {
-    json({"plans", "list"});
-    Database database(file_uri(store()), false);
-    std::string names;
-    for (const Plan& plan : all_stored_plans(database)) {
-      const bool waits =
-          waits_for_person(database, plan, {HandoffGate::planned, HandoffRequirement::approved});
-      names += waits ? plan.name() + ' ' : "";
+    const Outcome status = run({"status"});
+    std::set<std::string> names;
+    for (const std::string_view line : split_lines(status.out)) {
+      if (contains(line, "plans approve ")) {
+        names.emplace(line.substr(line.rfind(' ') + 1));
+      }
     }
-    return names;
+    return join({names.begin(), names.end()}, " ");
   };
-  CHECK(waiting() == "005-fresh ");
+  CHECK(waiting() == "005-fresh");
   put("003-idea", {{"tasks.md", "- [ ] Taken up again\n"}});
-  CHECK(waiting() == "003-idea 005-fresh ");
+  CHECK(waiting() == "003-idea 005-fresh");
 }
 
 TEST_CASE_METHOD(Specs, "git gives the same text of a plan as its checkout does") {
@@ -185,6 +184,57 @@ TEST_CASE_METHOD(Specs, "git gives the same text of a plan as its checkout does"
   CHECK(plan_text_at(git, "HEAD", "docs/guide.md") == "docs/guide.md\n");
   CHECK_FALSE(plan_text_at(git, "HEAD~", "specs/cache"));
   CHECK_THROWS_WITH(plan_text_at(git, "HEAD", "specs/linked"), Contains("is a link"));
+}
+
+TEST_CASE_METHOD(Specs, "a diff, a comment and the agent's feedback name the file of a folder") {
+  propose("cache");
+  json({"plans", "comment", "cache", "Split it", "--quote", "T002"});
+  json({"plans", "reject", "cache"});
+  CHECK_THAT(run({"plans", "comments", "cache"}).out, Contains("tasks.md, line 4"));
+  CHECK_THAT(context("s", "build")["context"].text(), Contains("On \"tasks.md\", line 4, \"T002\""));
+  const Json comments = call_as(*this, "s", "plan_comments");
+  CHECK(comments["comments"][0]["file"] == "tasks.md");
+  CHECK(comments["comments"][0]["line"] == 4);
+  sh("echo '- [ ] T003 More' >> specs/cache/tasks.md");
+  CHECK_THAT(run({"plans", "diff", "cache"}).out, Contains(" @@ tasks.md\n"));
+
+  sh("ln -s spec.md specs/cache/link.md");
+  const Json told = context("s", "build");
+  CHECK_THAT(told["context"].text(), Contains("link.md is a link"));
+  CHECK_THAT(told["notice"].text(), Contains("link.md is a link"));
+}
+
+TEST_CASE("init prints the policy that fits a workflow, until the project has it") {
+  const auto [trace, example] =
+      GENERATE(table<std::string, std::string>({{".specify", "spec-kit"},
+                                                {"openspec", "openspec"},
+                                                {".kiro/specs", "kiro"},
+                                                {"docs/superpowers", "superpowers"}}));
+  const Sandbox box;
+  CHECK(box.json({"init"})["suggested_policies"].empty());
+  box.write(trace + "/file", "");
+  const std::string policy = box.json({"init"})["suggested_policies"][0]["policy"].text();
+  CHECK_THAT(box.read(source_path("config/examples/" + example + ".yaml")), Contains(policy));
+  CHECK_THAT(box.run({"init", "--host", "claude"}).out, Contains(".planguard.yaml:\n\n" + policy));
+  box.project_policy(policy);
+  CHECK_THAT(box.run({"init"}).out, !Contains("This project uses"));
+}
+
+TEST_CASE(
+    "under the policy for superpowers, a planner writes a design and a plan, and the plan is approved") {
+  const Specs box;
+  box.project_policy(box.read(source_path("config/examples/superpowers.yaml")));
+  box.write("docs/superpowers/plans/2020-01-01-old.md", "- [ ] Built, and never ticked\n");
+  box.sh("git add -A; GIT_COMMITTER_DATE=2020-01-01T12:00 git commit -qm old");
+  CHECK_THAT(box.run({"status"}).out, !Contains("Waiting for you"));
+  for (const char* file :
+       {"docs/superpowers/specs/2026-01-02-cache-design.md", "docs/superpowers/plans/2026-01-02-cache.md"}) {
+    REQUIRE(box.try_write("s", "plan", file).json()["decision"] == "allow");
+    box.write(file, "# Cache\n\n- [ ] Change `src/a.c`\n");
+  }
+  CHECK(box.rule("src/a.c") == "gate");
+  box.json({"plans", "approve", "2026-01-02-cache"});
+  CHECK(box.rule("src/a.c") == "unrestricted");
 }
 
 TEST_CASE("the agent's tools read and write a folder as one text, under the deny rules") {

@@ -27,6 +27,7 @@ Json comment_json(const PlacedComment& comment) {
           {"quote", text_or_null(comment.anchor.quote)},
           {"path", text_or_null(comment.path)},
           {"line", line == 0 ? Json() : Json(line)},
+          {"file", text_or_null(comment.file)},
           {"version", comment.version},
           {"state", comment.resolved ? "resolved" : "open"},
           {"outdated", comment.outdated},
@@ -48,7 +49,9 @@ void print_comment(const PlacedComment& comment) {
   const std::string place = !comment.path.empty() ? printable(place_in_work(comment))
                             : comment.outdated    ? "outdated: its passage is gone"
                             : comment.line == 0   ? "the whole plan"
-                                                  : fmt::format("line {}", comment.line);
+                            : !comment.file.empty()
+                                ? fmt::format("{}, line {}", comment.file, comment.file_line)
+                                : fmt::format("line {}", comment.line);
   print_line(
       fmt::format("{} {}, {}, made on version {}{}", coloured(fmt::format("#{}", comment.id), Colour::bold),
                   comment.resolved ? coloured("resolved", Colour::green) : coloured("open", Colour::yellow),

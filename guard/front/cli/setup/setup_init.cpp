@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "guard/app/setup/init.hpp"
+#include "guard/app/setup/workflows.hpp"
 #include "guard/front/cli/setup/setup.hpp"
 #include "guard/front/output/output.hpp"
 #include "policy/base/error.hpp"
@@ -13,6 +14,23 @@
 namespace planguard {
 namespace {
 
+Json workflows_json() {
+  Json list = Json::array();
+  for (const Workflow& workflow : workflows_to_set_up(working_directory())) {
+    list.push_back({{"workflow", workflow.title}, {"policy", workflow.policy()}});
+  }
+  return list;
+}
+
+void print_workflows() {
+  for (const Workflow& workflow : workflows_to_set_up(working_directory())) {
+    print(fmt::format(
+        "\nThis project uses {} ({}/). To review its plans and hold Build until you approve, put this "
+        "in .planguard.yaml:\n\n{}",
+        workflow.title, workflow.trace, workflow.policy()));
+  }
+}
+
 int list_hosts(const Arguments& arguments) {
   const Site site = site_around(working_directory(), arguments.has("--global"));
   Json hosts = Json::array();
@@ -23,13 +41,16 @@ int list_hosts(const Arguments& arguments) {
                     init_command(identity.host, site)});
   }
   if (arguments.json()) {
-    print_json({{"hosts", hosts}});
-  } else if (hosts.empty()) {
+    print_json({{"hosts", hosts}, {"suggested_policies", workflows_json()}});
+    return k_exit_ok;
+  }
+  if (hosts.empty()) {
     print_line(
         "Found no host on PATH or by its settings folder. To wire one up anyway, see: planguard init --help");
   } else {
     print_table(rows);
   }
+  print_workflows();
   return k_exit_ok;
 }
 
@@ -112,6 +133,9 @@ int wire_hosts(const Arguments& arguments) {
         report["still_wired"].push_back({{"place", wired.place}, {"hosts", wired.hosts}});
       }
     }
+    if (!request.remove) {
+      report["suggested_policies"] = workflows_json();
+    }
     print_json(report);
     return k_exit_ok;
   }
@@ -126,6 +150,8 @@ int wire_hosts(const Arguments& arguments) {
   print(results.empty() ? "No host is wired here. Nothing changed.\n" : "");
   if (takes_leave) {
     print_what_stays(staying);
+  } else if (!request.remove) {
+    print_workflows();
   }
   return k_exit_ok;
 }

@@ -12,9 +12,12 @@ function Unchanged({ text, isFirst, isLast }) {
   const lines = text.split(/(?<=\n)/);
   const [head, tail] = [isFirst ? 0 : CONTEXT_LINES + 1, lines.length - (isLast ? 0 : CONTEXT_LINES + 1)];
   if (isOpen || tail - head < 5) return visibly(text);
+  // In a folder, what follows must say which file it is of.
+  const marker = isLast ? undefined : lines.slice(head, tail).reverse().find((line) => line.startsWith("<!-- planguard file: "));
   return [
     visibly(lines.slice(0, head).join("")),
     html`<${Button} class="fold" action=${() => setOpen(true)}>Show ${tail - head} unchanged lines<//>`,
+    marker && visibly(marker),
     visibly(lines.slice(tail).join("")),
   ];
 }

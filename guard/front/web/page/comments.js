@@ -71,7 +71,7 @@ export function NoteCard({ note, review, where }) {
   const link = (label, action) => html`<${Button} key=${label} class="quiet" action=${action}>${label}<//>`;
   return html`
     <div class="meta">
-      ${isPlaced ? link(`Line ${note.line}`, () => revealPassage(note)) : html`<span>${where ?? (quote ? `On version ${note.version}` : "Whole plan")}</span>`}
+      ${isPlaced ? link(note.place || `Line ${note.line}`, () => revealPassage(note)) : html`<span>${where ?? (quote ? `On version ${note.version}` : "Whole plan")}</span>`}
       <span class="badges">
         ${note.outdated && html`<span class="badge">text is gone</span>`}
         ${note.reworded && html`<span class="badge">text has changed</span>`}

@@ -30,7 +30,7 @@ function SourceFile({ name, text, lines: [first, last = first] }) {
 export function LinkedFile({ path, target }) {
   const { answer, problem } = useAnswer("link", { path, target });
   useLayoutEffect(() => {
-    if (answer?.plan) location.replace(linkTo({ plan: answer.plan, section: target.split("#")[1] }));
+    if (answer?.plan) location.replace(linkTo({ plan: answer.plan, section: [answer.name, target.split("#")[1]].filter(Boolean).join("#") }));
   }, [answer]);
   if (answer?.plan || !(answer || problem)) return null;
   function close() {

@@ -11,6 +11,8 @@ export const BLOCKS = "p, li, h1, h2, h3, h4, h5, h6, pre, tr, summary, div[data
  * @property {string} path The plan's.
  * @property {import("./passages.js").Source} source
  * @property {Map<number, boolean>} tasks Whether the task on a line is done.
+ * @property {string} file In a folder, the one that is being finished; else empty.
+ * @property {Set<string>} files All of that folder's.
  */
 
 /** @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {object} properties @returns {HTMLElementTagNameMap[Tag]} */
@@ -89,6 +91,7 @@ function addSurplusCells(row, { source }) {
 
 /** @param {HTMLElement} block @param {Context} context */
 function finishCode(block, { source }) {
+  if (block.matches(".whole-file")) return;
   const code = block.textContent ?? "";
   const fence = source.line(Number(block.dataset.first)).match(/^[\s>\d.)*+-]*(```+|~~~+)(.*)/);
   if (fence && !code.trimStart().startsWith(fence[0].trim())) block.dataset.info = fence[2].trim();
@@ -103,20 +106,35 @@ function finishCode(block, { source }) {
   fold.append(element("summary", { className: "aside", textContent: "The diagram's source" }), block);
 }
 
+/** @param {string} text */
+const decoded = (text) => new URLSearchParams(`s=${text.replace(/[+&]/g, encodeURIComponent)}`).get("s") ?? "";
+
+/** A relative target from the plan's folder, and whether it is one of the plan's files. @param {string} target @param {Context} context */
+function fromFolder(target, { file, files }) {
+  const joined = file.slice(0, file.lastIndexOf("/") + 1).replace(/[%#?]/g, encodeURIComponent) + target;
+  const { pathname, hash } = new URL(`http://plan/folder/${joined}`);
+  const name = decoded(pathname.slice("/folder/".length));
+  const own = pathname.startsWith("/folder/") && (files.has(name) ? name : [...files].find((other) => other.startsWith(name.replace(/\/?$/, "/"))));
+  return { target: own || target.startsWith(".") ? joined : target, section: own && own + decoded(hash) };
+}
+
 /** @param {HTMLAnchorElement} link @param {Context} context */
-function finishLink(link, { path }) {
+function finishLink(link, context) {
+  const { path, file } = context;
   const target = link.getAttribute("href") ?? "";
   link.title = target;
   if (/^(https?:\/\/|mailto:)/i.test(target)) Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
-  else if (target.startsWith("#")) link.href = linkTo({ plan: path, section: new URLSearchParams(`s=${target.slice(1)}`).get("s") ?? "" });
-  else if (target && !/^(\/\/|[a-z][a-z\d+-]*:)/i.test(target)) link.href = linkTo({ plan: path, open: target });
-  else link.removeAttribute("href");
+  else if (target.startsWith("#")) link.href = linkTo({ plan: path, section: file + decoded(file ? target : target.slice(1)) });
+  else if (target && !/^(\/\/|[a-z][a-z\d+-]*:)/i.test(target)) {
+    const found = fromFolder(target, context);
+    link.href = linkTo(found.section ? { plan: path, section: found.section } : { plan: path, open: found.target });
+  } else link.removeAttribute("href");
 }
 
 /** Nothing is fetched from elsewhere, so such an image is a link. @param {HTMLElement} caption @param {Context} context */
-function finishImage(caption, { path }) {
+function finishImage(caption, context) {
   const target = caption.dataset.image ?? "";
-  if (!/^(\/\/|[a-z][a-z\d+-]*:)/i.test(target)) return caption.before(imageOf(path, target));
+  if (!/^(\/\/|[a-z][a-z\d+-]*:)/i.test(target)) return caption.before(imageOf(context.path, fromFolder(target, context).target));
   const link = element("a", { textContent: `Image: ${caption.textContent || target}` });
   link.setAttribute("href", target);
   caption.replaceChildren(caption.closest("a") ? link.text : link);
@@ -137,6 +155,7 @@ export function sectionOf(part, lastLine, context) {
   each("pre", finishCode);
   each("[data-image]", finishImage);
   each("a", finishLink);
+  each("[data-binary]", (place) => /\.(png|jpe?g|gif|webp|avif)$/i.test(context.file) && place.append(imageOf(context.path, encodeURIComponent(context.file))));
   each("pre, table", (wide) => (wide.tabIndex = 0));
   each("table:not(.front-matter) :is(th, td)", (cell) => cell.classList.toggle("wordy", cell.textContent.length > 40));
   each("th:empty", (head) => head.replaceWith(element("td")));
@@ -163,10 +182,16 @@ export function joinSections(article, path) {
   const open = [];
   /** @type {Map<string, number>} */
   const namesakes = new Map();
+  /** In a folder, a section is "tasks.md" or "tasks.md#setup". */
+  let file = "";
   for (const heading of /** @type {NodeListOf<HTMLElement>} */ (article.querySelectorAll("h1, h2, h3, h4, h5, h6"))) {
-    while (open.length > 0 && open[open.length - 1] >= heading.tagName) open.pop();
-    heading.setAttribute("aria-level", String(open.push(heading.tagName) + 1));
-    const name = (heading.textContent ?? "").toLowerCase().replace(/[^\p{L}\p{M}\p{N}_ -]/gu, "").replaceAll(" ", "-");
+    const isFile = heading.matches(".plan-file");
+    const rank = isFile ? "H0" : heading.tagName;
+    while (open.length > 0 && open[open.length - 1] >= rank) open.pop();
+    heading.setAttribute("aria-level", String(open.push(rank) + 1));
+    const words = (heading.textContent ?? "").toLowerCase();
+    if (isFile) file = words;
+    const name = isFile ? file : `${file && `${file}#`}${words.replace(/[^\p{L}\p{M}\p{N}_ -]/gu, "").replaceAll(" ", "-")}`;
     const count = namesakes.get(name) ?? 0;
     namesakes.set(name, count + 1);
     heading.dataset.section = count ? `${name}-${count}` : name;

@@ -56,9 +56,13 @@ class PlanDocument {
     for (const line of text.done_tasks) tasks.set(line, true);
     beginPictures(isSamePlan);
     const sections = document.createDocumentFragment();
+    const names = new Map(text.files.map(({ line, name }) => [line, name]));
+    const files = new Set(names.values());
+    let file = "";
     this.#parts = text.parts.map((part, at) => {
+      file = names.get(part.line) ?? file;
       const lastLine = (text.parts[at + 1]?.line ?? this.source.starts.length + 1) - 1;
-      const element = sections.appendChild(sectionOf(part, lastLine, { path, source: this.source, tasks }));
+      const element = sections.appendChild(sectionOf(part, lastLine, { path, source: this.source, tasks, file, files }));
       return { start: this.source.startOf(part.line), element };
     });
     this.element.replaceChildren(sections);
@@ -66,7 +70,7 @@ class PlanDocument {
     // One whose text has changed opens again.
     for (const fold of this.element.querySelectorAll("details")) fold.open = folds.get(fold.textContent) ?? fold.open;
     this.#blocks = /** @type {HTMLElement[]} */ ([...this.element.querySelectorAll(BLOCKS)]).filter((block) => block.dataset.first);
-    this.headings = this.#blocks.filter((block) => block.matches("h1, h2, h3") && block.textContent);
+    this.headings = this.#blocks.filter((block) => block.matches(files.size > 0 ? "h1, h2" : "h1, h2, h3") && block.textContent);
     this.#marked = {};
     this.#nearScreen.disconnect();
     for (const code of this.element.querySelectorAll("pre > code[class]")) {

@@ -51,7 +51,7 @@ export function SidePanel({ review: { plan, text } }) {
       <h2 class="label">Contents</h2>
       <ul>
         ${headings.map((heading) => html`
-          <li class=${heading.localName}><${Button} class="quiet" dir="auto" action=${() => reveal(heading)}>${heading.textContent}<//></li>`)}
+          <li class=${heading.matches(".plan-file") ? "plan-file" : heading.localName}><${Button} class="quiet" dir="auto" action=${() => reveal(heading)}>${heading.textContent}<//></li>`)}
       </ul>`,
     [headings],
   );

@@ -54,6 +54,7 @@ export class SourceMap {
 
   /** @param {HTMLElement} block @param {number} line */
   #startOf(block, line) {
+    if (block.matches(".plan-file")) return this.#source.text.indexOf(": ", this.#source.startOf(line)) + 2;
     if (block.matches("pre")) return this.#source.startOf(block.dataset.info === undefined ? line : line + 1);
     let at = this.#source.startOf(line);
     at += matchAt(BLOCK_MARKERS, this.#source.text, at).length;

@@ -35,6 +35,7 @@
  * @property {number} line In the present text, or 0.
  * @property {number} column In characters, from 1.
  * @property {number} last_line
+ * @property {string} place In a folder, its file and its line there.
  * @property {number} last_column
  * @property {number} version
  * @property {boolean} resolved
@@ -79,7 +80,7 @@
 
 /** @typedef {{done: boolean, line: number, text: string}} Task */
 /** @typedef {{line: number, shift: number, html: string, plain: boolean}} Part */
-/** @typedef {{version: number, source: string, parts: Part[], open_tasks: number[], done_tasks: number[]}} PlanText Tasks are given by line. */
+/** @typedef {{version: number, source: string, parts: Part[], files: {line: number, name: string}[], open_tasks: number[], done_tasks: number[]}} PlanText Tasks are given by line. */
 /** @typedef {{kind: "same" | "removed" | "added", text: string}} Run */
 /** @typedef {{runs: Run[], differs: boolean, line_ends: string}} Comparison Ticks and line ends do not make it differ. */
 /** @typedef {{plans: Plan[], counts: Record<string, number>, project: string, warnings: string[], drafts: KeptDraft[]}} Listing */
