@@ -75,14 +75,18 @@ void unpack_enforced(Effort effort) {
         .argv = {find_program("tar"), "xf", archive, option}, .home = scratch.home, .prepare = [&] {
           rename_file(scratch.project + "/pack", fmt::format("{}/unpacked{}", scratch.home, ++runs));
         }};
-    Job idle = bare;
-    idle.argv.insert(idle.argv.begin(), BENCH_TOOLS "/bench_idle_supervisor");
+    const auto idly = [&](const char* manner) {
+      Job job = bare;
+      job.argv.insert(job.argv.begin(), {BENCH_TOOLS "/bench_idle_supervisor", manner});
+      return job;
+    };
     const auto times =
-        race({bare, through_exec(scratch, {"--agent", "build"}, bare), idle}, effort.rounds(7));
+        race({bare, through_exec(scratch, {"--agent", "build"}, bare), idly("hold"), idly("look")},
+             effort.rounds(4));
     report(fmt::format("unpacking {} files as {} does: enforced / bare", count, as), times[1], times[0],
            Goal::at_most, 2);
-    report("  the kernel's part: a supervisor that does nothing / bare", times[2], times[0], Goal::at_most,
-           2);
+    report("  a supervisor that does nothing / bare", times[2], times[0], Goal::at_most, 2);
+    report("  one that only finds each call's file / bare", times[3], times[0], Goal::at_most, 2);
   }
 }
 
