@@ -52,6 +52,11 @@ for (const [name, { settings, afterInit }] of Object.entries(SANDBOXES)) {
   });
 }
 
+test("a run has a /tmp of its own, so what a host leaves there cannot stop another user's run", () => {
+  const name = path.basename(fs.mkdtempSync("/tmp/left-"));
+  assert.ok(fs.existsSync(`${process.env.HOST_SCRATCH}/tmp/${name}`));
+});
+
 test("copilot: in a sandbox that hides the store, the hook refuses and says why", async (t) => {
   const { scratch, host } = await openGuarded(t, "copilot");
   const env = { PATH: `${scratch.env.PATH}:${path.dirname(scratch.binary)}` };
