@@ -36,7 +36,7 @@ set_target_properties(cmark_extensions_library PROPERTIES IMPORTED_LOCATION ${cm
                                                           INTERFACE_LINK_LIBRARIES deps::cmark)
 set_target_properties(deps::cmark_extensions PROPERTIES INTERFACE_LINK_LIBRARIES cmark_extensions_library)
 find_dependency_named(event event2/http.h libevent-dev event)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND PLANGUARD_OS STREQUAL "linux")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   find_dependency_named(seccomp seccomp.h libseccomp-dev seccomp)
 else()
   add_library(deps::seccomp INTERFACE IMPORTED)

@@ -9,11 +9,25 @@
 #include "policy/rules/plan_places.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
+#include "watch/os/links.hpp"
 #include "watch/project/project.hpp"
 #include "watch/project/worktree.hpp"
 
 namespace planguard {
 namespace {
+
+/// As `mktemp -d` makes one. A clone or a copy there is the agent's scratch work, and no project of the
+/// user's.
+bool is_in_scratch_folder(const std::string& path, const std::string& own_project) {
+  const std::string temp = real_path(join_path("/", environment_variable("TMPDIR").value_or("/tmp")));
+  if (path == temp || !is_within(path, temp)) {
+    return is_in_private_temp(path);
+  }
+  const std::string folder = join_path(temp, split(path_below(path, temp), '/').front());
+  const std::optional<FileInfo> info = file_info(folder);
+  return is_in_private_temp(path) || (info && (info->mode & 077) == 0 && !is_within(own_project, folder));
+}
 
 /// The owner's project first.
 std::vector<std::string> roots_to_guard(const ShellOwner& owner) {
@@ -27,7 +41,7 @@ std::vector<std::string> roots_to_guard(const ShellOwner& owner) {
   const auto is_marked = [&] {
     return path_exists(join_path(here, k_project_policy_name)) || worktree_at(here);
   };
-  if (roots.empty() || (here != roots.front() && !is_in_private_temp(here) && is_marked())) {
+  if (roots.empty() || (here != roots.front() && is_marked() && !is_in_scratch_folder(here, roots.front()))) {
     roots.push_back(here);
   }
   return roots;

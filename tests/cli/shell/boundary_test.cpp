@@ -136,6 +136,14 @@ TEST_CASE("the boundary of a confined shell", "[shell]") {
     CHECK(writable_among(box, {temp + "/x", "src/a.c"}) == Files{temp + "/x"});
   }
 
+  SECTION("so may one that starts in a folder from mktemp, even in a copy of the project") {
+    box.env["PLANGUARD_PROJECT"] = box.project;
+    const std::string made = Machine{}.confined(box, "d=$(mktemp -d) && printf %s $d").out;
+    box.cwd = made + GENERATE("", "/copy");
+    box.write(box.cwd + GENERATE("/note", "/.planguard.yaml", "/.git/HEAD"), "");
+    CHECK(writable_among(box, {box.cwd + "/a.c", "src/a.c"}) == Files{box.cwd + "/a.c"});
+  }
+
   SECTION("but another project in which it starts is guarded too") {
     box.env["PLANGUARD_PROJECT"] = box.project;
     box.cwd = temp + "/other";
