@@ -75,10 +75,7 @@ endforeach()
 
 add_executable(planguard guard/main.cpp)
 target_link_libraries(planguard PRIVATE guard_front_cli)
-link_for_fast_start(
-  planguard policy_base policy_glob policy_config policy_rules policy_session watch_os watch_json watch_project
-  guard_hosts guard_hosts_registry guard_app_sessions guard_app_judge guard_app_hook guard_front_hook guard_hosts_shared
-  watch_store watch_plans)
+link_for_fast_start(planguard)
 add_custom_command(TARGET planguard POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink planguard planguard-shell)
 
 include(cmake/install.cmake OPTIONAL)

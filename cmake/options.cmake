@@ -36,7 +36,7 @@ else()
 endif()
 
 # A host starts the program before every tool call, and loading shared libraries would cost more than the
-# call itself. The parts that follow `target` lie first and together, so that a call touches few pages.
+# call itself.
 function(link_for_fast_start target)
   if(PLANGUARD_STATIC AND NOT PLANGUARD_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_link_options(${target} PRIVATE -static -Wl,--gc-sections)
@@ -55,7 +55,22 @@ function(link_for_fast_start target)
     target_link_options(${target} PRIVATE -Wl,--wrap=${symbol} -Wl,--defsym=__wrap_${symbol}=__errno_location)
     # glibc asks /proc where the program lies, for shared libraries that it never loads.
     target_link_options(${target} PRIVATE -Wl,--wrap=_dl_get_origin -Wl,--defsym=__wrap__dl_get_origin=__errno_location)
-    list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
-    target_link_options(${target} PRIVATE -Wl,--whole-archive ${archives} -Wl,--no-whole-archive)
+    # SQLite would set these up for each connection, which is 4% of a call.
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/no_extension.cpp)
+    foreach(symbol sqlite3Fts3Init sqlite3Fts5Init sqlite3RtreeInit sqlite3DbstatRegister sqlite3StmtVtabInit)
+      target_link_options(${target} PRIVATE -Wl,--wrap=${symbol} -Wl,--defsym=__wrap_${symbol}=planguard_no_extension)
+    endforeach()
+    # Most of a call's time goes to page faults, so the functions that it runs lie together. A name that has
+    # gone stale only costs that function its place; `./dev hook-order` renews the list.
+    set(list ${PROJECT_SOURCE_DIR}/cmake/hook_functions.txt)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
+    file(STRINGS ${list} sections)
+    list(TRANSFORM sections REPLACE ".+" "*(.text.\\0)")
+    list(JOIN sections "\n" sections)
+    set(script ${CMAKE_BINARY_DIR}/hook_order.ld)
+    file(CONFIGURE OUTPUT ${script} CONTENT
+         "SECTIONS { .text.hook : { *(.text.startup .text.startup.*)\n${sections}\n} } INSERT BEFORE .text;\n")
+    target_link_options(${target} PRIVATE $<$<CONFIG:Release>:-Wl,-T,${script}>)
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
   endif()
 endfunction()

@@ -79,7 +79,9 @@ std::string note_line(const Feedback& feedback, size_t room) {
 std::string with_feedback(std::string text, const Feedback& feedback) {
   constexpr size_t k_frame = 250;
   constexpr size_t k_least_room = 3000;
-  text += feedback.rejected ? "The user has asked for changes to the plan.\n" : "";
+  text += !feedback.rejected ? ""
+          : feedback.revised ? "The plan has been revised since the user asked for changes.\n"
+                             : "The user has asked for changes to the plan.\n";
   if (feedback.foreign_version > 0) {
     text += fmt::format(
         "Someone else edited the plan while you were working: it changed to version {} outside your file "
@@ -224,15 +226,19 @@ std::string waiting_reminder(const std::string& awaited, const Feedback& feedbac
       feedback);
 }
 
-std::string plan_over_reminder(bool is_done, bool gate_closes, const std::string& work,
-                               const Feedback& feedback) {
+std::string plan_over_reminder(bool is_done, bool gate_closes, const std::string& scope,
+                               const std::string& work, const Feedback& feedback) {
   return with_feedback(
-      fmt::format("{}{} {}\n{}{}", k_limits_ended,
+      fmt::format("{}{} {}{}\n{}{}", k_limits_ended,
                   is_done ? "The plan is finished: it is marked done, or its last task is ticked."
                           : "The plan's file is gone: it was deleted or stashed, or lies on another branch.",
                   gate_closes ? "You may finish this turn's work. From the user's next message on, building "
                                 "needs an open plan."
                               : "Go on with what the user asks.",
+                  scope.empty() ? ""
+                                : fmt::format(" Until the user releases this session or it plans anew, the "
+                                              "plan's `write_scope` still lets you change {} in the project.",
+                                              inert(shorten(scope, 600))),
                   work, work.empty() ? "" : "\n"),
       feedback);
 }

@@ -37,6 +37,8 @@ struct QuotedComment {
 /// What people have said and done to the plan.
 struct Feedback {
   bool rejected = false;
+  /// The text has changed since.
+  bool revised = false;
   /// Given with the rejection or the approval.
   std::string note;
   std::vector<QuotedComment> comments;
@@ -80,8 +82,8 @@ std::string handoff_reminder(const HandoffNews& news);
 /// For a session that left Plan with no plan to hand over.
 std::string limits_ended_reminder();
 /// For one whose plan was handed over, and is now done or else gone. `work` is as in `HandoffNews`.
-std::string plan_over_reminder(bool is_done, bool gate_closes, const std::string& work,
-                               const Feedback& feedback);
+std::string plan_over_reminder(bool is_done, bool gate_closes, const std::string& scope,
+                               const std::string& work, const Feedback& feedback);
 /// The same where no gate holds it, and its plan has yet to meet `handoff.require`.
 std::string waiting_reminder(const std::string& awaited, const Feedback& feedback);
 /// Whether one of these reminders has comments, and whether it had room for this one.

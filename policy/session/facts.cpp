@@ -27,11 +27,17 @@ void SessionFacts::change_plan() {
   handoff.reset();
   release.reset();
   borrowed.reset();
+  originals.clear();
 }
 
-void SessionFacts::borrow_plan(const PlanFacts& plan) {
-  borrowed = {VerdictMark::now(plan), plan.essence, has_planned};
-  has_planned = true;
+void SessionFacts::borrow_plan(const PlanFacts& plan, bool was_free) {
+  // A person has freed the session and approved the plan, so the plan only scopes it.
+  const bool is_vouched_for = release && was_free && plan.status == PlanStatus::approved;
+  const bool had_planned = has_planned && !was_free;
+  change_plan();
+  if (!is_vouched_for) {
+    borrowed = {VerdictMark::now(plan), plan.essence, had_planned};
+  }
 }
 
 }  // namespace planguard

@@ -46,7 +46,7 @@ struct PlanFacts {
   /// When a reject first followed that approval, or 0.
   int64_t withdrawn_at = 0;
   int64_t last_rejection = 0;
-  /// For a fork that goes on with its origin's handoff: that plan has been rejected since.
+  /// For a fork's copy: one of its `originals` has been rejected since.
   bool origin_rejected = false;
   TeamFacts team;
 
@@ -103,6 +103,14 @@ struct BorrowedPlan {
   bool operator==(const BorrowedPlan&) const = default;
 };
 
+/// A plan of which a fork's plan is a copy, as it was then.
+struct OriginalPlan {
+  VerdictMark at;
+  std::string essence;
+
+  bool operator==(const OriginalPlan&) const = default;
+};
+
 struct SessionFacts {
   bool planning = false;
   /// It has been in Plan, or has been given a plan.
@@ -118,13 +126,16 @@ struct SessionFacts {
   /// A person has released it since it last entered Plan.
   std::optional<VerdictMark> release;
   std::optional<BorrowedPlan> borrowed;
+  /// Several for the fork of a fork.
+  std::vector<OriginalPlan> originals;
 
   /// A call shows whether its agent is a planning one.
   void see_mode(bool plans, int64_t now_ms);
   /// What it knew of its earlier plan no longer counts.
   void change_plan();
-  /// A prompt named the plan, and the session has written none.
-  void borrow_plan(const PlanFacts& plan);
+  /// A prompt named the plan, and the session has none or has finished its own. `was_free`: nothing limited
+  /// it.
+  void borrow_plan(const PlanFacts& plan, bool was_free);
 
   bool operator==(const SessionFacts&) const = default;
 };

@@ -32,7 +32,7 @@ bool is_only_borrowed(const SessionFacts& session, const PlanFacts& plan, GateRu
 }
 
 bool was_rejected_since(const Handoff& handoff, const PlanFacts& plan) {
-  return (plan.origin_rejected && handoff.at.plan != plan.id) ||
+  return (plan.origin_rejected && (handoff.at.plan != plan.id || plan.rejected)) ||
          handoff.at.precedes(plan, plan.last_rejection);
 }
 
@@ -118,11 +118,16 @@ bool is_eligible(const PlanFacts& plan, HandoffRequirement require) {
   return plan.is_open() && !plan.rejected && meets(plan.status, require);
 }
 
+bool may_take_another_plan(const Limits& limits, GateRules rules) {
+  return !limits.scope || (rules.gate != HandoffGate::off && rules.require == HandoffRequirement::approved);
+}
+
 bool plan_matters(const SessionFacts& session, GateRules rules) {
   return !session.planning && needs_plan(session, rules);
 }
 
-Limits limits_of(const SessionFacts& session, const PlanFacts& plan, GateRules rules) {
+Limits limits_of(const SessionFacts& stored, const PlanFacts& plan, GateRules rules, bool prompted) {
+  const SessionFacts session = after_seeing(stored, plan, rules, prompted);
   Limits limits{.stage = session.planning ? Stage::planning : Stage::unplanned,
                 .released = session.release && !session.release->precedes(plan, plan.last_rejection)};
   if (!plan_matters(session, rules)) {
@@ -175,6 +180,13 @@ SessionFacts after_forking(SessionFacts fork, const SessionFacts& origin, const 
   if (plan.rejected || plan.status == PlanStatus::done || origin.borrowed) {
     fork.borrowed = {.essence = plan.essence,
                      .had_planned = !origin.borrowed || origin.borrowed->had_planned};
+  }
+  // A verdict that the origin has met with, or has had for itself, settles what came before it.
+  if (!plan.origin_rejected && plan.last_approval == 0) {
+    fork.originals = origin.originals;
+  }
+  if (plan.version > 0) {
+    fork.originals.push_back({VerdictMark::now(plan), plan.essence});
   }
   if (fork.has_planned) {
     return fork;

@@ -59,10 +59,13 @@ struct Limits {
 };
 
 /// For a top-level session. A subagent has the limits of its topmost ancestor, and Plan's if it or any
-/// ancestor plans.
-Limits limits_of(const SessionFacts& session, const PlanFacts& plan, GateRules rules);
+/// ancestor plans. It counts what `after_seeing` would record.
+Limits limits_of(const SessionFacts& stored, const PlanFacts& plan, GateRules rules, bool prompted = false);
 /// False if `limits_of` gives the same for every plan, which then need not be read.
 bool plan_matters(const SessionFacts& session, GateRules rules);
+
+/// Build can finish its plan by itself, so the next must not free it of a scope without a person's yes.
+bool may_take_another_plan(const Limits& limits, GateRules rules);
 
 /// The present text meets `require`.
 bool is_eligible(const PlanFacts& plan, HandoffRequirement require);

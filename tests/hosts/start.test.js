@@ -112,6 +112,8 @@ test("claude: a plain approval leaves the dialog to the person, and their answer
   await scratch.planguard("plans", "approve", (await onlyPlan(scratch)).name);
   await terminal.accept("Yes, auto-accept edits");
   await terminal.see("Done.");
+  await terminal.enter("/planguard status");
+  await terminal.see("Done.", "version 1");
   await scratch.planguard("plans", "reject", (await onlyPlan(scratch)).name, "--start");
   await waitFor("the revised plan", async () => scratch.read((await onlyPlan(scratch)).path) === REVISED);
   await terminal.see("Done.", "going on after your review", "Done.");

@@ -106,7 +106,9 @@ Plan give_plan(LockedPlan& locked, const Project& project, const std::string& se
                             session.parent));
   }
   if (!use) {
-    session.borrow_plan(plan.facts());
+    const Plan own = find_plan(store, session.plan_path).value_or(Plan());
+    const Limits limits = limits_of(store, session, own, GateRules::of(project.policy));
+    session.borrow_plan(plan.facts(), !limits.limited() && !limits.scope);
   } else if (session.plan_path != plan.path) {
     session.change_plan();
   }

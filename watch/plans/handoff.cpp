@@ -39,10 +39,8 @@ void announce(Database& store, const Policy& policy, Plan& plan) {
 }
 
 bool is_rejected_since(Database& store, const VerdictMark& mark) {
-  return std::ranges::any_of(copies_of_plan(store, mark.plan), [&](const Plan& copy) {
-    const PlanFacts facts = copy.facts();
-    return facts.last_rejection > std::max(facts.last_approval, mark.number);
-  });
+  return std::ranges::any_of(copies_of_plan(store, mark.plan),
+                             [&](const Plan& copy) { return copy.facts().last_rejection > mark.number; });
 }
 
 }  // namespace
@@ -52,8 +50,13 @@ PlanFacts facts_for(Database& store, const Session& session, const Plan& plan) {
   if (plan.team.assumes_no_builder && facts.status == PlanStatus::approved) {
     facts.status = PlanStatus::draft;  // Until the votes are counted again, with this session in mind.
   }
-  const auto& handoff = session.handoff;
-  facts.origin_rejected = handoff && handoff->at.plan != plan.id && is_rejected_since(store, handoff->at);
+  for (const OriginalPlan& original : session.originals) {
+    // No later approval of the original counts, since that may be for another text than the fork has.
+    if (original.at.plan != plan.id && is_rejected_since(store, original.at)) {
+      facts.origin_rejected = true;
+      facts.rejected |= facts.last_approval == 0 && facts.essence == original.essence;
+    }
+  }
   return facts;
 }
 

@@ -62,25 +62,35 @@ Mention mention_at(std::string_view prompt, size_t at, std::string_view name, co
       (after.size() > 1 && after[0] == '.' && is_name_byte(after[1]))) {
     return Mention::none;
   }
-  const size_t start = at == 0 ? 0 : prompt.find_last_of(" \t\r\n\"'`(<[@=:,", at - 1) + 1;
   const bool has_folder = at > 0 && prompt[at - 1] == '/';
   if (!is_file && !has_folder) {
     const bool is_word =
         std::ranges::all_of(name, [](unsigned char byte) { return std::isalpha(byte) != 0; });
     return is_word ? Mention::word : Mention::name;
   }
-  const std::string typed =
-      fmt::format("{}{}{}", has_folder ? prompt.substr(start, at - start) : "", name, is_folder ? "" : ".md");
-  const std::string opened = normal_path(join_path(cwd, expand_home(typed, project.home)));
-  // "README.md" is the project's own, if it has one.
-  if (!is_surely_absent(opened)) {
-    return real_path(opened) == path ? Mention::path : Mention::none;
+  // A folder's name may hold any character, but so may whatever stands before the path.
+  const size_t far_start = has_folder ? prompt.find_last_of(" \t\r\n\"'`(<[@=:,", at - 1) + 1 : at;
+  size_t near_start = at;
+  while (near_start > far_start &&
+         (is_name_byte(prompt[near_start - 1]) || contains("/.~", prompt.substr(near_start - 1, 1)))) {
+    --near_start;
   }
-  // The path may start at another folder, or be part of an address.
-  const bool fits =
-      path.ends_with(normal_path('/' + typed)) ||
-      (is_within(path, project.top) && typed.ends_with(fmt::format("/{}", path_below(path, project.top))));
-  return !fits ? Mention::none : has_folder ? Mention::path : Mention::name;
+  for (const size_t start : {far_start, near_start}) {
+    const std::string typed =
+        fmt::format("{}{}{}", prompt.substr(start, at - start), name, is_folder ? "" : ".md");
+    const std::string opened = normal_path(join_path(cwd, expand_home(typed, project.home)));
+    // "README.md" is the project's own, if it has one.
+    if (!is_surely_absent(opened)) {
+      return real_path(opened) == path ? Mention::path : Mention::none;
+    }
+    // The path may start at another folder, or be part of an address.
+    if (path.ends_with(normal_path('/' + typed)) ||
+        (is_within(path, project.top) &&
+         typed.ends_with(fmt::format("/{}", path_below(path, project.top))))) {
+      return has_folder ? Mention::path : Mention::name;
+    }
+  }
+  return Mention::none;
 }
 
 Mention mention_of(std::string_view prompt, const std::string& path, const Project& project,
@@ -148,7 +158,7 @@ std::optional<Plan> plan_named_in(Database& store, const Project& project, std::
   std::ranges::move(files_in_plans_directory(project), std::inserter(paths, paths.end()));
 
   std::optional<Plan> named;
-  std::tuple<Mention, bool, bool> best;
+  std::tuple<bool, bool, bool, Mention> best;
   size_t read = 0;
   for (auto path = paths.begin(); path != paths.end() && read < k_plans_at_hand; ++path) {
     const Mention mention = mention_of(prompt, *path, project, cwd);
@@ -162,7 +172,8 @@ std::optional<Plan> plan_named_in(Database& store, const Project& project, std::
     // An ordinary word, such as "README", is a plan's name only if that plan plainly is work to do.
     const bool is_work = has_open_task || !plan.verdicts.empty() ||
                          (mention != Mention::word && (plan.progress.total == 0 || !plan.session.empty()));
-    const std::tuple rank(mention, is_within(*path, project.top), plan.status != PlanStatus::approved);
+    const std::tuple rank(mention != Mention::word, is_within(*path, project.top),
+                          plan.status != PlanStatus::approved, mention);
     if (plan.is_open() && is_work && belongs_to(store, plan, project) && (!named || rank > best)) {
       named = std::move(plan);
       best = rank;

@@ -88,6 +88,26 @@ void take_phase(Database& store, const Rows& row, Session& session) {
   }
 }
 
+/// So that a later reject of its origin's plan holds a fork, unless its own copy was approved.
+void take_original(Database& store, Session& fork) {
+  Rows origin = store.query("SELECT plan_path FROM sessions_2 WHERE id = ?", fork.forked_from);
+  const auto original = origin.next() ? find_plan(store, origin.text(0)) : std::nullopt;
+  const Plan copy = original ? find_plan(store, fork.plan_path).value_or(Plan()) : Plan();
+  if (!original || copy.approved_version > 0) {
+    return;
+  }
+  const VerdictMark mark = VerdictMark::now(original->facts());
+  fork.originals = {{mark, copy.essence}};
+  if (fork.release && original->approved_version > 0 && !fork.handoff) {
+    // Format 2 kept a fork's open gate as a release.
+    fork.release.reset();
+    fork.handoff = {.essence = original->approved_essence, .met = HandoffRequirement::approved};
+  }
+  if (fork.handoff && fork.handoff->met == HandoffRequirement::approved) {
+    fork.handoff->at = mark;
+  }
+}
+
 }  // namespace
 
 void upgrade_plans_of_format_2(Database& store) {
@@ -160,6 +180,7 @@ void upgrade_sessions_of_format_2(Database& store) {
                     .updated = row.integer(19),
                     .worktree = row.text(20)};
     take_phase(store, row, session);
+    take_original(store, session);
     session.last_rules = {static_cast<HandoffGate>(row.integer(14)),
                           session.handoff.value_or(Handoff()).met.value_or(HandoffRequirement::approved)};
     save_session(store, session);

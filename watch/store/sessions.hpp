@@ -55,9 +55,10 @@ struct KeptBriefing {
 /// A person's wish that one verdict start one turn.
 struct TurnWish {
   /// The store keeps these numbers.
-  enum class Step { wished, started, answered_dialog };
+  enum class Step { wished, started, prompted, answered_dialog };
 
   VerdictMark verdict;
+  bool builds = false;
   Step step = Step::wished;
 
   bool operator==(const TurnWish&) const = default;

@@ -123,9 +123,18 @@ struct StoredFields<BorrowedPlan> {
 };
 
 template <>
+struct StoredFields<OriginalPlan> {
+  static void list(auto& original, const auto& field) {
+    field("at", original.at);
+    field("essence", original.essence);
+  }
+};
+
+template <>
 struct StoredFields<TurnWish> {
   static void list(auto& wish, const auto& field) {
     field("verdict", wish.verdict);
+    field("builds", wish.builds);
     field("step", wish.step);
   }
 };
@@ -144,6 +153,7 @@ struct StoredFields<Session> {
     field("handoff", session.handoff);
     field("release", session.release);
     field("borrowed", session.borrowed);
+    field("originals", session.originals);
     field("gate", session.last_rules.gate);
     field("require", session.last_rules.require);
     field("turn", session.turn);

@@ -75,6 +75,7 @@ Feedback feedback_on(Visit& visit, size_t room) {
   const bool builds = visit.limits.stage == Stage::building;
   const bool is_finished = visit.limits.stage == Stage::finished;
   feedback.rejected = !builds && !is_finished && plan.rejected_version > 0;
+  feedback.revised = !plan.is_rejected();
   feedback.note = builds ? plan.approval_note : feedback.rejected ? plan.rejection : "";
   try {
     // Comments on the plan are a draft of the review until the person sends them. The work gets no verdict.
@@ -148,20 +149,21 @@ std::string reminder_after_planning(Visit& visit, const Plan& plan, size_t room)
   if (limits.stage == Stage::waiting && plan.is_open() && !limits.released) {
     return waiting_reminder(awaited_by(visit.session, limits, rules), feedback_on(visit, room));
   }
+  const Writer writer = visit.writer();
+  const std::string scope = writer.scope ? writer.scope->in_words() : "";
   if (limits.stage == Stage::finished) {
-    return plan_over_reminder(plan.present, rules.gate == HandoffGate::all && !limits.released,
+    return plan_over_reminder(plan.present, rules.gate == HandoffGate::all && !limits.released, scope,
                               news_of_work(visit, plan), feedback_on(visit, room));
   }
   if (!builds_from_plan(visit)) {
     return limits.stage == Stage::unplanned && !limits.released ? "" : limits_ended_reminder();
   }
   const bool approved = plan.status == PlanStatus::approved;
-  const Writer writer = visit.writer();
   return handoff_reminder({.plan_file = plan.path,
                            .approved = approved,
                            .approval_lapsed = !approved && plan.approved_version > 0,
                            .readiness_lapsed = !is_eligible(plan.facts(), rules.require),
-                           .scope = writer.scope ? writer.scope->in_words() : "",
+                           .scope = scope,
                            .proof = proof_command(*visit.store, visit.session, plan),
                            .work = news_of_work(visit, plan),
                            .feedback = feedback_on(visit, room)});

@@ -217,6 +217,7 @@ void keep_memory(const HookRequest& request, Recall& recall) {
 }
 
 Visit visit_for_command(HookRequest& request, Recall& recall) {
+  request.caller.turn.clear();  // It starts none.
   // The host drops the prompt, and with it whatever an earlier hook for that prompt added.
   if (request.memory) {
     request.memory->reminder = request.memory->briefing = "";

@@ -18,8 +18,7 @@ using StartState = TurnStart::State;
 
 /// The latest that waits, else the latest.
 std::optional<Session> session_to_start(Database& store, const Plan& plan) {
-  std::vector<Session> sessions = sessions_with_plan(store, plan.path);
-  std::erase_if(sessions, [](const Session& session) { return session.superseded; });
+  const std::vector<Session> sessions = sessions_with_plan(store, plan.path);
   const auto waiting = std::ranges::find_if(sessions, is_awaiting_turn, &Session::id);
   if (sessions.empty()) {
     return std::nullopt;

@@ -42,7 +42,7 @@ void take_folder(Visit& visit, const Plan& plan, bool is_new) {
       session.release.reset();
     }
     if (!locked) {
-      plan.version > 0 ? session.borrow_plan(plan.facts()) : session.change_plan();
+      plan.version > 0 ? session.borrow_plan(plan.facts(), false) : session.change_plan();
       session.take_plan(plan.path, PlanSource::agent, plan.version);
     }
   });

@@ -19,8 +19,7 @@ std::string doorbell_of(const std::string& session) {
 /// An edit or another verdict may have overtaken it.
 bool is_still_wished(const TurnWish& wish, const Plan& plan, const IdleSession& idle) {
   // The turn that was started cannot leave Plan but through the dialog, so the wish answers that too.
-  const bool is_due = wish.step == Step::wished ||
-                      (wish.step == Step::started && idle.dialog && plan.status == PlanStatus::approved);
+  const bool is_due = wish.step == Step::wished || (idle.dialog && wish.step != Step::answered_dialog);
   if (!is_due || wish.verdict != VerdictMark::now(plan.facts()) || !plan.is_open()) {
     return false;
   }
@@ -68,7 +67,9 @@ bool is_awaiting_turn(const std::string& session) {
 }
 
 bool wish_for_turn(Database& store, const std::string& session, const Plan& plan) {
-  change_session(store, session, [&](Session& latest) { latest.wish = {VerdictMark::now(plan.facts())}; });
+  change_session(store, session, [&](Session& latest) {
+    latest.wish = {VerdictMark::now(plan.facts()), plan.status == PlanStatus::approved};
+  });
   return ring_doorbell(doorbell_of(session));
 }
 
@@ -80,7 +81,8 @@ std::optional<StartedTurn> await_turn(const IdleSession& idle) {
     {
       Database store = open_store(StoreAccess::write_if_current);
       const auto session = find_session(store, idle.caller.session);
-      if (!session || session->plan_path.empty() || !store.writable()) {
+      // It is at work again if a prompt came before the bell was hung.
+      if (!session || session->plan_path.empty() || !store.writable() || (!is_first && !session->idle)) {
         return std::nullopt;
       }
       const Plan plan = follow_plan(store, session->plan_path).plan;
@@ -92,10 +94,8 @@ std::optional<StartedTurn> await_turn(const IdleSession& idle) {
       }
     }
     if (is_first) {
+      note_idle(idle.caller.session);
       bell.emplace(doorbell_of(idle.caller.session));
-      if (idle.dialog) {
-        note_idle(idle.caller.session);
-      }
     } else if (!bell->wait(end)) {
       return std::nullopt;
     }

@@ -9,6 +9,7 @@
 #include "watch/os/links.hpp"
 #include "watch/os/terminal.hpp"
 #include "watch/plans/deciding.hpp"
+#include "watch/plans/handoff.hpp"
 #include "watch/plans/plans_at_hand.hpp"
 #include "watch/plans/session_files.hpp"
 #include "watch/store/briefings.hpp"
@@ -35,6 +36,16 @@ std::string plain_plan_name(std::string_view name) {
 
 bool has_written_plan(Database& store, const Session& session) {
   return path_exists(session.plan_path) || find_plan(store, session.plan_path).value_or(Plan()).version > 0;
+}
+
+/// It has no plan yet, or has finished its own.
+bool is_open_to_a_plan(Database& store, const Session& session, const Policy& policy) {
+  if (!session.handoff) {
+    return session.chat.unsaved == 0 && !has_written_plan(store, session);
+  }
+  const Plan plan = follow_plan(store, session.plan_path).plan;
+  return !session.planning && plan.present && plan.status == PlanStatus::done &&
+         may_take_another_plan(limits_of(store, session, plan, GateRules::of(policy)), GateRules::of(policy));
 }
 
 }  // namespace
@@ -153,8 +164,7 @@ void PlanAssignment::take_named_plan(Session& session) const {
   if (!m_caller.continued_plan.empty()) {
     plan = record_plan(m_store, m_caller.continued_plan).plan;
     use = {.kind = Decision::Kind::use, .by = user_name(), .via = m_caller.host};
-  } else if (!m_caller.prompt.empty() && !session.handoff && session.chat.unsaved == 0 &&
-             !has_written_plan(m_store, session)) {
+  } else if (!m_caller.prompt.empty() && is_open_to_a_plan(m_store, session, m_project.policy)) {
     plan = plan_named_in(m_store, m_project, m_caller.prompt, m_caller.cwd);
   }
   if (!plan || !plan->present) {

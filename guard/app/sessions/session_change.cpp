@@ -25,9 +25,16 @@ void see_prompt(Session& session, const Caller& caller) {
     session.marks_prompts = true;
     session.idle = false;
     // The person has spoken since, unless this is the prompt that the wish itself has made.
-    if (session.wish && session.wish->step != TurnWish::Step::started) {
+    if (session.wish && session.wish->step == TurnWish::Step::started) {
+      session.wish->step = TurnWish::Step::prompted;
+    } else {
       session.wish.reset();
     }
+  }
+  // It has started by itself, and another turn would talk over whatever it stops to ask.
+  if (caller.calls_tool && !session.planning && session.wish && session.wish->builds &&
+      session.wish->step == TurnWish::Step::wished) {
+    session.wish.reset();
   }
   session.idle = session.idle && !caller.calls_tool;
   if (session.first_prompt.empty()) {

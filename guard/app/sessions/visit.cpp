@@ -166,11 +166,9 @@ void decide_limits(Visit& visit) {
   if (visit.plan) {
     try_store(visit, [&] { facts = facts_for(*visit.store, visit.top(), *visit.plan); });
   }
-  visit.limits =
-      visit.session.id.empty()
-          ? Limits()
-          : limits_of(after_seeing(facts_of_top(visit.top()), facts, visit.rules(), visit.prompted), facts,
-                      visit.rules());
+  visit.limits = visit.session.id.empty()
+                     ? Limits()
+                     : limits_of(facts_of_top(visit.top()), facts, visit.rules(), visit.prompted);
   const bool plans = visit.session.planning || visit.under_planner || visit.in_doubt;
   visit.held = !plans && visit.limits.held;
   visit.planning = plans || visit.held;
@@ -189,9 +187,7 @@ bool Visit::may_start_folder() const {
   if (!project || project->policy.plan_layout != PlanLayout::folder || top().plan_path.empty()) {
     return false;
   }
-  // Build can finish its plan by itself, so the next must not free it of a scope without a person's yes.
-  const bool needs_yes = rules().gate != HandoffGate::off && rules().require == HandoffRequirement::approved;
-  return (!limits.scope || needs_yes) &&
+  return may_take_another_plan(limits, rules()) &&
          (plan && plan->present ? plan->status == PlanStatus::done : is_surely_absent(top().plan_path));
 }
 

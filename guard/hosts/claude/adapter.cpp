@@ -96,6 +96,12 @@ bool is_typed_command(const Json& payload) {
          is_one_of(text_member(payload, "command_name"), {"planguard", "worklog"});
 }
 
+/// A typed command is first seen as a prompt.
+bool is_commands_prompt(const Json& payload) {
+  const std::string_view prompt = trim(text_member(payload, "prompt"));
+  return is_one_of(prompt.substr(0, prompt.find_first_of(" \n")), {"/planguard", "/worklog"});
+}
+
 HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   HookRequest request = command_hook_request(host, payload);
   Caller& caller = request.caller;
@@ -127,6 +133,9 @@ HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
     return request;
   }
 
+  if (is_commands_prompt(payload)) {
+    caller.turn = caller.prompt = "";
+  }
   caller.project_directory = environment_variable("CLAUDE_PROJECT_DIR").value_or("");
   caller.host_asks_for_plan = true;
   if (request.ask != Ask::tool || in_plan_mode(payload)) {
@@ -151,10 +160,9 @@ HookReply answer_to_person(const std::string& text) {
        {"hookSpecificOutput", {{"hookEventName", "UserPromptExpansion"}, {"suppressOriginalPrompt", true}}}});
 }
 
-/// A typed command is first seen as a prompt, whose notice would only repeat the answer or contradict it.
+/// Before a command, a notice would only repeat the answer or contradict it.
 HookReply prompt_reply(const Json& payload, HookAnswer answer) {
-  const std::string_view prompt = trim(text_member(payload, "prompt"));
-  if (is_one_of(prompt.substr(0, prompt.find_first_of(" \n")), {"/planguard", "/worklog"})) {
+  if (is_commands_prompt(payload)) {
     answer.notice.clear();
   }
   return context_reply(payload, answer);

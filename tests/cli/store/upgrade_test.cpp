@@ -91,6 +91,7 @@ TEST_CASE_METHOD(Format2, "the upgrade holds nobody who was rightly building, an
   }
   json({"plans", "reject", "--session", "building"});
   CHECK(rule("building") == "gate");
+  CHECK(rule("fork") == "gate");
 }
 
 TEST_CASE_METHOD(Format2, "32 processes that meet format 2 at once all work") {

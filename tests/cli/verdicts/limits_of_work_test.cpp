@@ -59,11 +59,55 @@ TEST_CASE_METHOD(Gated, "a new session whose prompt names a plan is held or scop
   write(plan, k_scoped_plan);
   const bool approves = GENERATE(false, true);
   json({"plans", approves ? "approve" : "reject", "--session", "a"});
-  const std::string words = GENERATE("Implement docs/plans/1700000000000-a.md.", "Do 1700000000000-a, please",
-                                     "@./docs/plans/1700000000000-a.md");
+  const std::string words =
+      GENERATE("Implement docs/plans/1700000000000-a.md.", "Do 1700000000000-a, please",
+               "@./docs/plans/1700000000000-a.md", "Do **docs/plans/1700000000000-a.md**",
+               "“./docs/plans/1700000000000-a.md”", "实现docs/plans/1700000000000-a.md");
   CHECK(prompt("b", words)["plan_file"] == plan);
   CHECK(rule("b") == (approves ? "unrestricted" : "gate"));
   CHECK(rule("b", "db/x.sql") == (approves ? "outside-plan" : "gate"));
+}
+
+TEST_CASE_METHOD(Gated, "of two plans that a prompt names, the unapproved one binds") {
+  write("docs/plans/good-one.md", "# Good\n- [ ] One\n");
+  json({"plans", "approve", "good-one"});
+  prompt("b", "Implement 1700000000000-a in the style of docs/plans/good-one.md");
+  CHECK(rule("b") == "gate");
+}
+
+TEST_CASE_METHOD(Gated,
+                 "a session that is finished or released is held or scoped by the next plan that it names") {
+  const bool is_released = GENERATE(false, true);
+  const bool approves = GENERATE(false, true);
+  if (is_released) {
+    context("b", "build");
+    json({"plans", "release", "--session", "b"});
+  } else {
+    approve();
+    prompt("b", "Implement 1700000000000-a");
+    write(plan, "# Cache\n\n- [x] Add the cache\n");
+  }
+  write("docs/plans/next-one.md", k_scoped_plan);
+  json({"plans", "reject", "next-one"});
+  if (approves) {
+    json({"plans", "approve", "next-one"});
+  }
+  REQUIRE(rule("b", "db/x.sql") == "unrestricted");
+  prompt("b", "Now implement docs/plans/next-one.md");
+  CHECK(rule("b") == (approves ? "unrestricted" : "gate"));
+  CHECK(rule("b", "db/x.sql") == (approves ? "outside-plan" : "gate"));
+}
+
+TEST_CASE_METHOD(Gated, "finishing a scoped plan and naming another leaves no scope without a person") {
+  write(plan, k_scoped_plan);
+  approve();
+  REQUIRE(rule() == "unrestricted");
+  json({"plans", "status", "--session", "a", "done"});
+  CHECK_THAT(told(), Contains("write_scope"));
+  write("docs/plans/next-one.md", "# Next\n- [ ] One\n");
+  json({"plans", "approve", "next-one"});
+  prompt("a", "Now implement docs/plans/next-one.md");
+  CHECK(rule("a", "db/x.sql") == "gate");
 }
 
 TEST_CASE("a prompt that names an approved plan frees no session") {
@@ -179,7 +223,7 @@ TEST_CASE_METHOD(Gated, "a fork of a planning session is held, even if that was 
 }
 
 TEST_CASE("a reject holds the forks that build the plan, and those made after it") {
-  const Gated box("planned", GENERATE("approved", "ready"));
+  const Gated box("planned", GENERATE("approved", "ready", "written"));
   const Json fork = {{"session", {{"forked_from", "a"}}}};
   box.approve();
   REQUIRE(box.rule() == "unrestricted");
@@ -187,6 +231,11 @@ TEST_CASE("a reject holds the forks that build the plan, and those made after it
   box.json({"plans", "reject", "--session", "a"});
   CHECK(box.rule("early") == "gate");
   CHECK(box.rule("late", "src/a.c", fork) == "gate");
+  box.write(box.plan, "# Another way\n- [ ] One\n");
+  box.approve();
+  CHECK(box.rule("early") == "gate");
+  box.json({"plans", "approve", "--session", "early"});
+  CHECK(box.rule("early") == "unrestricted");
 }
 
 TEST_CASE_METHOD(Gated, "a plan write that never ran does not hide the person's edit") {

@@ -30,12 +30,20 @@ struct ModelPlan {
   /// The strictest `require` that the text meets, or -1 while it is rejected.
   int level = 0;
   std::optional<unsigned> approved_scope;
-  /// The step of the first reject since that approval, and of the last reject that still stands.
+  /// The step of the first reject since that approval, and of the last reject.
   int withdrawn = 0;
   int rejected = 0;
 
   bool is_there() const { return text != 0 && !stashed; }
   bool is_open() const { return is_there() && !done; }
+};
+
+struct ModelOriginal {
+  const ModelPlan* plan = nullptr;
+  int text = 0;
+  int forked = 0;
+
+  bool is_rejected() const { return plan->rejected > forked; }
 };
 
 struct ModelSession {
@@ -49,9 +57,9 @@ struct ModelSession {
   std::optional<unsigned> scope;
   int passed = -1;
   bool ended = false;
-  /// For a fork that goes on with its origin's handoff.
-  const ModelPlan* origin = nullptr;
-  int forked = 0;
+  /// It is a fork that goes on with its origin's handoff.
+  bool inherits = false;
+  std::vector<ModelOriginal> originals;
   /// The text that it took without a person, and whether it had planned by then.
   std::optional<std::pair<int, bool>> borrowed;
 };
@@ -102,8 +110,18 @@ class LimitsWalk : public Sandbox {
             session.plan->text != session.borrowed->first);
   }
   bool needs_plan(const ModelSession& session) const { return session.has_planned || m_gate == k_gate_all; }
+  static bool lost_original(const ModelSession& session) {
+    return std::ranges::any_of(session.originals, &ModelOriginal::is_rejected);
+  }
+  static int level(const ModelSession& session) {
+    const ModelPlan& plan = *session.plan;
+    const bool is_rejected_text = std::ranges::any_of(session.originals, [&](const ModelOriginal& original) {
+      return original.is_rejected() && original.text == plan.text;
+    });
+    return is_rejected_text && !plan.approved_scope ? -1 : plan.level;
+  }
   static int passed(const ModelSession& session) {
-    return session.origin != nullptr && session.origin->rejected > session.forked ? -1 : session.passed;
+    return lost_original(session) && (session.inherits || level(session) < 0) ? -1 : session.passed;
   }
   static std::optional<unsigned> scope_of(const ModelSession& session) {
     const ModelPlan& plan = *session.plan;
@@ -115,12 +133,11 @@ class LimitsWalk : public Sandbox {
   void settle(ModelSession& session) const {
     const ModelPlan& plan = *session.plan;
     if (!session.planning && needs_plan(session) && counts(session) && plan.is_open() &&
-        plan.level >= m_require) {
+        level(session) >= m_require) {
       session.scope = scope_of(session).value_or(plan.scope);
-      session.passed =
-          session.ended || session.origin != nullptr ? plan.level : std::max(session.passed, plan.level);
+      session.passed = session.ended || session.inherits ? plan.level : std::max(session.passed, plan.level);
       session.ended = false;
-      session.origin = nullptr;
+      session.inherits = false;
       session.has_planned = true;
     }
   }
@@ -195,8 +212,8 @@ class LimitsWalk : public Sandbox {
     tell(session, planning ? "a prompt in Plan" : "a prompt in Build");
     const bool enters = planning && !session.planning;
     if (enters) {
-      session = {session.id, session.plan, true,  true,    m_step, false,
-                 {},         -1,           false, nullptr, 0,      session.borrowed};
+      session = {session.id,        session.plan,    true, true, m_step, false, {}, -1, false, false,
+                 session.originals, session.borrowed};
     }
     session.planning = planning;
     const std::string file = send_prompt(session, "Go on");
@@ -204,6 +221,7 @@ class LimitsWalk : public Sandbox {
     if (file != session.plan->path) {
       session.plan = &m_plans.emplace_back(ModelPlan{file});
       session.borrowed.reset();
+      session.originals.clear();
     }
     session.ended = session.ended || (!planning && session.scope && !session.plan->is_open());
   }
@@ -242,9 +260,12 @@ class LimitsWalk : public Sandbox {
     fork.scope = scope_of(building);
     fork.passed = origin.planning ? -1 : passed(building);
     fork.ended = fork.scope && (building.ended || !plan.is_open());
-    fork.origin = building.origin != nullptr && fork.passed >= 0 ? building.origin : &plan;
-    fork.forked = m_step;
-    if (plan.level < 0 || origin.borrowed) {
+    fork.inherits = true;
+    if (!lost_original(origin) && !plan.approved_scope) {
+      fork.originals = origin.originals;
+    }
+    fork.originals.push_back({&plan, plan.text, m_step});
+    if (level(origin) < 0 || origin.borrowed) {
       fork.borrowed = {plan.text, !origin.borrowed || origin.borrowed->second};
     }
     settle(fork);
@@ -293,7 +314,7 @@ class LimitsWalk : public Sandbox {
     plan.level = approves ? k_approved : -1;
     plan.approved_scope = approves ? plan.scope : plan.approved_scope;
     plan.withdrawn = approves ? 0 : plan.withdrawn == 0 ? m_step : plan.withdrawn;
-    plan.rejected = approves ? 0 : m_step;
+    plan.rejected = approves ? plan.rejected : m_step;
     for (ModelSession& other : m_sessions) {
       if (other.plan == &plan && approves) {
         other.borrowed.reset();

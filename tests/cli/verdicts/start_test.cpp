@@ -73,11 +73,13 @@ TEST_CASE_METHOD(Idle,
   const std::string file = plan_file("b");
   write(file, "# Other\n- [ ] one\n");
   CHECK(verdict("approve", "b")["state"] == "queued");
-  const std::string between = GENERATE("nothing", "a prompt", "an edit", "a reject");
+  const std::string between = GENERATE("nothing", "a prompt", "an edit", "a reject", "building");
   if (between == "a prompt") {
     prompt("b", "wait", "plan");
   } else if (between == "an edit") {
     write(file, "# Other\n- [ ] one\n- [ ] more\n");
+  } else if (between == "building") {
+    rule("b");
   } else if (between == "a reject") {
     json({"plans", "reject", "--session", "b"});
   }
@@ -122,6 +124,34 @@ TEST_CASE_METHOD(Idle, "Claude's plan dialog is answered only for the text that 
     prompt("c", "the next");
     CHECK(process.wait().out.empty());
   }
+}
+
+TEST_CASE_METHOD(Idle, "a person's command leaves the session waiting") {
+  const std::string host = GENERATE("claude", "codex");
+  const auto send = [&](const std::string& text) {
+    run({"hook", "--host", host}, json_text(claude("UserPromptSubmit", {{"prompt", text}})));
+  };
+  send("Plan it");
+  write(plan_file("c"), "# Other\n- [ ] one\n");
+  Process process = start_waiting("c");
+  REQUIRE(eventually([&] { return is_waiting("c"); }));
+  send(host == "claude" ? "/planguard status" : "planguard status");
+  CHECK(verdict("reject", "c")["state"] == "started");
+  CHECK_THAT(process.wait().out, Contains("Revise it"));
+}
+
+TEST_CASE_METHOD(Idle, "a start answers no dialog once the person has spoken again") {
+  Process process = waiting();
+  verdict("approve");
+  prompt("a", process.wait().json()["prompt"].text(), "plan");
+  prompt("a", "Wait, do not build yet", "plan");
+  Process dialog = start({"hook", "--wait", "--host", "claude"},
+                         json_text(claude("PermissionRequest", {{"session_id", "a"},
+                                                                {"tool_name", "ExitPlanMode"},
+                                                                {"tool_input", {{"plan", read(plan)}}}})));
+  REQUIRE(eventually([&] { return is_waiting(); }));
+  prompt("a", "the next");
+  CHECK(dialog.wait().out.empty());
 }
 
 TEST_CASE_METHOD(Idle, "a planner's draft waits for the person once its turn has ended") {
