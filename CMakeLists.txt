@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(planguard VERSION 1.1.0 DESCRIPTION "Keeps a coding agent's Plan mode to its plan" LANGUAGES C CXX)
+project(planguard VERSION 1.2.0 DESCRIPTION "Keeps a coding agent's Plan mode to its plan" LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -4,7 +4,7 @@
 
 namespace planguard {
 
-/// A file of guard/hosts/opencode/plugin/, or config/policy.yaml, by its file name.
+/// By its file name: a file of guard/hosts/opencode/plugin/, config/policy.yaml or docs/troubleshooting.md.
 std::string_view embedded_file(std::string_view name);
 
 }  // namespace planguard

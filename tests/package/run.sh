@@ -2,10 +2,11 @@
 # Installs planguard outside the checkout, checks what was installed, and has it guard a real OpenCode session of
 # an ordinary user.
 #
-#   tests/package/run.sh [deb] [tarball] [prefix] [npm] [clone]
+#   tests/package/run.sh [deb] [tarball] [prefix] [npm] [manual] [clone]
 #
 # deb and tarball unpack what CPack makes of the build folder (BUILD, default: build), and prefix runs
 # `cmake --install`. npm installs and upgrades the packed files, globally and in a project.
+# manual runs the commands of docs/install.md.
 # clone builds a clone of HEAD from nothing, so it runs only when named.
 set -eu
 
@@ -83,7 +84,7 @@ check_installation() {
   guards_a_host "$1/bin/planguard"
 }
 
-[ $# -gt 0 ] || set -- deb tarball prefix npm
+[ $# -gt 0 ] || set -- deb tarball prefix npm manual
 [ "$*" = clone ] || cmake --build "$build" --target installable >/dev/null
 for route in "$@"; do
   place=$scratch/$route
@@ -110,13 +111,14 @@ for route in "$@"; do
       binary=$("$root/tests/package/npm.sh" "$scratch"/packages/*.tar.gz "$place/global" global)
       guards_a_host "$binary"
       ;;
+    manual) "$root/tests/package/as_written.sh" "$place" ;;
     clone)
       git clone -q "file://$root" "$scratch/source"
       (cd "$scratch/source" && ./dev install --prefix "$place")
       rm -rf "$scratch/source"
       check_installation "$place" "$place/bin/planguard"
       ;;
-    *) fail "there is no route $route. Name deb, tarball, prefix, npm or clone" ;;
+    *) fail "there is no route $route. Name deb, tarball, prefix, npm, manual or clone" ;;
   esac
   echo "$route: installed and checked"
 done

@@ -14,6 +14,8 @@ constexpr int k_exit_error = 1;
 constexpr int k_exit_denied = 2;
 constexpr int k_exit_conflict = 3;
 
+constexpr std::string_view k_where_to_get_help = "For help by symptom, run `planguard troubleshooting`.";
+
 /// What was typed, by each parameter's name ("--agent", "NAME").
 class Arguments {
  public:
@@ -61,6 +63,8 @@ struct Command {
   /// members.
   int (*run)(const Arguments&) = nullptr;
   Operands operands = Operands::plain;
+  /// It still works, and no help shows it.
+  std::string former_name;
 };
 
 using Commands = std::vector<Command>;

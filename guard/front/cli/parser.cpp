@@ -165,6 +165,11 @@ Invocation parse_command_line(const Commands& commands, const std::vector<std::s
     rest.erase(rest.begin());
     rest.emplace_back("--help");
   }
+  for (const Command& renamed : commands) {
+    if (rest.size() >= 2 && renamed.former_name == rest[0] + ' ' + rest[1]) {
+      rest[1] = last_word(renamed);
+    }
+  }
   const Command* command = take_command(commands, rest);
   const bool wants_help = std::any_of(rest.begin(), rest.end(), [](const std::string& word) {
     return is_one_of(word, {"--help", "-h"});

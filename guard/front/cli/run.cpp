@@ -38,6 +38,10 @@ int report(const Error& error, bool json) {
     print_note(printable_json(json_text({{"schema_version", "1"}, {"error", detail}})));
   } else {
     print_note("planguard: " + printable(error.what()));
+    const ErrorCode code = error.code();
+    if (code == ErrorCode::storage || code == ErrorCode::corrupt || code == ErrorCode::internal) {
+      print_note(k_where_to_get_help);
+    }
   }
   if (error.code() == ErrorCode::conflict) {
     return k_exit_conflict;

@@ -10,6 +10,7 @@
 #include "policy/plans/blocks.hpp"
 #include "policy/plans/front_matter.hpp"
 #include "policy/plans/markdown.hpp"
+#include "watch/os/terminal.hpp"
 
 namespace planguard {
 namespace {
@@ -174,7 +175,9 @@ class MarkdownPrinter {
 
 }  // namespace
 
-void print_markdown(std::string_view markdown, size_t width, bool numbered) {
+void print_markdown(std::string_view markdown, bool numbered) {
+  constexpr size_t k_widest_text = 100;
+  const size_t width = std::min(terminal_columns().value_or(k_widest_text), k_widest_text);
   MarkdownPrinter(markdown, width, numbered).print_all();
 }
 

@@ -4,8 +4,8 @@
 
 namespace planguard {
 
-/// Prints decoded Markdown for a person to read, in `width` columns. With `numbered`, each block starts with
+/// Prints decoded Markdown for a person to read. With `numbered`, each block starts with
 /// the number of its line in the source.
-void print_markdown(std::string_view markdown, size_t width, bool numbered);
+void print_markdown(std::string_view markdown, bool numbered);
 
 }  // namespace planguard

@@ -22,9 +22,6 @@
 namespace planguard {
 namespace {
 
-/// Longer lines are hard to read.
-constexpr size_t k_widest_text = 100;
-
 void print_next_steps(const Plan& plan) {
   const std::string name = printable(shell_quoted(plan.name()));
   if (plan.changed_since_approval()) {
@@ -47,8 +44,7 @@ int run_show(const Arguments& arguments) {
     print_json({{"plan", plan_json_with_text(text)}});
     return k_exit_ok;
   }
-  print_markdown(decode_text(text.bytes), std::min(terminal_columns().value_or(k_widest_text), k_widest_text),
-                 arguments.has("--numbers"));
+  print_markdown(decode_text(text.bytes), arguments.has("--numbers"));
   // Below the text, where a long plan leaves the eye.
   print_line("\n" + coloured(printable(version ? fmt::format("{}: version {}", text.plan.name(), *version)
                                                : plan_summary(text.plan)),

@@ -1,9 +1,23 @@
 #include "guard/front/cli/setup/setup.hpp"
 
 #include "guard/front/cli/commands.hpp"
+#include "guard/front/cli/markdown/document.hpp"
+#include "guard/front/output/output.hpp"
+#include "guard/hosts/embedded.hpp"
 #include "guard/hosts/registry/registry.hpp"
+#include "watch/json/json.hpp"
 
 namespace planguard {
+
+namespace {
+
+int run_troubleshooting(const Arguments& arguments) {
+  const std::string_view page = embedded_file("troubleshooting.md");
+  arguments.json() ? print_json({{"content", page}}) : print_markdown(page, false);
+  return k_exit_ok;
+}
+
+}  // namespace
 
 Commands setup_commands() {
   return {
@@ -30,6 +44,7 @@ Commands setup_commands() {
                        .choices = host_names()},
                       {.name = "--repair", .help = "Rebuild a damaged store, keeping the damaged file"}},
        .run = run_doctor},
+      {.name = "troubleshooting", .summary = "Print help by symptom", .run = run_troubleshooting},
   };
 }
 

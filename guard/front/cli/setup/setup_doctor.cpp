@@ -58,6 +58,7 @@ void print_as_text(const Diagnosis& diagnosis) {
     }
   }
   print_line('\n' + conclusion(diagnosis));
+  print_line(coloured(k_where_to_get_help, Colour::dim));
 }
 
 }  // namespace
