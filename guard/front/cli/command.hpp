@@ -63,8 +63,8 @@ struct Command {
   /// members.
   int (*run)(const Arguments&) = nullptr;
   Operands operands = Operands::plain;
-  /// It still works, and no help shows it.
-  std::string former_name;
+  /// What the last word of its name was once. That still works, and no help shows it.
+  std::string former_word;
 };
 
 using Commands = std::vector<Command>;

@@ -45,6 +45,9 @@ const Command* take_command(const Commands& commands, std::vector<std::string>& 
     if (word->starts_with('-') || members.empty()) {
       break;
     }
+    for (const Command* member : members) {
+      *word = !word->empty() && *word == member->former_word ? last_word(*member) : *word;
+    }
     const std::vector<std::string> names = last_words(members);
     const auto found = std::find(names.begin(), names.end(), *word);
     if (found == names.end()) {
@@ -164,11 +167,6 @@ Invocation parse_command_line(const Commands& commands, const std::vector<std::s
   if (!rest.empty() && rest[0] == "help") {
     rest.erase(rest.begin());
     rest.emplace_back("--help");
-  }
-  for (const Command& renamed : commands) {
-    if (rest.size() >= 2 && renamed.former_name == rest[0] + ' ' + rest[1]) {
-      rest[1] = last_word(renamed);
-    }
   }
   const Command* command = take_command(commands, rest);
   const bool wants_help = std::any_of(rest.begin(), rest.end(), [](const std::string& word) {

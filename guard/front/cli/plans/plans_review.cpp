@@ -102,7 +102,7 @@ Commands plan_review_commands() {
        {{"--session", "ID", "The session; `planguard status` lists them", true}},
        run_release},
       {"plans use", "Let a session continue an existing plan; a shared plan becomes that session's",
-       use_parameters, run_use, Operands::plain, "plans adopt"},
+       use_parameters, run_use, Operands::plain, "adopt"},
   };
 }
 
