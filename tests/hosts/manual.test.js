@@ -19,8 +19,8 @@ checks: [python3 -m unittest]
 - [${box}] ${task}
 - [${box}] Test that in \`test_prices.py\`
 `;
-const FIRST = "Keep prices in a dictionary in `prices.py`";
-const SECOND = "Keep prices for a minute in `prices.py`";
+const FIRST = "Cache prices in a dictionary in `prices.py`";
+const SECOND = "Cache prices for a minute in `prices.py`";
 const TAX = (box) => `# Show the tax\n\n- [${box}] Add a line for it in \`invoice.py\`\n`;
 const READY = { tool: "planguard_plan_ready", input: {} };
 
