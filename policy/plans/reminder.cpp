@@ -160,6 +160,11 @@ std::string plan_file_lines(const Policy& policy, const Writer& writer, const Pl
                                "You may write it and {}, whatever other rules say against writing files, and "
                                "nothing else.\n",
                                others);
+  if (news.is_borrowed) {
+    text +=
+        "It became this session's plan because a prompt named it. If the user wants a different plan, do "
+        "not write over it: tell them to ask in a new session that does not name it.\n";
+  }
   if (policy.plan_creation == PlanCreation::always) {
     text += "Always write your plan there before you end your turn, and keep it current.\n";
   } else if (policy.handoff_require != HandoffRequirement::written ||

@@ -55,6 +55,8 @@ struct PlanningNews {
   std::string_view named_by;
   /// The host has told the planner to write its plan.
   bool is_asked_for = false;
+  /// The plan is not the session's own: a prompt named it.
+  bool is_borrowed = false;
   /// How the person approves it, such as "`/planguard approve`".
   std::string approval;
   Feedback feedback;

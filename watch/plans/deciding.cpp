@@ -67,6 +67,10 @@ void check_not_blank(const Plan& plan, PlanStatus status) {
   }
 }
 
+bool is_only_away(const Plan& plan) {
+  return !plan.present && plan.version > 0 && !plan.retired;
+}
+
 Plan mark_plan(LockedPlan& locked, PlanStatus status, std::optional<int64_t> expected_version) {
   Plan& plan = plan_to_mark(locked, status, expected_version);
   const PlanStatus before = plan.status;
@@ -77,7 +81,12 @@ Plan mark_plan(LockedPlan& locked, PlanStatus status, std::optional<int64_t> exp
 Plan give_verdict(LockedPlan& locked, Decision verdict, std::optional<int64_t> expected_version) {
   check_note_size(verdict.note, "note");
   const bool rejects = verdict.kind == Decision::Kind::reject;
-  Plan& plan = plan_to_mark(locked, rejects ? PlanStatus::draft : PlanStatus::approved, expected_version);
+  // Build goes on while its plan is stashed, so it must be possible to stop it then.
+  Plan& plan =
+      rejects && is_only_away(locked.seen.plan)
+          ? locked.seen.plan
+          : plan_to_mark(locked, rejects ? PlanStatus::draft : PlanStatus::approved, expected_version);
+  check_version(plan, expected_version);
   const PlanStatus before = plan.status;
   add_decision(locked.store, plan, verdict);
   take_verdict(plan, std::move(verdict));

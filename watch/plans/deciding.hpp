@@ -9,6 +9,9 @@
 // its kind, its author, its route and its note.
 namespace planguard {
 
+/// Its file is gone, and may come back. Such a plan can still be rejected.
+bool is_only_away(const Plan& plan);
+
 /// A blank plan can only be a draft.
 void check_not_blank(const Plan& plan, PlanStatus status);
 

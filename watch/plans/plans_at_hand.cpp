@@ -103,6 +103,12 @@ Mention mention_of(std::string_view prompt, const std::string& path, const Proje
     best = std::max(best, mention_at(prompt, at, name, path, project, cwd));
     at = prompt.find(name, at + 1);
   }
+  // Nobody types the date or number before a name. What is left counts as an ordinary word does.
+  const std::string words = name.substr(std::min(name.find_first_not_of("0123456789-"), name.size()));
+  at = words != name && contains(words, "-") ? prompt.find(words) : std::string_view::npos;
+  if (at != std::string_view::npos && mention_at(prompt, at, words, path, project, cwd) == Mention::name) {
+    best = std::max(best, Mention::word);
+  }
   // Some hosts call every plan so.
   return name == "plan" && best != Mention::path ? Mention::none : best;
 }

@@ -34,6 +34,10 @@ Decision decision_by(const Actor& person, Decision::Kind kind, const std::string
 Plan decide_on_plan(Database& store, const PlanTarget& target, const PlanReview& review,
                     const Decision& verdict) {
   const auto version = reviewed_version(store, target, review);
+  if (verdict.kind == Decision::Kind::reject && is_only_away(record_plan(store, target.path).plan)) {
+    return change_plan(store, target,
+                       [&](LockedPlan& locked) { return give_verdict(locked, verdict, version); });
+  }
   if (target.project.policy.team.is_set()) {
     Plan plan = give_team_verdict(store, target.project, target.path, verdict, version);
     follow_up_handoffs(store, target.project);
@@ -55,6 +59,28 @@ Plan approve_plan(Database& store, const Actor& actor, const PlanTarget& target,
 Plan reject_plan(Database& store, const Actor& actor, const PlanTarget& target, const PlanReview& review) {
   require_person(actor, "reject a plan");
   return decide_on_plan(store, target, review, decision_by(actor, Decision::Kind::reject, review.note));
+}
+
+void refuse_name_as_note(Database& store, const PlanTarget& target, const std::string& note) {
+  if (note.empty() || note.find_first_of(" \n") != std::string::npos) {
+    return;
+  }
+  std::string named;
+  try {
+    // A short word is part of many names.
+    named =
+        plan_by_name(store, target.project, note, contains(note, "-") ? NameMatch::part : NameMatch::whole)
+            .path;
+  } catch (const Error&) {
+    return;
+  }
+  if (named != target.path) {
+    throw Error(
+        ErrorCode::invalid_argument,
+        fmt::format("nothing was decided: this is about the session's own plan, and \"{0}\" would only "
+                    "be its note. For the plan of that name, first type `use {0}` in the same way",
+                    note));
+  }
 }
 
 bool lift_gate(Database& store, const Actor& actor, const std::string& session_id) {

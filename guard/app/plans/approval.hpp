@@ -22,6 +22,10 @@ Plan approve_plan(Database& store, const Actor& actor, const PlanTarget& target,
 /// Asks for changes: the plan becomes a draft, and the gate closes on its sessions.
 Plan reject_plan(Database& store, const Actor& actor, const PlanTarget& target, const PlanReview& review);
 
+/// In a host, what follows "approve" is a note, where a terminal has the plan's name. Throws if `note` names
+/// another plan than `target`.
+void refuse_name_as_note(Database& store, const PlanTarget& target, const std::string& note);
+
 /// Lets a session go on without a plan, and without its `write_scope`, until it plans again. Returns whether
 /// the gate held it.
 bool lift_gate(Database& store, const Actor& actor, const std::string& session_id);

@@ -9,6 +9,7 @@
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "watch/plans/session_files.hpp"
 
 namespace planguard {
@@ -16,14 +17,14 @@ namespace {
 
 using StartState = TurnStart::State;
 
-/// The latest that waits, else the latest.
+/// One that waits, and of those one that did not merely hear of the plan in a prompt. Else the latest.
 std::optional<Session> session_to_start(Database& store, const Plan& plan) {
   const std::vector<Session> sessions = sessions_with_plan(store, plan.path);
-  const auto waiting = std::ranges::find_if(sessions, is_awaiting_turn, &Session::id);
-  if (sessions.empty()) {
-    return std::nullopt;
-  }
-  return waiting != sessions.end() ? *waiting : sessions.front();
+  const auto best = std::ranges::max_element(sessions, {}, [](const Session& session) {
+    const bool waits = is_awaiting_turn(session.id);
+    return std::pair(waits, waits && session.plan_source != PlanSource::agent);
+  });
+  return best == sessions.end() ? std::nullopt : std::optional(*best);
 }
 
 /// As in: in Gemini CLI, leave Plan mode and type "Build the plan".
@@ -85,8 +86,14 @@ TurnStart start_turn(Database& store, const Actor& actor, const Plan& plan) {
     return start;
   }
   try {
-    return start_in_words(wish_for_turn(store, session->id, plan) ? StartState::started : StartState::queued,
-                          *session, approves);
+    start = start_in_words(wish_for_turn(store, session->id, plan) ? StartState::started : StartState::queued,
+                           *session, approves);
+    if (sessions_with_plan(store, plan.path).size() > 1 && !session->first_prompt.empty()) {
+      constexpr size_t k_longest_prompt = 60;
+      start.message +=
+          fmt::format(" Its session began with \"{}\".", shorten(session->first_prompt, k_longest_prompt));
+    }
+    return start;
   } catch (const Error& error) {
     start = start_in_words(StartState::manual, *session, approves);
     start.message = fmt::format("No turn could be started: {}. {}", error.what(), start.message);

@@ -2,6 +2,7 @@
 
 #include "guard/hosts/registry/registry.hpp"
 #include "policy/base/escape.hpp"
+#include "policy/rules/plan_places.hpp"
 
 namespace planguard {
 namespace {
@@ -106,8 +107,16 @@ std::string awaited_by(const Session& session, const Limits& limits, GateRules r
 
 std::string notice_for(const Session& session, const Limits& limits, const Plan& plan, GateRules rules) {
   if (limits.held) {
+    const bool was_named = session.borrowed && session.plan_source == PlanSource::agent && plan.is_open() &&
+                           !is_folder_plan(plan.path);
     return printable(
-        fmt::format("planguard: Build is held{}.", why_build_is_held(session, limits.obstacle, plan)));
+        fmt::format("planguard: Build is held{}.{}{}", why_build_is_held(session, limits.obstacle, plan),
+                    limits.obstacle == Obstacle::unapproved && plan.changed_since_approval()
+                        ? " It has changed since its approval: `planguard plans diff` shows how."
+                        : "",
+                    was_named ? fmt::format(" A prompt named that plan. If this is other work, type {}.",
+                                            command_for(session, "release"))
+                              : ""));
   }
   const bool needs_yes = rules.require == HandoffRequirement::approved && plan.is_open() &&
                          !plan.is_rejected() && plan.status != PlanStatus::approved;

@@ -38,14 +38,28 @@ bool has_written_plan(Database& store, const Session& session) {
   return path_exists(session.plan_path) || find_plan(store, session.plan_path).value_or(Plan()).version > 0;
 }
 
-/// It has no plan yet, or has finished its own.
-bool is_open_to_a_plan(Database& store, const Session& session, const Policy& policy) {
+/// A prompt may only mention a plan. So a planner is not pointed at an approved text, which it would write
+/// over, and an approved plan that came that way does not cover for an unapproved one that is named later.
+std::optional<Plan> plan_to_borrow(Database& store, const Session& session, const Project& project,
+                                   const Caller& caller) {
+  const GateRules rules = GateRules::of(project.policy);
   if (!session.handoff) {
-    return session.chat.unsaved == 0 && !has_written_plan(store, session);
+    auto named = session.chat.unsaved == 0 && !has_written_plan(store, session)
+                     ? plan_named_in(store, project, caller.prompt, caller.cwd)
+                     : std::nullopt;
+    return named && session.planning && named->approved_version > 0 ? std::nullopt : named;
   }
-  const Plan plan = follow_plan(store, session.plan_path).plan;
-  return !session.planning && plan.present && plan.status == PlanStatus::done &&
-         may_take_another_plan(limits_of(store, session, plan, GateRules::of(policy)), GateRules::of(policy));
+  const Plan own = follow_plan(store, session.plan_path).plan;
+  const bool is_finished = own.present && own.status == PlanStatus::done;
+  const bool was_mentioned = session.borrowed && session.plan_source == PlanSource::agent;
+  if (session.planning || !(is_finished || was_mentioned) ||
+      !may_take_another_plan(limits_of(store, session, own, rules), rules)) {
+    return std::nullopt;
+  }
+  auto named = plan_named_in(store, project, caller.prompt, caller.cwd);
+  return named && named->id != own.id && (is_finished || !is_eligible(named->facts(), rules.require))
+             ? named
+             : std::nullopt;
 }
 
 }  // namespace
@@ -164,8 +178,8 @@ void PlanAssignment::take_named_plan(Session& session) const {
   if (!m_caller.continued_plan.empty()) {
     plan = record_plan(m_store, m_caller.continued_plan).plan;
     use = {.kind = Decision::Kind::use, .by = user_name(), .via = m_caller.host};
-  } else if (!m_caller.prompt.empty() && is_open_to_a_plan(m_store, session, m_project.policy)) {
-    plan = plan_named_in(m_store, m_project, m_caller.prompt, m_caller.cwd);
+  } else if (!m_caller.prompt.empty()) {
+    plan = plan_to_borrow(m_store, session, m_project, m_caller);
   }
   if (!plan || !plan->present) {
     return;

@@ -40,6 +40,9 @@ std::string run_verb(const Host& host, Visit& visit, std::string_view verb, cons
   if (verb.empty() || verb == "status") {
     return session_status_text(store, session);
   }
+  if (verb == "approve" || verb == "reject") {
+    refuse_name_as_note(store, plan_of_session(store, session), rest);
+  }
   if (verb == "approve") {
     const PlanTarget target = plan_of_session(store, session);
     const Plan plan = approve_plan(store, person, target, {.note = rest});

@@ -110,6 +110,47 @@ TEST_CASE_METHOD(Gated, "finishing a scoped plan and naming another leaves no sc
   CHECK(rule("a", "db/x.sql") == "gate");
 }
 
+TEST_CASE_METHOD(Gated, "a mention points no planner at an approved plan, and warns it of a draft") {
+  const bool approves = GENERATE(false, true);
+  if (approves) {
+    approve();
+  }
+  const Json reply = prompt("b", "Plan a logout in the style of docs/plans/1700000000000-a.md", "plan");
+  CHECK((reply["plan_file"] == plan) == !approves);
+  CHECK(contains(reply["context"].text(), "do not write over it") == !approves);
+}
+
+TEST_CASE_METHOD(
+    Gated, "an approved plan that was mentioned does not cover for the next, with or without its date") {
+  approve();
+  write("docs/plans/2026-01-31-next-one.md", "# Next\n- [ ] One\n");
+  prompt("b", "Summarise docs/plans/1700000000000-a.md");
+  REQUIRE(rule("b") == "unrestricted");
+  const Json reply =
+      prompt("b", GENERATE("Now implement 2026-01-31-next-one", "Implement the next-one plan"));
+  CHECK(rule("b") == "gate");
+  CHECK_THAT(reply["notice"].text(), Contains("A prompt named that plan") && Contains("release"));
+}
+
+TEST_CASE_METHOD(Gated, "another plan's name is not taken for a note") {
+  write("docs/plans/next-one.md", "# Next\n- [ ] One\n");
+  CHECK_THAT(type("approve next-one"), Contains("nothing was decided"));
+  CHECK(rule() == "gate");
+  type("approve one");
+  CHECK(rule() == "unrestricted");
+}
+
+TEST_CASE_METHOD(Gated, "a reject stops a build whose plan is stashed") {
+  approve();
+  REQUIRE(rule() == "unrestricted");
+  const std::string text = read(plan);
+  std::filesystem::remove(plan);
+  json({"plans", "reject", "--session", "a", "Stop"});
+  CHECK(rule() == "gate");
+  write(plan, text);
+  CHECK(rule() == "gate");
+}
+
 TEST_CASE("a prompt that names an approved plan frees no session") {
   const bool has_planned = GENERATE(false, true);
   const Gated box(has_planned ? "planned" : "all");

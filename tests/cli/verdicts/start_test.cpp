@@ -126,6 +126,15 @@ TEST_CASE_METHOD(Idle, "Claude's plan dialog is answered only for the text that 
   }
 }
 
+TEST_CASE_METHOD(Idle, "the session that wrote a plan is started, not one that asked about it") {
+  Process author = waiting();
+  prompt("b", "What does 1700000000000-a say?");
+  const Process asker = start_waiting("b");
+  REQUIRE(eventually([&] { return is_waiting("b"); }));
+  CHECK(verdict("approve")["session"] == "a");
+  CHECK_THAT(author.wait().out, Contains("Carry it out"));
+}
+
 TEST_CASE_METHOD(Idle, "a person's command leaves the session waiting") {
   const std::string host = GENERATE("claude", "codex");
   const auto send = [&](const std::string& text) {
