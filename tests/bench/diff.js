@@ -42,12 +42,14 @@ async function openAndRead({ lines, scrolls }) {
   await until(() => document.querySelector(".diff-row .token"));
   const shown = performance.now() - start;
   if (!scrolls) return [shown];
+  let drawn = 0;
   for (const block of document.querySelectorAll(".block")) {
     block.scrollIntoView();
     await until(() => block.firstChild);
+    drawn += block.querySelectorAll(".plus, .minus").length;
   }
   const read = performance.now() - start;
-  if (document.querySelectorAll(".diff-row:is(.plus, .minus)").length !== lines) throw new Error("not every line was drawn");
+  if (drawn !== lines) throw new Error("not every line was drawn");
   return [shown, read];
 }
 

@@ -56,7 +56,7 @@ void verify_against_git_status(Effort effort) {
     }
   }
   Job ours = scratch.planguard({"plans", "verify", std::string(file_name_of(file))});
-  ours.prints = fmt::format("{} planned, ", k_planned);
+  ours.prints = fmt::format("{} changed as planned", k_planned);
   // Each turn ends with new drift, so that the line is made and recorded.
   int turn = 0;
   Job turn_end = scratch.planguard({"hook"}, build_event(scratch, "idle"));

@@ -28,7 +28,7 @@ for (const [name, typed] of Object.entries({ claude: "/planguard", codex: "plang
 
     const asked = host.requests.length;
     await host.run({ agent: "build", resume, prompt: `${typed} verify` });
-    assert.match(host.shown(), /1 planned, 1 unplanned/);
+    assert.match(host.shown(), /1 changed as planned, 1 unplanned/);
     assert.equal(host.requests.length, asked);
   });
 }

@@ -114,6 +114,11 @@ test("revert shows what it will change, refuses if that has changed since, and c
   await confirm(page, "Undo the last revert", "Change 3 files");
   assert.equal(sh(scratch, "cat src/billing.js src/extra.js src/later.js"), "paid\nmine\nbuild\nx\nlater\n");
   assert.ok(scratch.exists("src/new.js") && !scratch.exists("src/old.js"));
+
+  sh(scratch, "git add src/extra.js");
+  await press(page, "Revert src/extra.js");
+  await press(dialog, "Revert 1 file");
+  await sees(dialog, "git add -- src/extra.js");
 });
 
 test("the checks run when asked, and their result holds for the files as they are", async (t) => {

@@ -30,7 +30,9 @@ std::string work_column(const WorkRecord& record) {
                     {"told", record.told},
                     {"news", record.news},
                     {"saw_end", record.saw_end},
-                    {"put_back", record.put_back}});
+                    {"put_back", record.put_back},
+                    {"revert_news", record.revert_news},
+                    {"revert_was_heard", record.revert_was_heard}});
 }
 
 /// Of the columns plan, checkout and state.
@@ -38,18 +40,21 @@ std::vector<WorkRecord> work_records_in(Rows rows) {
   std::vector<WorkRecord> records;
   while (rows.next()) {
     const Json state = parse_json_column(rows.text(2), "the record of a plan's work");
-    WorkRecord& record = records.emplace_back(WorkRecord{.plan = rows.integer(0),
-                                                         .checkout = rows.text(1),
-                                                         .time = state["time"].integer(),
-                                                         .session = state["session"].text(),
-                                                         .version = state["version"].integer(),
-                                                         .handed_off = state["handed_off"].integer(),
-                                                         .reverts = state["reverts"].texts(),
-                                                         .reverted = state["reverted"].integer(),
-                                                         .told = state["told"].texts(),
-                                                         .news = state["news"].text(),
-                                                         .saw_end = state["saw_end"] == Json(true),
-                                                         .put_back = state["put_back"].texts()});
+    WorkRecord& record =
+        records.emplace_back(WorkRecord{.plan = rows.integer(0),
+                                        .checkout = rows.text(1),
+                                        .time = state["time"].integer(),
+                                        .session = state["session"].text(),
+                                        .version = state["version"].integer(),
+                                        .handed_off = state["handed_off"].integer(),
+                                        .reverts = state["reverts"].texts(),
+                                        .reverted = state["reverted"].integer(),
+                                        .told = state["told"].texts(),
+                                        .news = state["news"].text(),
+                                        .saw_end = state["saw_end"] == Json(true),
+                                        .put_back = state["put_back"].texts(),
+                                        .revert_news = state["revert_news"].text(),
+                                        .revert_was_heard = state["revert_was_heard"] == Json(true)});
     for (const Json& run : state["checks"]) {
       record.checks.push_back({run["command"].text(), run["fingerprint"].text(),
                                static_cast<int>(run["status"].integer()), run["stopped"].text(),

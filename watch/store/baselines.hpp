@@ -55,8 +55,11 @@ struct WorkRecord {
   std::string news;
   /// The plan was done when a turn last ended.
   bool saw_end = false;
-  /// Sorted: the files that have been reverted since a turn last ended.
+  /// Sorted: the reverted files that Build is to hear of, and all that in words. Both go at the end of a turn
+  /// in which a context has carried them.
   std::vector<std::string> put_back;
+  std::string revert_news;
+  bool revert_was_heard = false;
 
   bool operator==(const WorkRecord&) const = default;
 };

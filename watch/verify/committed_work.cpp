@@ -142,6 +142,7 @@ CommittedWork committed_work(const Git& git, const WorkStart& start, const std::
     }
     return work;
   }
+  work.is_merging = !arriving.empty();
   work.arrivals = fingerprint(commits.foreign + commits.merging);
   std::vector<FileStep> steps =
       commits.foreign.empty() ? steps_between(git, from, head) : own_steps(git, commits);

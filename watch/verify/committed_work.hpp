@@ -16,6 +16,8 @@ struct CommittedWork {
   std::set<std::string> foreign_conflicts;
   /// Changes with each commit that comes from elsewhere. Empty if none did.
   std::string arrivals;
+  /// A merge from elsewhere waits for its commit.
+  bool is_merging = false;
 };
 
 CommittedWork committed_work(const Git& git, const WorkStart& start, const std::string& head,

@@ -194,6 +194,11 @@ Differences differences_from(const Git& git, const WorkStart& start) {
            ((suspect.is_repository || suspect.before.mode == k_submodule_mode) &&
             add_nested(git, path, suspect, start, found));
   });
+  for (const auto& [path, suspect] : suspects) {
+    if (suspect.steps >= 2 && !suspect.is_repository && !committed.is_merging) {
+      found.layered.insert(found.layered.end(), path);
+    }
+  }
   add_changed(git, suspects, found);
   return found;
 }

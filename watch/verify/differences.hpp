@@ -15,6 +15,9 @@ struct Differences {
   std::map<std::string, FileVersion> paths;
   /// Those of them that no commit has yet.
   std::set<std::string> uncommitted;
+  /// The index or HEAD holds a version of these that is neither that commit's nor the disk's. They need not
+  /// be among `paths`.
+  std::set<std::string> layered;
   /// What git ignores. A folder ends in a slash, and stands for all that it holds.
   std::set<std::string, std::less<>> ignored;
   /// The HEADs of the submodules and repositories that were looked into.

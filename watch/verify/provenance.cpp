@@ -107,6 +107,7 @@ class Provenance {
   }
 
   bool was_made_here(const Commit& commit) const { return m_made_here.contains(commit.id); }
+  const Commits& made_on_side() const { return m_made_on_side; }
   const std::vector<HeadMove>& moves() const { return m_moves; }
 
   /// Whether a merge of that name brings what others share, and not a side branch of this clone's.
@@ -184,6 +185,49 @@ class Provenance {
   Commits m_merged;
 };
 
+/// For each of those commits, the "blob path" of each file as it left that.
+std::map<std::string, std::vector<std::string>> results_of(const Git& git, const std::string& commits) {
+  const std::string listing =
+      git.run({"diff-tree", "--stdin", "--root", "-r", "-z", "--no-renames"}, commits).out;
+  const std::vector<std::string_view> records = split(listing, '\0');
+  std::map<std::string, std::vector<std::string>> results;
+  std::string commit;
+  for (size_t at = 0; at + 1 < records.size(); ++at) {
+    if (!records[at].starts_with(':')) {
+      commit = records[at];
+      continue;
+    }
+    results[commit].push_back(fmt::format("{} {}", split(records[at], ' ').at(3), records[at + 1]));
+    ++at;
+  }
+  return results;
+}
+
+/// A forge squashes or rebases a branch into commits of its own. They leave most of their files as a commit
+/// of this worktree's did, which is not in HEAD.
+Commits copies_of_side_work(const Git& git, const std::vector<Commit>& commits, const std::string& foreign,
+                            Commits side) {
+  for (const Commit& commit : commits) {
+    side.erase(commit.id);
+  }
+  Commits copies;
+  if (side.empty() || foreign.empty()) {
+    return copies;
+  }
+  std::set<std::string> made;
+  for (const auto& [commit, files] :
+       results_of(git, join(std::vector(side.begin(), side.end()), "\n") + '\n')) {
+    made.insert(files.begin(), files.end());
+  }
+  for (const auto& [commit, files] : results_of(git, foreign)) {
+    if (2 * std::ranges::count_if(files, [&](const std::string& file) { return made.contains(file); }) >
+        std::ssize(files)) {
+      copies.insert(commit);
+    }
+  }
+  return copies;
+}
+
 bool merges_from_elsewhere(const Git& git, const std::string& head, const std::string& other,
                            const std::string& message, Provenance& provenance) {
   const std::vector<Commit> commits = commits_around(git, head, other);
@@ -217,16 +261,23 @@ SortedCommits sort_commits(const Git& git, const WorkStart& start, const std::st
       older.insert(commit.lineage);
     }
   }
-  for (const Commit& commit : commits) {
-    if (commit.precedes_baseline || older.contains(commit.lineage)) {
-      continue;
+  const auto sort_with = [&](const Commits& copies) {
+    sorted.own.clear();
+    sorted.foreign.clear();
+    for (const Commit& commit : commits) {
+      if (commit.precedes_baseline || older.contains(commit.lineage)) {
+        continue;
+      }
+      if (commit.parents.size() > 1) {
+        sorted.own += provenance.was_made_here(commit) ? commit.id + '\n' : "";
+      } else {
+        (copies.contains(commit.id) || provenance.is_own(commit) ? sorted.own : sorted.foreign) +=
+            commit.id + '\n';
+      }
     }
-    if (commit.parents.size() > 1) {
-      sorted.own += provenance.was_made_here(commit) ? commit.id + '\n' : "";
-    } else {
-      (provenance.is_own(commit) ? sorted.own : sorted.foreign) += commit.id + '\n';
-    }
-  }
+  };
+  sort_with({});
+  sort_with(copies_of_side_work(git, commits, sorted.foreign, provenance.made_on_side()));
   for (const HeadMove& move : provenance.moves()) {
     if (move.action == "commit (amend)" && !move.from.empty() &&
         std::ranges::any_of(older,

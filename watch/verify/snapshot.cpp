@@ -7,6 +7,7 @@
 #include "policy/base/text.hpp"
 #include "policy/rules/plan_places.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/os/file.hpp"
 #include "watch/os/folder.hpp"
 #include "watch/project/ignored.hpp"
 #include "watch/project/places.hpp"
@@ -38,6 +39,8 @@ struct Snapshot {
   /// What git ignored. Unless it is among `files`, only its name is known.
   std::set<std::string, std::less<>> ignored;
   bool knows_ignored = true;
+  /// As in `Differences`.
+  std::set<std::string> layered;
 };
 
 std::string snapshot_bytes(const Snapshot& snapshot) {
@@ -51,6 +54,9 @@ std::string snapshot_bytes(const Snapshot& snapshot) {
   }
   for (const std::string& path : snapshot.ignored) {
     add(path, "!");
+  }
+  for (const std::string& path : snapshot.layered) {
+    add(path, "layered");
   }
   for (const auto& [folder, commit] : snapshot.start.nested) {
     add(folder, "repository " + commit);
@@ -77,6 +83,8 @@ Snapshot read_snapshot(const std::string& stored, int64_t time) {
     }
     if (state.starts_with("repository ")) {
       snapshot.start.nested.emplace(path, state.substr(state.find(' ') + 1));
+    } else if (state == "layered") {
+      snapshot.layered.insert(path);
     } else if (state == "folder") {
       snapshot.ignored.insert(path + '/');
     } else if (!state.empty()) {
@@ -159,7 +167,8 @@ Snapshot snapshot_of(const Project& project, const std::string& top, int64_t han
   Differences dirty = differences_from(Git(top, k_snapshot_patience / sharers), {.time = handoff_ms});
   const Instant deadline = instant_now() + k_keeping_patience / sharers;
   Snapshot snapshot{.start = {dirty.commit, handoff_ms, dirty.branch, dirty.nested},
-                    .ignored = std::move(dirty.ignored)};
+                    .ignored = std::move(dirty.ignored),
+                    .layered = std::move(dirty.layered)};
   std::vector<FileToKeep> to_keep;
   const auto add = [&](const std::string& path, bool is_untracked) {
     const auto info = is_untracked ? entry_info(join_path(top, path)) : worktree_entry(top, path);
@@ -247,21 +256,44 @@ bool add_arrivals(const Git& git, const Differences& found, const std::string& p
   return !text || !is_regular_file(absolute) || read_file(absolute, k_largest_kept_file) != text;
 }
 
-WorkSinceHandoff work_since_snapshot(Snapshot snapshot, const Project& project, const Git& git) {
-  const int64_t time = snapshot.start.time;
-  WorkSinceHandoff work{differences_from(git, snapshot.start)};
+/// The ignored files that are younger than the baseline. `snapshot` is this worktree's, if it has one, and
+/// the files that it describes are left to the caller.
+void add_written_ignored(WorkSinceHandoff& work, const Project& project, int64_t time,
+                         const Snapshot* snapshot) {
   Differences& found = work.differences;
   Places places(project);
-  open_denied_folders(found.ignored, places, git.top());
-  const auto info_of = [&](const std::string& path) { return entry_info(join_path(git.top(), path)); };
+  open_denied_folders(found.ignored, places, project.top);
   for (const std::string& path : found.ignored) {
-    if (!path.ends_with('/') && !snapshot.files.contains(path) && !found.paths.contains(path) &&
-        !is_older(info_of(path), time)) {
-      const bool was_absent = snapshot.knows_ignored && !covers(snapshot.ignored, path);
+    if (!path.ends_with('/') && !(snapshot != nullptr && snapshot->files.contains(path)) &&
+        !found.paths.contains(path) && !is_older(entry_info(join_path(project.top, path)), time)) {
+      const bool was_absent =
+          snapshot != nullptr && snapshot->knows_ignored && !covers(snapshot->ignored, path);
       work.ignored.emplace(path,
                            FileVersion{was_absent ? FileVersion::Kind::absent : FileVersion::Kind::unknown});
     }
   }
+}
+
+/// A new worktree is often given a copy of `.env`, or a link to it.
+bool is_copied_from(const Snapshot& snapshot, const std::string& top, const std::string& path) {
+  const auto original = snapshot.files.find(path);
+  const auto info = original == snapshot.files.end() ? std::nullopt : file_info(join_path(top, path));
+  return info && info->kind == FileKind::regular && info->size <= k_largest_kept_at_handoff &&
+         sha256_of(read_file(join_path(top, path), k_largest_kept_at_handoff).value_or("")) ==
+             original->second.id;
+}
+
+bool is_behind(const Differences& found, const std::string& branch, const Git& git) {
+  return !branch.empty() && found.branch != branch && !found.commit.empty() && found.head != found.commit &&
+         git.run({"merge-base", "--is-ancestor", found.head, found.commit}).status == 0;
+}
+
+WorkSinceHandoff work_since_snapshot(Snapshot snapshot, const Project& project, const Git& git) {
+  const int64_t time = snapshot.start.time;
+  WorkSinceHandoff work{differences_from(git, snapshot.start)};
+  Differences& found = work.differences;
+  add_written_ignored(work, project, time, &snapshot);
+  const auto info_of = [&](const std::string& path) { return entry_info(join_path(git.top(), path)); };
   // What git no longer ignores is not new, though git takes it for that.
   for (auto file = found.paths.begin(); file != found.paths.end();) {
     const bool was_unseen = file->second.is_absent() && !snapshot.files.contains(file->first) &&
@@ -281,20 +313,18 @@ WorkSinceHandoff work_since_snapshot(Snapshot snapshot, const Project& project, 
     }
   }
   found.ignored.merge(snapshot.ignored);
+  std::erase_if(found.layered, [&](const std::string& path) { return snapshot.layered.contains(path); });
   return work;
 }
 
-WorkSinceHandoff work_by_times(const Git& git, int64_t time, WorkSinceHandoff::Basis basis) {
+WorkSinceHandoff work_by_times(const Project& project, const Git& git, int64_t time,
+                               WorkSinceHandoff::Basis basis) {
   WorkSinceHandoff work{
       .differences = differences_from(
           git, {git.commit_at(time - (basis == WorkSinceHandoff::Basis::times ? 0 : 1000)), time}),
       .basis = basis};
   drop_older(work.differences, git.top(), time);
-  for (const std::string& path : work.differences.ignored) {
-    if (!path.ends_with('/') && !is_older(entry_info(join_path(git.top(), path)), time)) {
-      work.ignored.emplace(path, FileVersion{FileVersion::Kind::unknown});
-    }
-  }
+  add_written_ignored(work, project, time, nullptr);
   return work;
 }
 
@@ -375,25 +405,34 @@ WorkSinceHandoff work_since(Database& store, const WorkRecord& baseline, const P
   using Basis = WorkSinceHandoff::Basis;
   const std::string stored = stored_snapshot(store, baseline);
   if (stored.empty()) {
-    return work_by_times(git, baseline.time, Basis::times);
+    return work_by_times(project, git, baseline.time, Basis::times);
   }
   Snapshot snapshot = read_snapshot(stored, baseline.time);
   const std::string commit = snapshot.start.commit.value_or("");
   try {
     // A worktree that was removed leaves its name to the next.
     if (baseline.checkout == checkout_name(worktree) && time_added(worktree) <= baseline.time) {
-      return work_since_snapshot(std::move(snapshot), project, git);
+      WorkSinceHandoff work = work_since_snapshot(snapshot, project, git);
+      if (is_behind(work.differences, snapshot.start.branch, git)) {
+        work.differences = differences_from(git, {});
+        work.basis = Basis::behind;
+        drop_older(work.differences, git.top(), baseline.time);
+      }
+      return work;
     }
     WorkSinceHandoff work{.differences = differences_from(git, {commit.empty() ? "" : git.merge_base(commit),
                                                                 baseline.time, snapshot.start.branch}),
                           .basis = Basis::commit};
     drop_older(work.differences, git.top(), baseline.time);
+    add_written_ignored(work, project, baseline.time, nullptr);
+    std::erase_if(work.ignored,
+                  [&](const auto& file) { return is_copied_from(snapshot, git.top(), file.first); });
     return work;
   } catch (const Error&) {
     if (commit.empty() || git.has_commit(commit)) {
       throw;
     }
-    return work_by_times(git, baseline.time, Basis::lost_commit);
+    return work_by_times(project, git, baseline.time, Basis::lost_commit);
   }
 }
 

@@ -36,6 +36,8 @@ struct WorkSinceHandoff {
     times,
     /// They do so too, since the snapshot's commit is gone.
     lost_commit,
+    /// The worktree is on a branch that ends before the baseline, so only uncommitted changes count.
+    behind,
   } basis = Basis::snapshot;
 };
 

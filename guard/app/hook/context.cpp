@@ -116,7 +116,12 @@ std::string news_of_work(Visit& visit, const Plan& plan) {
   std::string news;
   try {
     for (const WorkRecord& record : work_records(*visit.store, plan.id)) {
-      news += (news.empty() || record.news.empty() ? "" : " ") + record.news;
+      news = trim(fmt::format("{} {}", trim(news + ' ' + record.revert_news), record.news));
+      if (!record.revert_news.empty() && !record.revert_was_heard && visit.store->writable()) {
+        change_work_record(*visit.store, plan.id, record.checkout, [&](WorkRecord& latest) {
+          latest.revert_was_heard = latest.revert_news == record.revert_news;
+        });
+      }
     }
   } catch (const Error& error) {
     visit.store_problem = error.what();

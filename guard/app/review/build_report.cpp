@@ -105,7 +105,8 @@ BuildReport build_report(Database& store, const PlanTarget& target, const std::s
   const Plan plan = plan_at(store, target);
   BuildReport report{.refusals = refusals_for_plan(store, plan.path)};
   try {
-    report.work = verify_plan(store, target, {.cwd = target.project.root});
+    report.work =
+        verify_plan(store, target, {.cwd = target.project.root, .patience = std::chrono::seconds(30)});
     report.is_checking = checks_are_running(report.work);
     add_files(report, known_stamp);
   } catch (const Error& error) {

@@ -32,6 +32,7 @@ struct Drift {
   Names denied;
   Names unplanned;
   Names failed;
+  Names lingering;
   /// One for each of those. A check that fails again on other contents is news again.
   Names marks;
 
@@ -48,6 +49,9 @@ struct Drift {
     }
     for (const std::string& path : work.coverage.unplanned) {
       add(unplanned, path, "unplanned " + path);
+    }
+    for (const std::string& path : work.lingering_denied) {
+      add(lingering, path, "lingering " + path);
     }
     for (const Check& check : work.checks) {
       if (check.state == Check::State::failed) {
@@ -75,6 +79,12 @@ std::string news_of(const Drift& drift) {
         "If you changed them, undo that or tell the user why it is needed. If you did not, they are the "
         "user's: leave them. ";
   }
+  if (!drift.lingering.empty()) {
+    news += fmt::format(
+        "Git's index or last commit still holds a forbidden change to {}. Stage those files as they are now "
+        "before you commit. ",
+        some_of(drift.lingering, k_most_for_model, inert));
+  }
   if (!drift.failed.empty()) {
     news += fmt::format("These checks of the plan failed when last run: {}.",
                         some_of(drift.failed, k_most_for_model, inert));
@@ -98,12 +108,19 @@ std::string news_of_reverts(const Names& put_back, const Names& brought_back) {
   return news;
 }
 
+void forget_heard_reverts(WorkRecord& record) {
+  if (std::exchange(record.revert_was_heard, false)) {
+    record.put_back.clear();
+    record.revert_news.clear();
+  }
+}
+
 std::string line_of(const Drift& drift, const std::string& command) {
   constexpr size_t k_most_for_person = 3;
   Names parts;
   for (const auto& [label, names] :
        {std::pair("denied", &drift.denied), std::pair("unplanned", &drift.unplanned),
-        std::pair("failed check", &drift.failed)}) {
+        std::pair("denied and still in git", &drift.lingering), std::pair("failed check", &drift.failed)}) {
     if (!names->empty()) {
       parts.push_back(fmt::format("{}: {}", label, some_of(*names, k_most_for_person, printable)));
     }
@@ -136,10 +153,11 @@ std::string drift_line(const std::string& session) noexcept {
                                             {builder->worktree.empty() ? builder->root : builder->worktree,
                                              std::nullopt, session, k_turn_end_patience}));
     for (const WorkRecord& other : records) {
-      if (!other.news.empty() && (!work || other.checkout != work->record.checkout)) {
+      if ((!other.news.empty() || other.revert_was_heard) &&
+          (!work || other.checkout != work->record.checkout)) {
         change_work_record(store, other.plan, other.checkout, [](WorkRecord& record) {
           record.news.clear();
-          record.put_back.clear();
+          forget_heard_reverts(record);
         });
       }
     }
@@ -150,7 +168,7 @@ std::string drift_line(const std::string& session) noexcept {
     const auto note = [&](WorkRecord& record) {
       record.told = all.marks;
       record.news = news_of(all);
-      record.put_back.clear();
+      forget_heard_reverts(record);
       record.saw_end = !plan.is_open();
     };
     WorkRecord noted = work->record;
@@ -173,12 +191,7 @@ void note_revert(Database& store, const Verification& work, const std::vector<Fi
         moved.push_back(move.path);
       }
     }
-    Verification rest{.coverage = work.coverage, .denied = work.denied};
-    std::erase_if(rest.coverage.unplanned,
-                  [&](const std::string& path) { return std::ranges::binary_search(moved, path); });
-    std::erase_if(rest.denied,
-                  [&](const DeniedChange& change) { return std::ranges::binary_search(moved, change.path); });
-    const Drift drift(rest, {});
+    const Drift drift(work, {});
     change_work_record(store, work.record.plan, work.record.checkout, [&](WorkRecord& record) {
       std::erase_if(record.told,
                     [&](const std::string& mark) { return !std::ranges::binary_search(drift.marks, mark); });
@@ -189,7 +202,9 @@ void note_revert(Database& store, const Verification& work, const std::vector<Fi
         std::ranges::set_union(record.put_back, moved, std::back_inserter(put_back));
       }
       record.put_back = put_back;
-      record.news = trim(news_of(drift) + news_of_reverts(put_back, undo ? moved : Names()));
+      record.news = news_of(drift);
+      record.revert_news = trim(news_of_reverts(put_back, undo ? moved : Names()));
+      record.revert_was_heard = false;
     });
   } catch (const std::exception&) {
     // The files are back, which is what was asked for.

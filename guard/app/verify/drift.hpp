@@ -12,7 +12,7 @@ namespace planguard {
 std::string drift_line(const std::string& session) noexcept;
 
 /// Leaves word for Build of the files that these moves put back, or brought back if they `undo` a revert.
-/// `work` is from before them.
+/// `work` is from after them.
 void note_revert(Database& store, const Verification& work, const std::vector<FileMove>& moves,
                  bool undo) noexcept;
 

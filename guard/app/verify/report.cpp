@@ -46,7 +46,7 @@ std::vector<ReportLine> report_lines(const Verification& verification) {
     }
   };
   const PlanCoverage& coverage = verification.coverage;
-  add("planned", coverage.planned);
+  add("as planned", coverage.planned);
   add("related", coverage.related);
   add("untouched", coverage.untouched);
   add("unplanned", coverage.unplanned);
@@ -71,7 +71,7 @@ std::string report_text(const Verification& verification) {
   std::vector<ReportLine> lines = report_lines(verification);
   std::erase_if(lines, [](const ReportLine& line) { return trim(line.label).empty(); });
   std::stable_partition(lines.begin(), lines.end(), [](const ReportLine& line) {
-    return !is_one_of(line.label, {"planned", "related", "untouched"});
+    return !is_one_of(line.label, {"as planned", "related", "untouched"});
   });
   const std::string name = Plan{.path = verification.plan_file}.name();
   std::string text = printable(fmt::format("{}: {}", name, counts_text(verification)));
@@ -96,11 +96,12 @@ std::string counts_text(const Verification& verification) {
     }
   };
   add(coverage.names_files ? 0 : verification.changed.size(), "changed");
-  add(coverage.planned.size(), "planned");
+  add(coverage.planned.size(), "changed as planned");
   add(coverage.related.size(), "related");
   add(coverage.unplanned.size(), "unplanned");
   add(coverage.untouched.size(), "untouched");
   add(verification.denied.size(), "denied");
+  add(verification.lingering.size(), "still in git");
   if (parts.empty()) {
     parts.emplace_back("nothing changed");
   }

@@ -132,6 +132,33 @@ void undo_files(Database& store, const Verification& work, Moves& moves) {
   });
 }
 
+/// Git may still hold what was reverted, and an older `.gitignore` may show what the newer one hid.
+void look_again(Database& store, const PlanTarget& target, const Verification& before, const Moves& moves,
+                bool undo, RevertReport& report) {
+  try {
+    const Verification after = verify_plan(store, target, {before.top});
+    if (after.top != before.top) {
+      note_revert(store, {.record = before.record}, moves, undo);
+      return;
+    }
+    note_revert(store, after, moves, undo);
+    if (!after.lingering.empty()) {
+      report.notes.push_back(lingering_note(after));
+    }
+    const auto is_uncovered = [&](const std::string& path) {
+      return !before.work.paths.contains(path) && covers(before.work.ignored, path);
+    };
+    if (const auto first = std::ranges::find_if(after.changed, is_uncovered);
+        !undo && first != after.changed.end()) {
+      report.notes.push_back(fmt::format(
+          "Git no longer ignores {} of the work's files, such as {}. Revert again to take those back too.",
+          std::ranges::count_if(after.changed, is_uncovered), *first));
+    }
+  } catch (const Error& error) {
+    report.notes.push_back(fmt::format("The result could not be verified: {}.", error.what()));
+  }
+}
+
 }  // namespace
 
 std::string_view name_of(RevertedFile::Action action) {
@@ -181,13 +208,13 @@ RevertReport revert_work(Database& store, const Actor& actor, const PlanTarget& 
   if (!request.dry_run) {
     request.undo ? undo_files(store, work, moves) : revert_files(store, work, moves);
     preview = report_on(work.top, moves);
-    note_revert(store, work, moves, request.undo);
-  }
-  if (!request.undo && std::ranges::any_of(moves, [&](const FileMove& move) {
-        return !work.work.uncommitted.contains(move.path) && !covers(work.work.ignored, move.path);
-      })) {
+    look_again(store, target, work, moves, request.undo, preview);
+  } else if (!request.undo && std::ranges::any_of(moves, [&](const FileMove& move) {
+               return work.work.layered.contains(move.path) ||
+                      (!work.work.uncommitted.contains(move.path) && !covers(work.work.ignored, move.path));
+             })) {
     preview.notes.emplace_back(
-        "Some of these changes are committed. The commits stay as they are, so commit the result.");
+        "Some of these changes are staged or committed. Git keeps those, so commit the result.");
   }
   return preview;
 }

@@ -30,6 +30,7 @@ TaskReport report_on_tasks(const PlanCoverage& agreed, std::string_view present)
     if (!entry.added) {
       entry.files = found->second->files;
       entry.unproven = entry.done && found->second->lacks_change;
+      entry.dropped = contains(entry.text, "~~") && !contains(found->first, "~~");
       unmatched.erase(found);
     }
   };

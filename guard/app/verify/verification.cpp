@@ -7,6 +7,7 @@
 #include "guard/app/plans/reading.hpp"
 #include "guard/app/verify/tasks.hpp"
 #include "policy/base/error.hpp"
+#include "policy/base/escape.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -34,6 +35,8 @@ struct Assignment {
   Database* store = nullptr;
   int64_t plan = 0;
   std::vector<WorkRecord> records;
+  /// When the plan was finished, or 0.
+  int64_t finished = 0;
   Instant deadline;
 };
 
@@ -49,6 +52,51 @@ const Worktree& worktree_to_verify(const Project& project) {
 
 Git git_for(const Assignment& assignment, const std::string& top) {
   return Git(top, std::chrono::ceil<Milliseconds>(assignment.deadline - instant_now()));
+}
+
+/// The first baseline that another plan has taken in that worktree since then.
+std::optional<WorkRecord> other_baseline_in(const Worktree& worktree, const Assignment& assignment,
+                                            int64_t since) {
+  std::vector<WorkRecord> records = all_work_records(*assignment.store);
+  std::ranges::sort(records, {}, &WorkRecord::time);
+  const auto first = std::ranges::find_if(records, [&](const WorkRecord& record) {
+    const bool may_be =
+        record.plan != assignment.plan && record.checkout == checkout_name(worktree) && record.time > since;
+    const auto session = may_be ? find_session(*assignment.store, record.session) : std::nullopt;
+    return session && is_within(session->root, worktree.top);
+  });
+  return first == records.end() ? std::nullopt : std::optional(*first);
+}
+
+/// A file that was still as at our baseline when the later work began is that work's alone.
+void leave_out_later(std::map<std::string, FileVersion>& ours,
+                     const std::map<std::string, FileVersion>& later) {
+  for (const auto& [path, then] : later) {
+    const auto file = ours.find(path);
+    if (file == ours.end()) {
+      continue;
+    }
+    if (file->second.kind == then.kind && file->second.id == then.id && file->second.stamp == then.stamp) {
+      ours.erase(file);
+    } else {
+      file->second.entangled = true;
+    }
+  }
+}
+
+void end_at_next_plan(WorkSinceHandoff& work, const WorkSinceHandoff& later, Verification& result) {
+  leave_out_later(work.differences.paths, later.differences.paths);
+  leave_out_later(work.ignored, later.ignored);
+  work.differences.layered.clear();
+  // So that checks still go stale.
+  for (const auto& [path, before] : later.differences.paths) {
+    work.differences.arrivals += path + version_text(version_on_disk(worktree_entry(result.top, path)));
+  }
+  if (!later.differences.paths.empty()) {
+    result.notes.emplace_back(
+        "Work on another plan has begun since this one was finished. Files that only it changed are left "
+        "out.");
+  }
 }
 
 /// Returns the ignored files that changed.
@@ -82,6 +130,17 @@ std::map<std::string, FileVersion> find_work(const Assignment& assignment, const
         "the handoff's commit has been rewritten and pruned, so what the files held then is not known";
   } else if (work.basis == Basis::commit) {
     result.notes.emplace_back("The handoff was in another worktree, so everything since its commit counts.");
+  } else if (work.basis == Basis::behind) {
+    result.notes.emplace_back(
+        "This branch ends before the work began, so only uncommitted changes count. Switch back to see the "
+        "work.");
+    result.why_no_revert = "this branch ends before the work began";
+  }
+  if (const auto next =
+          assignment.finished > 0
+              ? other_baseline_in(worktree, assignment, std::max(assignment.finished, baseline.time))
+              : std::nullopt) {
+    end_at_next_plan(work, work_since(*assignment.store, *next, project, git), result);
   }
   result.work = std::move(work.differences);
   return std::move(work.ignored);
@@ -126,6 +185,17 @@ void judge_work(const Assignment& assignment, const Project& project,
     if (Verdict verdict = verdict_on(path); !verdict.allowed) {
       result.denied.push_back({path, std::move(verdict)});
     }
+  }
+  for (const std::string& path : result.work.layered) {
+    if (!result.work.paths.contains(path) && !is_a_plan(assignment, project, path)) {
+      result.lingering.push_back(path);
+      if (!verdict_on(path).allowed) {
+        result.lingering_denied.push_back(path);
+      }
+    }
+  }
+  if (!result.lingering.empty()) {
+    result.notes.push_back(lingering_note(result));
   }
 }
 
@@ -207,7 +277,8 @@ Verification verify_where_work_is(const Assignment& assignment, const VerifyRequ
     const bool is_known =
         std::ranges::count(assignment.records, checkout_name(other), &WorkRecord::checkout) > 0;
     const bool is_new = time_added(other) + 1000 > assignment.records.front().time;
-    if (other.top != here->top && other.top != builders_top && (is_known || is_new) &&
+    if (other.top != here->top && other.top != builders_top &&
+        (is_known || (is_new && !other_baseline_in(other, assignment, time_added(other)))) &&
         ++tried <= k_most_tried) {
       Verification found = verify_in(other, assignment, request);
       if ((is_known || !found.coverage.planned.empty()) && has_unmerged_work(found, *here, assignment)) {
@@ -266,6 +337,7 @@ Verification verify_plan(Database& store, const PlanTarget& target, const Verify
                         .store = &store,
                         .plan = plan.id,
                         .records = records,
+                        .finished = plan.status == PlanStatus::done ? plan.updated : 0,
                         .deadline = instant_now() + request.patience};
   assignment.present_text = agreed == 0 || agreed == plan.version ? assignment.text : text_of(plan.version);
   if (builder && !builder->agent.empty() && !assignment.project.policy.is_planning_agent(builder->agent)) {
@@ -285,6 +357,9 @@ Verification verify_plan(Database& store, const PlanTarget& target, const Verify
                          : assignment.text);
   if (agreed == 0) {
     result.why_no_checks = "checks run only once the plan has been approved or handed off";
+  } else if (plan.approved_version == 0 && plan.rejected_version >= agreed) {
+    result.why_no_checks =
+        "changes to the plan have been requested, so its checks run only after a new approval";
   }
   drop_expired_contents(store);
   return result;
@@ -304,6 +379,22 @@ Verification verify_file(const std::string& file, const VerifyRequest& request) 
   Verification result = verify_in(worktree_to_verify(assignment.project), assignment, request);
   add_checks(result, text);
   return result;
+}
+
+std::string lingering_note(const Verification& work) {
+  constexpr size_t k_most_named = 20;
+  std::string names;
+  for (size_t at = 0; at < std::min(work.lingering.size(), k_most_named); ++at) {
+    names += ' ' + shell_quoted(work.lingering[at]);
+  }
+  return names.empty()
+             ? ""
+             : fmt::format(
+                   "Git's index or last commit still holds changes that the files no longer have{}. To drop "
+                   "them, run `git add "
+                   "--{}`{} in {}, and commit.",
+                   work.lingering_denied.empty() ? "" : ", and a rule forbids some", names,
+                   work.lingering.size() > k_most_named ? ", and the same for the rest," : "", work.top);
 }
 
 std::string path_from_top(const Verification& work, const std::string& typed) {

@@ -57,6 +57,10 @@ struct Verification {
   PlanCoverage coverage;
   /// By the policy or by `write_scope`.
   std::vector<DeniedChange> denied;
+  /// Back as they were on the disk, while git's index or HEAD still holds a change; and those of them that
+  /// are denied.
+  std::vector<std::string> lingering;
+  std::vector<std::string> lingering_denied;
   TaskReport tasks;
   std::vector<Check> checks;
   /// Why there are no checks to run, or no baseline to go back to; else empty.
@@ -67,7 +71,9 @@ struct Verification {
   /// What the reader must know to trust the lists.
   std::vector<std::string> notes;
 
-  bool passes(bool strict) const { return denied.empty() && (!strict || coverage.unplanned.empty()); }
+  bool passes(bool strict) const {
+    return denied.empty() && lingering_denied.empty() && (!strict || coverage.unplanned.empty());
+  }
 };
 
 struct VerifyRequest {
@@ -85,6 +91,9 @@ Verification verify_plan(Database& store, const PlanTarget& target, const Verify
 
 /// Needs no store. `file` is absolute. Without a base, it compares with HEAD.
 Verification verify_file(const std::string& file, const VerifyRequest& request);
+
+/// What to do about `lingering`, or empty.
+std::string lingering_note(const Verification& work);
 
 /// `typed` is absolute, or from the top. The entry itself is meant, so only links above it are followed.
 /// Throws if it lies outside.

@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Checkouts, "status counts the work against the plan") {
                                                           {"denied", 0},
                                                           {"unproven", 0},
                                                           {"checks", Json::array()}});
-  CHECK_THAT(run({"status"}).out, Contains("1 planned, 1 unplanned, 1 untouched"));
+  CHECK_THAT(run({"status"}).out, Contains("1 changed as planned, 1 unplanned, 1 untouched"));
 }
 
 TEST_CASE_METHOD(Checkouts, "status leaves out no agent that is at work") {

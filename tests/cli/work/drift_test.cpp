@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Building, "/planguard verify and status tell of the work and it
   sh("echo x >> src/a.c; echo x >> src/b.c");
   verify({"--session", "s", "--run"});
   CHECK_THAT(hook(request("command", "s", "build", {{"text", "verify"}})).json()["message"].text(),
-             Contains("1 planned, 1 unplanned, 1 check failed\nunplanned: src/b.c\nfailed: grep"));
+             Contains("1 changed as planned, 1 unplanned, 1 check failed\nunplanned: src/b.c\nfailed: grep"));
   CHECK_THAT(run({"status"}).out, Contains("1 check failed"));
   CHECK(run({"status", "--json"}).json()["sessions"][0]["verify"]["checks"][0]["state"] == "failed");
 }

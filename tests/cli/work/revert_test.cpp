@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Strayed, "revert changes no commit and no index, and refuses wh
   CHECK_THAT(revert({"../.gitconfig"}).err, Contains("lies outside"));
   CHECK(run({"exec", "--", binary_path(), "plans", "revert", "--session", "s", "--all"}).status != 0);
   CHECK(tree() == later);
-  CHECK_THAT(revert({"--all"}).out, Contains("commits stay"));
+  CHECK_THAT(revert({"--all"}).out, Contains("last commit still holds"));
   CHECK(tree() == baseline);
   CHECK(shell(listing).out == before);
 }

@@ -14,8 +14,9 @@ TEST_CASE_METHOD(Work, "verify sorts the work, by whatever route it was done") {
         "untouched: src/cache.py src/never.c");
   CHECK(verify().status == 0);
   CHECK(verify({"--session", "s", "--strict"}).status == 2);
-  CHECK_THAT(run({"plans", "verify", "--session", "s"}).out,
-             Contains("unplanned  docs/manual.md") && Contains("3 planned, 3 unplanned, 2 untouched"));
+  CHECK_THAT(
+      run({"plans", "verify", "--session", "s"}).out,
+      Contains("unplanned   docs/manual.md") && Contains("3 changed as planned, 3 unplanned, 2 untouched"));
 }
 
 TEST_CASE_METHOD(Work, "what was dirty at the handoff counts only if it changes again") {
@@ -291,7 +292,7 @@ TEST_CASE_METHOD(Work, "tasks that Build dropped or added are shown, and a remar
   write(plan, "# Plan\n- [x] Change `src/a.c` (done in one line)\n- [x] Celebrate\n");
   CHECK(lists() == "planned: src/a.c; dropped_tasks: Add tests; added_tasks: Celebrate");
   CHECK_THAT(run({"plans", "verify", "--session", "s"}).out,
-             Contains("dropped    Add tests") && Contains("1 task dropped, 1 task added"));
+             Contains("dropped     Add tests") && Contains("1 task dropped, 1 task added"));
 }
 
 TEST_CASE_METHOD(Work, "verify reads a plan as its author meant it") {

@@ -99,7 +99,7 @@ int run_revert(const Arguments& typed) {
                            files_in_words(report),
                            can_be_undone ? " The same command with only --undo brings them back." : ""));
     for (const std::string& note : report.notes) {
-      print_line(note);
+      print_line(printable(note));
     }
   }
   return report.left_alone() > 0 ? k_exit_error : k_exit_ok;

@@ -63,6 +63,7 @@ Json verification_json(const Verification& result, bool passed) {
           {"untouched", coverage.untouched},
           {"denied", denied},
           {"denials", denials},
+          {"lingering", result.lingering},
           {"unproven", result.tasks.texts_where(&TaskEntry::unproven)},
           {"dropped_tasks", result.tasks.texts_where(&TaskEntry::dropped)},
           {"added_tasks", result.tasks.texts_where(&TaskEntry::added)},
@@ -71,7 +72,7 @@ Json verification_json(const Verification& result, bool passed) {
 }
 
 Colour colour_of_label(std::string_view label) {
-  return is_one_of(label, {"planned", "passed"})      ? Colour::green
+  return is_one_of(label, {"as planned", "passed"})   ? Colour::green
          : label == "related"                         ? Colour::cyan
          : is_one_of(label, {"untouched", "not run"}) ? Colour::dim
          : is_one_of(label, {"denied", "failed"})     ? Colour::red
@@ -82,7 +83,7 @@ void print_verification(const Verification& result) {
   for (const auto& [label, text] : report_lines(result)) {
     print_line(label.empty()
                    ? printable(text)
-                   : fmt::format("  {}  {}", coloured(fmt::format("{:9}", label), colour_of_label(label)),
+                   : fmt::format("  {}  {}", coloured(fmt::format("{:10}", label), colour_of_label(label)),
                                  printable(text)));
   }
 }

@@ -1,8 +1,8 @@
 // What a person can do about the work: take it back, and have it proved.
 import { useState } from "/hooks.js";
 import { ApiError, call, sentence } from "./api.js";
-import { openDialog, state, toast } from "./state.js";
-import { Button, Question, ago, counted, dotted, html, inlineWords, useAnswer, visibly } from "./widgets.js";
+import { closeDialog, openDialog, state, toast } from "./state.js";
+import { Button, Modal, Question, ago, counted, dotted, html, inlineWords, useAnswer, visibly } from "./widgets.js";
 
 /** @typedef {{unplanned?: true, denied?: true, all?: true, paths?: string[], undo?: true}} Choice */
 /** @typedef {{preview: string, notes: string[], files: {path: string, action: "restore" | "recreate" | "remove", obstacle: string}[]}} Revert */
@@ -29,16 +29,16 @@ function RevertQuestion({ path, choice, look }) {
   const count = answer?.files.filter((file) => !file.obstacle).length ?? 0;
   async function action() {
     /** @type {Revert} */
-    const { files } = await call("revert", { path, ...choice, seen: answer?.preview }).catch((error) => {
+    const { files, notes } = await call("revert", { path, ...choice, seen: answer?.preview }).catch((error) => {
       if (error instanceof ApiError && error.status === 409) setRound(round + 1);
       throw error;
     });
     const left = files.filter((file) => file.obstacle);
     const done = `${choice.undo ? "Brought back" : "Reverted"} ${counted(files.length - left.length, "file")}.`;
     await look();
-    if (left.length > 0) {
+    if (left.length + notes.length > 0) {
       // After this dialog has closed.
-      setTimeout(() => openDialog(LeftAlone, { done, files: left }));
+      setTimeout(() => openDialog(Aftermath, { done, notes, files: left }));
     } else {
       toast(done, choice.undo ? undefined : { label: "Undo", run: () => openDialog(RevertQuestion, { path, choice: { undo: true }, look }) });
     }
@@ -56,11 +56,12 @@ function RevertQuestion({ path, choice, look }) {
     <//>`;
 }
 
-/** @param {{done: string, files: Revert["files"]}} props */
-const LeftAlone = ({ done, files }) => html`
-  <${Question} title="${counted(files.length, "file")} stayed as ${files.length === 1 ? "it was" : "they were"}" answers=${[]}>
-    <p>${done}</p>
-    <${Moves} files=${files} />
+/** @param {{done: string, notes: string[], files: Revert["files"]}} props */
+const Aftermath = ({ done, notes, files }) => html`
+  <${Modal} title=${done}>
+    ${files.length > 0 && html`<${Moves} files=${files} />`}
+    ${notes.map((note) => html`<p>${inlineWords(note)}</p>`)}
+    <div class="buttons"><${Button} action=${closeDialog}>Close<//></div>
   <//>`;
 
 /** @param {{choice: Choice, look: Look, [attribute: string]: unknown}} props */

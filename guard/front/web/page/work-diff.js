@@ -148,16 +148,15 @@ function drawRows(rows, path, showsEnds) {
 /** @param {{rows: Row[], path: string, showsEnds: boolean, placed: Map<Row | undefined, Remark[]>, review: Review, isLazy: boolean}} props */
 function Block({ rows, path, showsEnds, placed, review, isLazy }) {
   const element = useRef(/** @type {HTMLElement | null} */ (null));
-  const wasDrawn = useRef(false);
   const [isNear, setNear] = useState(false);
   const hasRemarks = placed.size > 0 && rows.some((row) => placed.has(row));
-  const isDrawn = (wasDrawn.current ||= isNear || !isLazy || hasRemarks);
+  const isDrawn = isNear || !isLazy || hasRemarks;
   useEffect(() => {
-    if (isDrawn) return undefined;
-    const nearScreen = new IntersectionObserver((seen) => seen.some((entry) => entry.isIntersecting) && setNear(true), { rootMargin: "1500px" });
+    // Rows that are far away go again, so that scrolling costs the same however far it has gone.
+    const nearScreen = new IntersectionObserver((seen) => setNear(seen[seen.length - 1].isIntersecting), { rootMargin: "1500px" });
     nearScreen.observe(/** @type {HTMLElement} */ (element.current));
     return () => nearScreen.disconnect();
-  }, [isDrawn]);
+  }, []);
   const drawn = useMemo(() => (isDrawn ? drawRows(rows, path, showsEnds) : []), [rows, isDrawn]);
   /** @param {unknown} row @param {number} at */
   const withRemarks = (row, at) => (placed.has(rows[at]) ? [row, html`<${Remarks} key="on ${at}" remarks=${placed.get(rows[at])} review=${review} />`] : [row]);
