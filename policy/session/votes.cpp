@@ -32,6 +32,9 @@ std::string why_unproven(const Vote& vote, const TeamPolicy& team) {
 }
 
 std::string why_void(const Vote& vote, const TeamPolicy& team, const std::vector<std::string>& builders) {
+  if (vote.kind == Vote::Kind::status && vote.status == PlanStatus::ready && !team.trusts_git) {
+    return "it came through git, and your own policy sets the gate";
+  }
   if (vote.kind != Vote::Kind::approve) {
     return vote.signature == Signature::forged && vote.source != Vote::Source::here
                ? "it is not signed by its author's key in team.signers"
@@ -45,7 +48,8 @@ std::string why_void(const Vote& vote, const TeamPolicy& team, const std::vector
     return "its author is not in team.approvers";
   }
   if (vote.source != Vote::Source::branch && !team.self_approval &&
-      ((vote.source == Vote::Source::here && !builders.empty()) || is_among(builders, vote.by))) {
+      (vote.by_builder || (vote.source == Vote::Source::here && !builders.empty()) ||
+       is_among(builders, vote.by))) {
     return "team.self_approval is off, and its author's agent builds the plan";
   }
   return why_unproven(vote, team);

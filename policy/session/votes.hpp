@@ -16,6 +16,8 @@ enum class Signature {
   valid,
   /// Its author has a key among the signers, and that key did not sign it.
   forged,
+  /// A reject whose key was once among the signers. It only holds, so a new key does not end it.
+  by_former_key,
   /// There was no time or no means to tell.
   unchecked,
 };
@@ -35,6 +37,8 @@ struct Vote {
   Signature signature = Signature::absent;
   /// Of the kind `status`.
   PlanStatus status = PlanStatus::draft;
+  /// Its author said that their own agent builds the plan.
+  bool by_builder = false;
 
   bool is_from_branch() const { return source == Source::branch || source == Source::no_longer_on_branch; }
 };

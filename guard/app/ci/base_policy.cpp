@@ -77,7 +77,10 @@ void BasePolicy::read_signers(const Git& git, const Branch& branch) {
                 fmt::format("team.signers names {}, which the base does not have. Merge that file first",
                             short_path(file, m_project.top, m_project.home)));
   }
-  m_signers.emplace(*bytes);
+  m_signers.emplace(*bytes, [this, git, base = branch.base, file] {
+    return is_within(file, m_project.top) ? signers_in_history(git, base, path_below(file, m_project.top))
+                                          : "";
+  });
 }
 
 std::vector<PolicyFile> BasePolicy::files_above(std::string_view folder) const {

@@ -53,7 +53,7 @@ Branch branch_from(const Git& git, const Worktree& worktree, const std::string& 
   }
   std::ranges::sort(branch.changed);
 
-  const std::string log = git.output({"log", "-z", "--no-show-signature",
+  const std::string log = git.output({"log", "-z", "--topo-order", "--no-show-signature",
                                       "--format=%H%n%P%n%ae%n%(trailers:key=Plan,valueonly,unfold)",
                                       branch.base + "..HEAD", "--"});
   std::map<std::string_view, size_t> places;
@@ -68,7 +68,7 @@ Branch branch_from(const Git& git, const Worktree& worktree, const std::string& 
     }
     places.emplace(lines[0], branch.commits.size());
     ids += fmt::format("{}\n", lines[0]);
-    branch.commits.push_back({lowercase(lines[2]), {lines.begin() + 3, lines.end()}});
+    branch.commits.push_back({std::string(lines[0]), lowercase(lines[2]), {lines.begin() + 3, lines.end()}});
   }
   if (!ids.empty()) {
     add_files(

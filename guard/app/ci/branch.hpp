@@ -13,6 +13,7 @@
 namespace planguard {
 
 struct BranchCommit {
+  std::string id;
   /// In lower case.
   std::string author;
   /// The values of its `Plan:` trailers.
@@ -27,6 +28,7 @@ struct Branch {
   std::string merge_base;
   /// Between the merge base and HEAD, in order. A rename is both of its ends.
   std::vector<std::string> changed;
+  /// The latest first.
   std::vector<BranchCommit> commits;
 };
 

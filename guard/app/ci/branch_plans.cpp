@@ -48,10 +48,49 @@ class PlanFinder {
         m_found.unknown.push_back(name);
       }
     }
+    std::erase_if(m_found.plans, [&](const BranchPlan& plan) { return was_finished_before(plan); });
+    if (m_found.plans.empty()) {
+      add_removed_plans();
+    }
     return std::move(m_found);
   }
 
  private:
+  /// An old approval is no licence for new work.
+  bool was_finished_before(const BranchPlan& plan) {
+    const auto text = text_if_readable(m_branch.merge_base, plan.path);
+    const PlanDigest before = digest_of(text.value_or(""));
+    const bool was_finished = text && before.essence == plan.essence &&
+                              (is_archived(plan.path) ||
+                               (before.progress.total > 0 && before.progress.done == before.progress.total));
+    if (was_finished) {
+      m_found.notes.push_back(fmt::format(
+          "The plan {} was finished before this branch began, so it covers no work here.", plan.name));
+    }
+    return was_finished;
+  }
+
+  /// Many delete a plan before the merge. It is then judged by its last text, unless another took its place.
+  void add_removed_plans() {
+    std::set<std::string> seen;
+    for (const BranchCommit& commit : m_branch.commits) {
+      for (const auto& [file, object] : commit.files) {
+        const std::string path =
+            object.empty() ? "" : plan_holding(m_project.policy, join_path(m_project.top, file));
+        const auto place =
+            path.empty() || !seen.insert(path).second ? std::nullopt : place_in_git(m_project, path);
+        const auto has_name = [&](const BranchPlan& plan) {
+          return std::ranges::count(plan.names, place->name) > 0;
+        };
+        if (place && std::ranges::none_of(m_found.plans, has_name) &&
+            !text_if_readable("HEAD", place->from_top(path))) {
+          add_plan(path, commit.id);
+        }
+      }
+    }
+    std::erase_if(m_found.plans, [&](const BranchPlan& plan) { return was_finished_before(plan); });
+  }
+
   /// A reviewer who only commits records builds nothing.
   void find_builders() {
     for (const BranchCommit& commit : m_branch.commits) {
@@ -217,6 +256,7 @@ class PlanFinder {
       votes.push_back({Vote::Kind::approve, Vote::Source::branch, id_of_merge(essence), "", essence});
       records.push_back({.by = m_team.approved_on});
     }
+    std::set<std::string> approved;
     const Tally tally = count_votes(votes, m_team, m_builders);
     for (size_t at = 0; at < votes.size(); ++at) {
       const Vote& vote = votes[at];
@@ -229,30 +269,35 @@ class PlanFinder {
                                      ? "a request for changes stands that it had not seen"
                                      : tally.why_not[at]});
       }
-      if (approves && stands && plan.approved_essence != plan.essence) {
-        plan.approved_essence = vote.essence;
+      if (approves && stands) {
+        approved.insert(vote.essence);
       }
     }
     plan.is_rejected = !tally.rejects.empty();
     plan.is_ready = std::ranges::any_of(tally.statuses, [&](size_t at) {
       return votes[at].essence == plan.essence && votes[at].status != PlanStatus::draft;
     });
-    if (!plan.approved_essence.empty() && plan.approved_essence != plan.essence) {
-      const auto agreed =
-          merged && votes.back().essence == plan.approved_essence ? merged : earlier_text(plan, place);
+    if (approved.contains(plan.essence)) {
+      plan.approved_essence = plan.essence;
+    } else if (!approved.empty()) {
+      auto agreed = latest_text_among(approved, plan, place);
+      agreed = !agreed && merged && approved.contains(votes.back().essence) ? merged : agreed;
+      plan.approved_essence = agreed ? digest_of(*agreed).essence : *approved.begin();
       plan.agreed_text = agreed ? decode_text(*agreed) : plan.text;
       plan.lacks_agreed_text = !agreed;
     }
   }
 
-  std::optional<std::string> earlier_text(const BranchPlan& plan, const PlanInGit& place) const {
+  std::optional<std::string> latest_text_among(const std::set<std::string>& essences, const BranchPlan& plan,
+                                               const PlanInGit& place) const {
     for (const std::string& name : plan.names) {
       const std::string path = place.from_top(place.path_of(name));
-      const std::string commits = m_git.output({"--literal-pathspecs", "rev-list", "--full-history",
-                                                "--max-count=100", "HEAD", m_branch.base, "--", path});
+      const std::string commits =
+          m_git.output({"--literal-pathspecs", "rev-list", "--full-history", "--topo-order",
+                        "--max-count=100", "HEAD", m_branch.base, "--", path});
       for (const std::string_view commit : split_lines(commits)) {
         if (auto text = text_if_readable(std::string(commit), path);
-            text && digest_of(*text).essence == plan.approved_essence) {
+            text && essences.contains(digest_of(*text).essence)) {
           return text;
         }
       }

@@ -72,37 +72,8 @@ std::vector<Writer> builders_of(CiReport& report, const Project& project) {
   return writers.empty() ? std::vector<Writer>{{.agent = "build"}} : writers;
 }
 
-void judge_files(CiReport& report, BasePolicy& base) {
-  const Project& project = base.project();
-  const std::vector<Writer> writers = builders_of(report, project);
-  for (const std::string& path : report.changed) {
-    WriteTarget target{join_path(project.top, path)};
-    target.project_names = {target.real};
-    const bool sets_rules =
-        file_name_of(path) == k_project_policy_name || target.real == project.policy.team.signers;
-    // People change these too, in a branch that builds no plan.
-    target.is_guard_file = sets_rules && !report.plans.empty();
-    if (sets_rules) {
-      report.notes.push_back(fmt::format("The branch changes {}. This check used the base's.", path));
-    }
-    Verdict verdict;
-    for (auto writer = writers.begin(); writer != writers.end() && !verdict.allowed; ++writer) {
-      verdict = judge_write(base.policy_for(target.real), *writer, target);
-    }
-    if (!verdict.allowed) {
-      verdict.origin.file = verdict.origin.file.empty() ? "" : path_below(verdict.origin.file, project.top);
-      report.denied.push_back({path, std::move(verdict)});
-    }
-  }
-}
-
-/// A file is planned if any of the plans names it.
-void compare_files(CiReport& report, const Project& project, const Git& git) {
+std::vector<PlanCoverage> coverages_of(CiReport& report, const Project& project, const Git& git) {
   const std::set<std::string> changed(report.changed.begin(), report.changed.end());
-  std::map<std::string, std::vector<std::string>*> lists;
-  for (const DeniedChange& denied : report.denied) {
-    lists.emplace(denied.path, nullptr);
-  }
   std::vector<PlanCoverage> coverages;
   for (BranchPlan& plan : report.plans) {
     PlanCoverage& coverage = coverages.emplace_back(
@@ -116,6 +87,68 @@ void compare_files(CiReport& report, const Project& project, const Git& git) {
       report.notes.push_back(
           fmt::format("The plan {} names no files to change, so it makes none unplanned.", plan.name));
     }
+  }
+  return coverages;
+}
+
+void add_denial(CiReport& report, const Project& project, const std::string& path, Verdict verdict) {
+  verdict.origin.file = verdict.origin.file.empty() ? "" : path_below(verdict.origin.file, project.top);
+  report.denied.push_back({path, std::move(verdict)});
+}
+
+/// A plan's folder, or that of the records, is no place for what no agent may write.
+void judge_files_of_plans(CiReport& report, BasePolicy& base, const Branch& branch) {
+  for (const std::string& path : branch.changed) {
+    const WriteTarget target{join_path(base.project().top, path)};
+    const bool is_more = !path.ends_with(".md") && id_in_file_name(file_name_of(path)).empty() &&
+                         is_plan_or_record(base.project(), path);
+    if (auto verdict = is_more ? refusal_for_everyone(base.policy_for(target.real), {.agent = "plan"}, target)
+                               : std::nullopt) {
+      add_denial(report, base.project(), path, std::move(*verdict));
+    }
+  }
+}
+
+void judge_files(CiReport& report, BasePolicy& base, const std::vector<PlanCoverage>& coverages) {
+  const Project& project = base.project();
+  const std::vector<Writer> writers = builders_of(report, project);
+  // Beside a plan with a scope, one without admits only the files that it names.
+  const bool has_scope =
+      std::ranges::any_of(writers, [](const Writer& writer) { return writer.scope != nullptr; });
+  std::set<std::string_view> named;
+  for (size_t at = 0; at < coverages.size(); ++at) {
+    if (!writers[at].scope) {
+      named.insert(coverages[at].planned.begin(), coverages[at].planned.end());
+      named.insert(coverages[at].related.begin(), coverages[at].related.end());
+    }
+  }
+  for (const std::string& path : report.changed) {
+    WriteTarget target{join_path(project.top, path)};
+    target.project_names = {target.real};
+    const bool sets_rules =
+        file_name_of(path) == k_project_policy_name || target.real == project.policy.team.signers;
+    // People change these too, in a branch that builds no plan.
+    target.is_guard_file = sets_rules && !report.plans.empty();
+    if (sets_rules) {
+      report.notes.push_back(fmt::format("The branch changes {}. This check used the base's.", path));
+    }
+    Verdict verdict;
+    for (auto writer = writers.begin(); writer != writers.end() && !verdict.allowed; ++writer) {
+      if (writer->scope || !has_scope || named.contains(path)) {
+        verdict = judge_write(base.policy_for(target.real), *writer, target);
+      }
+    }
+    if (!verdict.allowed) {
+      add_denial(report, project, path, std::move(verdict));
+    }
+  }
+}
+
+/// A file is planned if any of the plans names it.
+void sort_files(CiReport& report, const std::vector<PlanCoverage>& coverages) {
+  std::map<std::string, std::vector<std::string>*> lists;
+  for (const DeniedChange& denied : report.denied) {
+    lists.emplace(denied.path, nullptr);
   }
   for (const auto& [from, to] : {std::pair(&PlanCoverage::planned, &report.planned),
                                  std::pair(&PlanCoverage::related, &report.related),
@@ -135,7 +168,7 @@ void compare_files(CiReport& report, const Project& project, const Git& git) {
 }
 
 void find_failures(CiReport& report, const Policy& policy, bool names_unknown_plan, bool strict) {
-  if (report.changed.empty()) {
+  if (report.changed.empty() && report.denied.empty()) {
     return;
   }
   if ((report.plans.empty() || names_unknown_plan) && (strict || policy.handoff_gate == HandoffGate::all)) {
@@ -191,8 +224,10 @@ CiReport check_branch(const CiRequest& request) {
   }
   std::ranges::copy_if(branch.changed, std::back_inserter(report.changed),
                        [&](const std::string& path) { return !is_plan_or_record(project, path); });
-  judge_files(report, base);
-  compare_files(report, project, git);
+  const std::vector<PlanCoverage> coverages = coverages_of(report, project, git);
+  judge_files(report, base, coverages);
+  judge_files_of_plans(report, base, branch);
+  sort_files(report, coverages);
   find_failures(report, project.policy, !found.unknown.empty(), request.strict);
   return report;
 }

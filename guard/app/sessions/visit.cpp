@@ -127,6 +127,15 @@ void observe_top_plan(Visit& visit) {
   });
 }
 
+/// A fork goes on under its origin's handoff, which a teammate's reject of that plan ends.
+void hear_origins_team(Visit& visit, const Plan& own) {
+  const auto& handoff = visit.top().handoff;
+  if (visit.project->policy.team.uses_git() && handoff && handoff->at.plan != own.id) {
+    std::vector<Plan> origins = copies_of_plan(*visit.store, handoff->at.plan);
+    hear_teams(*visit.store, *visit.project, origins, k_hooks_patience_for_team);
+  }
+}
+
 void settle_top_plan(Visit& visit) {
   Database& store = *visit.store;
   Session top = visit.top();
@@ -134,6 +143,7 @@ void settle_top_plan(Visit& visit) {
   // Whoever else has the plan, this session builds it.
   found.plan.session =
       found.plan.team.assumes_no_builder && found.plan.session.empty() ? top.id : found.plan.session;
+  hear_origins_team(visit, found.plan);
   const bool has_heard = hear_team(store, *visit.project, found.plan, k_hooks_patience_for_team);
   // Recording a change settles the plan's sessions, and following a rename moves them.
   if (has_heard || found.change != Observation::Change::none || found.plan.path != top.plan_path) {

@@ -80,6 +80,19 @@ TEST_CASE("ci passes the approved plan's work, and nothing else", "[clones]") {
     CHECK(request.ci() == "rejected");
     remove_file(ana.record("reject"));
     CHECK(request.ci() == "rejected");
+    remove_file(ana.path(k_team_plan));
+    CHECK(request.ci() == "rejected");
+  }
+  SECTION("a plan that the branch deletes still gives the scope") {
+    ana.commit();
+    remove_file(ana.path(k_team_plan));
+    CHECK(request.ci({"--strict"}).empty());
+    ana.write("lib/b.c", "");
+    CHECK(request.ci() == "denied");
+  }
+  SECTION("a denied file among the records") {
+    ana.write(join_path(k_team_records, ".env"), "");
+    CHECK(request.ci() == "denied");
   }
   SECTION("a damaged record is named, and blocks nothing") {
     ana.write(join_path(k_team_records, "reject-x.json"), "{");
@@ -97,6 +110,31 @@ TEST_CASE("ci holds a branch to the approved scope even where no approval is req
   CHECK(request.ci() == "denied");
   request.ana.must("git reset -q --soft origin/main");
   CHECK(request.ci() == "unapproved");
+}
+
+TEST_CASE("in ci, a plan without a scope does not lift another's", "[clones]") {
+  const PullRequest request(team_policy("", "{}"));
+  request.ana.write("docs/plans/other.md", "# Other\n\n- [ ] Add `lib/named.c`\n");
+  request.ana.write("lib/named.c", "");
+  CHECK(request.ci().empty());
+  request.ana.write("lib/b.c", "");
+  CHECK(request.ci() == "denied");
+}
+
+TEST_CASE("a new key does not end its owner's reject", "[clones]") {
+  const PullRequest request(team_policy("{share: true, signers: signers}"));
+  const Clone& ana = request.ana;
+  const auto give_bo_a_key = [&] {
+    ana.must("git checkout -q main");
+    ana.write("signers", request.bo.make_key());
+    ana.push();
+    ana.must("git checkout -q work; git merge -q --no-edit main; git push -q");
+  };
+  give_bo_a_key();
+  request.review("reject", "No");
+  give_bo_a_key();
+  CHECK(request.ci() == "rejected");
+  CHECK(ana.plan()["rejection"] == "No");
 }
 
 TEST_CASE("ci learns from a record that a plan is ready", "[clones]") {
@@ -146,6 +184,15 @@ TEST_CASE("ci finds a merged plan by its trailer, and asks for a plan only where
   CHECK(request.ci({"--strict"}).empty());
   CHECK_THAT(request.summary(), Contains("The merge to `origin/main` approved this text"));
   ana.commit("More\n\nPlan: ../../src/a.c");
+  CHECK(request.ci({"--strict"}) == "no-plan");
+
+  ana.write(k_team_plan, replace_all(k_team_text, "[ ]", "[x]"));
+  ana.commit();
+  CHECK_THAT(request.summary(), !Contains("was finished before"));
+  ana.must("git push -q origin HEAD:main");
+  ana.commit("Again\n\nPlan: cache");
+  CHECK_THAT(request.summary(), Contains("was finished before"));
+  ana.write("src/a.c", "int d;\n");
   CHECK(request.ci({"--strict"}) == "no-plan");
 }
 

@@ -84,7 +84,13 @@ TEST_CASE("without self-approval, a reviewer's yes counts until their own agent 
   const Author ana(team_policy("{share: true, self_approval: false}"));
   const Clone bo("bo", ana.remote);
   CHECK(bo.try_write("s", "build", "src/a.c").status == 0);
-  CHECK_THAT(bo.says({"approve", "cache"}), Contains("version 1, approved") && !Contains("does not count"));
+  ana.says({"approve", "cache"});
+  ana.push();
+  bo.pull();
+  CHECK(bo.status() == "draft");
+  CHECK(bo.json({"status"})["board"].front()["waits"] == true);
+  CHECK_THAT(bo.says({"approve", "cache"}),
+             Contains("version 1, approved") && Contains("bo@example.com approved this text.\n"));
   bo.push();
   ana.pull();
   CHECK(ana.rule() == "unrestricted");
@@ -135,10 +141,71 @@ TEST_CASE("a reject stands until its author, or an approver who has seen it, app
 
   const Clone& answerer = GENERATE(true, false) ? bo : cy;
   answerer.pull();
-  answerer.says({"approve", "cache"});
+  CHECK(contains(answerer.says({"approve", "cache"}),
+                 "ends the request for changes by cy@example.com (\"Too slow\")") == (&answerer == &bo));
   answerer.push();
   ana.pull();
   CHECK(ana.rule() == "unrestricted");
+}
+
+TEST_CASE("a pulled reject holds a fork, and a shell that no hook has preceded", "[clones]") {
+  const Author ana(team_policy("{share: true}"));
+  ana.says({"approve", "cache"});
+  ana.push();
+  CHECK(ana.rule() == "unrestricted");
+  const auto fork_writes = [&] {
+    return ana
+        .hook(ana.request(
+            "tool", "fork", "build",
+            {{"session", {{"forked_from", "s"}}}, {"tool", "write"}, {"input", {{"path", "src/a.c"}}}}))
+        .json()["rule"];
+  };
+  CHECK(fork_writes() == "unrestricted");
+  const Clone bo("bo", ana.remote);
+  bo.says({"reject", "cache"});
+  bo.push();
+  ana.pull();
+  ana.run({"exec", "--session", "s", "--", "touch", "src/new.c"});
+  CHECK_FALSE(ana.exists("src/new.c"));
+  CHECK(fork_writes() == "gate");
+}
+
+TEST_CASE("a reject holds where its record cannot be written, and where its plan is gone", "[clones]") {
+  const Author ana(team_policy("{share: true}"));
+  const Clone bo("bo", ana.remote);
+  bo.says({"approve", "cache"});
+  bo.push();
+  ana.pull();
+  CHECK(ana.rule() == "unrestricted");
+  if (GENERATE(true, false)) {
+    ana.must(fmt::format("rm -r {0}; touch {0}", k_team_records));
+    CHECK_THAT(ana.says({"reject", "cache"}), Contains("your team does not see it"));
+  } else {
+    bo.says({"reject", "cache"});
+    remove_file(bo.path(k_team_plan));
+    bo.push();
+    ana.pull();
+  }
+  CHECK(ana.rule() == "gate");
+}
+
+TEST_CASE("Build's edit does not choose the wider of two approvals, and done outlasts its record",
+          "[clones]") {
+  const Author ana(team_policy("{share: true}"));
+  const Clone bo("bo", ana.remote);
+  bo.says({"approve", "cache"});
+  const std::string narrow = replace_all(k_team_text, "[src/]", "[src/a.c]");
+  ana.write(k_team_plan, narrow);
+  ana.says({"approve", "cache"});
+  bo.push();
+  ana.push();
+  ana.write(k_team_plan, narrow + "A note.\n");
+  CHECK(ana.rule("src/b.c") == "outside-plan");
+
+  ana.write(k_team_plan, narrow);
+  ana.says({"status", "cache", "done"});
+  ana.must("git stash -qu");
+  CHECK(ana.status() == "done");
 }
 
 TEST_CASE("a plan whose text is on the protected branch is approved", "[clones]") {

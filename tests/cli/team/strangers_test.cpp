@@ -45,6 +45,39 @@ TEST_CASE("a damaged, huge or copied record counts for nothing, is named, and bl
   CHECK(ana.json({"plans", "history", "cache"})["decisions"].size() == 2);
 }
 
+TEST_CASE("a stranger's record cannot make a comment unanswerable, nor change it", "[clones]") {
+  const Author ana(team_policy("{share: true}"));
+  ana.says({"comment", "cache", "Why?"});
+  const TeamRecord comment = read_record(ana.read(ana.record("comment")));
+  TeamRecord answer{.kind = TeamRecord::Kind::reply,
+                    .plan = "cache",
+                    .by = "cy@example.com",
+                    .essence = comment.essence,
+                    .text = "Never",
+                    .thread = comment.id,
+                    .step = 1'000'000'000,
+                    .resolved = false};
+  write_record(ana, answer);
+  answer.kind = TeamRecord::Kind::reword;
+  answer.step = 1;
+  write_record(ana, answer);
+  CHECK_THAT(ana.says({"resolve", "cache", "1"}),
+             Contains("resolved") && Contains("Why?") && !Contains("Never"));
+  CHECK(ana.plan()["team"]["problems"].size() == 2);
+}
+
+TEST_CASE("a teammate's ready opens no gate of the user's own", "[clones]") {
+  const Author ana(team_policy("{share: true}", "{require: ready}"));
+  const Clone bo("bo", ana.remote);
+  bo.says({"status", "cache", "ready"});
+  bo.push();
+  ana.user_policy("handoff: {gate: planned}");
+  ana.pull();
+  CHECK(ana.rule() == "gate");
+  ana.user_policy("handoff: {gate: planned}\nteam: {share: true}");
+  CHECK(ana.rule() == "unrestricted");
+}
+
 TEST_CASE("no record is read or written through a link", "[clones]") {
   const Author ana(team_policy("{share: true}"));
   const Clone bo("bo", ana.remote);

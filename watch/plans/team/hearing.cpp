@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "policy/base/text.hpp"
+#include "policy/base/unicode.hpp"
 #include "watch/os/file.hpp"
 #include "watch/plans/marks.hpp"
 #include "watch/plans/recording.hpp"
@@ -38,6 +39,20 @@ std::optional<size_t> deciding_verdict(const Plan& plan, const TeamLook& look, c
   }
   if (const auto approval = vote_on(plan.essence, tally.approvals, look)) {
     return approval;
+  }
+  // No edit may choose among approvals of other texts, since their scopes differ. So the one that decided
+  // stays, and otherwise it is that of the latest text.
+  std::optional<size_t> standing;
+  const auto rank = [&](size_t at) {
+    const Decision& verdict = look.verdicts[at];
+    return std::tuple(!plan.verdicts.empty() && plan.verdicts.back().number == verdict.number,
+                      verdict.version, at);
+  };
+  for (const size_t at : tally.approvals) {
+    standing = can_decide(look, tally, at) && (!standing || rank(at) > rank(*standing)) ? at : standing;
+  }
+  if (standing) {
+    return standing;
   }
   // The last approval still gives the scope, and a reject after it still ends a handoff.
   std::optional<size_t> last;
@@ -146,9 +161,13 @@ std::vector<std::string> remarks_on(const Plan& plan, const TeamLook& look, cons
     }
   };
   for (const size_t at : tally.rejects) {
-    remark(at, look.votes[at].essence == plan.essence
-                   ? "asked for changes"
-                   : "asked for changes to another text, which stands until they or an approver say yes");
+    constexpr size_t k_longest_note = 200;
+    const std::string& note = look.verdicts[at].note;
+    remark(at, fmt::format("asked for changes{}{}",
+                           note.empty() ? "" : fmt::format(" (\"{}\")", shorten(note, k_longest_note)),
+                           look.votes[at].essence == plan.essence
+                               ? ""
+                               : " to another text, which stands until they or an approver say yes"));
   }
   for (const size_t at : tally.approvals) {
     remark(at, look.votes[at].essence != plan.essence ? "approved another text"
@@ -199,11 +218,14 @@ void take_count(Plan& plan, TeamLook& look, const TeamPolicy& team) {
     plan.ticked_off = plan.progress.total > 0 && plan.progress.done == plan.progress.total;
   }
   const CountedMark counted = counted_mark(plan, look, tally, deciding);
-  const bool was_given_without_team = before.stamp.empty() && deciding &&
-                                      look.verdicts[*deciding].number == decided_before &&
-                                      look.votes[*deciding].id == counted.id;
+  // A verdict that was taken before does not undo what came after it: a mark made without a team, or a `done`
+  // whose record has left the worktree.
+  const bool is_old_news =
+      deciding && look.verdicts[*deciding].number == decided_before &&
+      look.votes[*deciding].id == counted.id &&
+      (before.stamp.empty() || (plan.mark == PlanStatus::done && plan.marked_essence == plan.essence));
   if (counted.key.empty() ? plan.mark == PlanStatus::approved
-                          : counted.key != before.outcome && !was_given_without_team) {
+                          : counted.key != before.outcome && !is_old_news) {
     take_counted_mark(plan, counted, look);
   }
   plan.team.outcome = counted.key;
@@ -258,7 +280,7 @@ void hear_with(TeamReader& reader, Database& store, const TeamPolicy& team, Plan
 
 bool store_team_look(Database& store, const TeamPolicy& team, const PlanPolicies& policies, TeamLook look,
                      Plan& plan) {
-  if (!plan.present || plan.version != look.version || (!plan.session.empty() && look.builders.empty()) ||
+  if (plan.version == 0 || plan.version != look.version || (!plan.session.empty() && look.builders.empty()) ||
       last_decision_number(store, plan.id) != look.last_number) {
     return false;
   }
@@ -293,7 +315,9 @@ bool store_team_look(Database& store, const TeamPolicy& team, const PlanPolicies
 }
 
 bool hear_team(Database& store, const Project& project, Plan& plan, Milliseconds patience, Hearing hearing) {
-  if (!plan.present || is_count_current(project.policy.team, plan)) {
+  // A session may go on with a plan that is gone, until a teammate rejects it.
+  const bool is_known = plan.present || (plan.team.counted && !plan.retired);
+  if (!is_known || is_count_current(project.policy.team, plan)) {
     return false;
   }
   TeamReader reader(store, project, patience);

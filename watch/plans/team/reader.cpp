@@ -166,7 +166,12 @@ void TeamReader::read_signers(Reading& reading) {
       const auto bytes = read_file(file, k_max_policy_size);
       m_signers_problem = bytes ? "" : "there is no file " + file;
       if (bytes) {
-        m_signers.emplace(*bytes).recall_answers();
+        const auto earlier = [this, &file] {
+          return is_within(file, m_project.top)
+                     ? signers_in_history(git_at(m_project.top), "HEAD", path_below(file, m_project.top))
+                     : "";
+        };
+        m_signers.emplace(*bytes, earlier).recall_answers();
       }
     }
   } catch (const Error& error) {
@@ -333,6 +338,9 @@ void TeamReader::add_verdict(Reading& reading, Decision verdict) {
   if (!verdict.record.empty()) {
     const TeamRecord record = read_record(verdict.record);
     vote = record.vote(signature_of(record));
+    if (vote.kind == Vote::Kind::reject && vote.signature == Signature::forged) {
+      vote.signature = Signature::by_former_key;  // It was no forgery when it was taken.
+    }
     reading.is_unfinished |= vote.signature == Signature::unchecked && m_signers;
     if (record.all_ticked) {
       look.all_ticked.insert(record.id);

@@ -35,6 +35,7 @@ Json record_fields(const TeamRecord& record) {
   add("formerly", record.formerly);
   add("by", record.by);
   add("by_agent", record.by_agent);
+  add("by_builder", record.by_builder);
   add("via", record.via);
   add("time", iso_time(record.time));
   add("text", record.text);
@@ -109,6 +110,7 @@ TeamRecord record_with(const Json& fields) {
       .seen = fields["seen"].texts(),
       .all_ticked = fields["all_ticked"] == Json(true),
       .status = status.value_or(PlanStatus::draft),
+      .by_builder = fields["by_builder"] == Json(true),
       .thread = fields["thread"].text(),
       .step = count_in(fields, "step"),
       .resolved =
@@ -128,6 +130,7 @@ TeamRecord record_with(const Json& fields) {
                         (record.kind == Kind::status && status == PlanStatus::ready),
                     "by_agent");
   require_of_record(record.kind <= Kind::comment || is_hex(record.thread, k_id_digits), "thread");
+  require_of_record((record.kind > Kind::comment) == (record.step > 0), "step");
   require_of_record(std::ranges::all_of(record.formerly, is_safe_plan_name), "formerly");
   require_of_record(record.path.empty() || is_safe_plan_name(record.path), "path");
   return record;
@@ -140,8 +143,15 @@ std::string TeamRecord::file_name() const {
 }
 
 Vote TeamRecord::vote(Signature checked) const {
-  return {
-      static_cast<Vote::Kind>(kind), Vote::Source::record, id, lowercase(by), essence, seen, checked, status};
+  return {static_cast<Vote::Kind>(kind),
+          Vote::Source::record,
+          id,
+          lowercase(by),
+          essence,
+          seen,
+          checked,
+          status,
+          by_builder};
 }
 
 std::string text_to_sign(const TeamRecord& record) {

@@ -37,6 +37,8 @@ struct TeamRecord {
   /// Every box was ticked already, so the ticks do not make the plan done.
   bool all_ticked = false;
   PlanStatus status = PlanStatus::draft;
+  /// Of a yes: the author's own agent builds the plan, which other clones could not know.
+  bool by_builder = false;
 
   /// The id of the comment, and one more than the highest step that the author had in its thread.
   std::string thread;

@@ -111,7 +111,7 @@ PlanRenames renames_in_history(const Git& git, const Project& project) {
   const std::string listing = commits.status != 0
                                   ? ""
                                   : git.output({"--literal-pathspecs", "diff-tree", "--stdin", "--root", "-r",
-                                                "-z", "-M", "--name-status", "--", directory},
+                                                "-z", "-M70%", "--name-status", "--", directory},
                                                commits.out);
   const std::vector<std::string_view> fields = split(listing, '\0');
   PlanHistoryReader reader(project);

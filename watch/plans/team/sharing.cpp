@@ -6,10 +6,12 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/folder.hpp"
 #include "watch/os/links.hpp"
 #include "watch/plans/deciding.hpp"
 #include "watch/plans/team/hearing.hpp"
 #include "watch/plans/writing.hpp"
+#include "watch/store/sessions.hpp"
 
 namespace planguard {
 namespace {
@@ -62,14 +64,22 @@ SealedRecord seal_record(const Project& project, const Plan& plan, const std::st
   return sealed;
 }
 
+/// A reviewer who only asks their agent about a plan does not build it.
+bool is_built_here(Database& store, const Plan& plan) {
+  const auto session = plan.session.empty() ? std::nullopt : find_session(store, plan.session);
+  return session && !session->borrowed &&
+         (session->entered_plan > 0 || session->plan_source == PlanSource::fixed);
+}
+
 /// A reject must hold the user's own agents whatever is wrong with their key or their address.
-std::optional<SealedRecord> seal_verdict(const Project& project, const Plan& plan, const Decision& verdict,
-                                         std::vector<std::string> seen) {
+std::optional<SealedRecord> seal_verdict(Database& store, const Project& project, const Plan& plan,
+                                         const Decision& verdict, std::vector<std::string> seen) {
   const TeamPolicy& team = project.policy.team;
   const bool approves = verdict.kind == Decision::Kind::approve;
   const TeamRecord record{.kind = approves ? TeamRecord::Kind::approve : TeamRecord::Kind::reject,
                           .text = verdict.note,
-                          .seen = std::move(seen)};
+                          .seen = std::move(seen),
+                          .by_builder = approves && is_built_here(store, plan)};
   const bool needs_author =
       is_shared_with_team(project, plan) || !team.approvers.empty() || !team.signers.empty();
   try {
@@ -105,6 +115,18 @@ void take_own_thread_record(Database& store, const Project& project, const Plan&
   transaction.commit();
 }
 
+/// A pull may have brought it since the person last looked.
+void note_answered_reject(const Plan& before, Plan& after) {
+  if (before.rejected_version > 0 && after.rejected_version == 0 &&
+      before.verdicts.back().source == Decision::Source::record) {
+    after.team.remarks.push_back(
+        fmt::format("Your yes ends the request for changes by {}{}. If you had not seen that, reject the "
+                    "plan to hold it again.",
+                    before.verdicts.back().by,
+                    before.rejection.empty() ? "" : fmt::format(" (\"{}\")", before.rejection)));
+  }
+}
+
 /// For a git command that is typed in the working directory.
 std::string pathspec_for(const PlanInGit& place, const std::string& path) {
   return shell_quoted((working_directory() == place.worktree.top ? "" : ":/") + place.from_top(path));
@@ -118,14 +140,17 @@ Plan give_team_verdict(Database& store, const Project& project, const std::strin
   check_note_size(verdict.note, "note");
   const TeamPolicy& team = project.policy.team;
   const std::string user = verdict.by;
+  bool can_share = true;
   for (int tries = 0; tries < k_most_tries; ++tries) {
     Plan plan = require_plan(store, path);
     check_version(plan, expected_version);
     check_not_blank(plan, verdict.kind == Decision::Kind::approve ? PlanStatus::approved : PlanStatus::draft);
     hear_team(store, project, plan);
     const auto sealed =
-        seal_verdict(project, plan, verdict,
-                     votes_to_name(TeamReader(store, project, k_patience_for_team).look_at(plan), team));
+        !can_share ? std::nullopt
+                   : seal_verdict(
+                         store, project, plan, verdict,
+                         votes_to_name(TeamReader(store, project, k_patience_for_team).look_at(plan), team));
     verdict.by = sealed ? sealed->record.by : user;
     verdict.record = sealed ? sealed->text : "";
     verdict.time = now_ms();
@@ -135,12 +160,24 @@ Plan give_team_verdict(Database& store, const Project& project, const std::strin
     TeamLook look = TeamReader(store, project, k_patience_for_team).look_at(plan, verdict);
     LockedPlan locked(store, path, &project);
     claim_plan(locked, project);
-    if (store_team_look(store, team, locked.policies, std::move(look), locked.present())) {
+    if (!store_team_look(store, team, locked.policies, std::move(look), locked.present())) {
+      continue;
+    }
+    try {
       if (sealed) {
         sealed->write();
       }
       locked.commit();
+      note_answered_reject(plan, locked.seen.plan);
       return locked.seen.plan;
+    } catch (const Error&) {
+      if (sealed && is_regular_file(sealed->file)) {
+        remove_file(sealed->file);
+      }
+      if (verdict.kind == Decision::Kind::approve || !sealed) {
+        throw;
+      }
+      can_share = false;
     }
   }
   throw Error(ErrorCode::conflict,
@@ -236,13 +273,14 @@ std::string what_to_commit(const Project& project, const Plan& plan) try {
     return "";
   }
   const bool is_ignored = listed.starts_with("!!") || contains(listed, std::string_view("\0!!", 3));
-  return fmt::format(
-      "To share this with your team, commit and push: git add {}{}{}{}", is_ignored ? "--force " : "",
-      status_of(plan.path).empty() ? "" : pathspec_for(*place, plan.path) + ' ',
-      pathspec_for(*place, records),
-      team.signers.empty() || has_signing_key(git)
-          ? ""
-          : "\nIt is not signed, because git has no user.signingKey. `planguard doctor` says what to set.");
+  return fmt::format("To share this with your team, commit and push: git add {}{}{}{}",
+                     is_ignored ? "--force " : "",
+                     status_of(plan.path).empty() ? "" : pathspec_for(*place, plan.path) + ' ',
+                     pathspec_for(*place, records),
+                     team.signers.empty() || has_signing_key(git)
+                         ? ""
+                         : "\nIt is not signed, so it may not count for them: git has no user.signingKey. "
+                           "`planguard doctor` says what to set.");
 } catch (const Error& error) {
   return fmt::format("git could not say what is left to commit: {}.", error.what());
 }

@@ -70,7 +70,21 @@ std::string sign_as_user(const Git& git, const std::string& text) {
   return result.out;
 }
 
-Signers::Signers(std::string_view bytes) : m_text(replace_all(decode_text(bytes), "\r\n", "\n")) {
+std::string signers_in_history(const Git& git, const std::string& revision, std::string_view path) {
+  const Captured log = git.run({"--literal-pathspecs", "log", "--max-count=200", "--format=", "--patch",
+                                "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv",
+                                "--no-show-signature", revision, "--", std::string(path)});
+  std::string lines;
+  for (const std::string_view line : split_lines(log.out)) {
+    if (line.starts_with('+') && !line.starts_with("+++")) {
+      lines += decode_text(line.substr(1)) + '\n';
+    }
+  }
+  return lines;
+}
+
+Signers::Signers(std::string_view bytes, std::function<std::string()> earlier)
+    : m_text(replace_all(decode_text(bytes), "\r\n", "\n")), m_earlier(std::move(earlier)) {
   for (const std::string_view line : split_lines(m_text)) {
     const std::string_view entry = trim(line);
     const std::string names =
@@ -114,7 +128,14 @@ Signature Signers::check(const TeamRecord& record, Instant deadline) {
     }
     answer = m_answers.emplace(record.id, *is_valid).first;
   }
-  return answer->second ? Signature::valid : unsigned_one;
+  if (answer->second || record.kind != TeamRecord::Kind::reject || !m_earlier) {
+    return answer->second ? Signature::valid : unsigned_one;
+  }
+  m_former = m_former ? m_former : std::make_shared<Signers>(m_earlier());
+  const Signature former = m_former->check(record, deadline);
+  return former == Signature::valid       ? Signature::by_former_key
+         : former == Signature::unchecked ? former
+                                          : unsigned_one;
 }
 
 std::string Signers::answers_file() const {

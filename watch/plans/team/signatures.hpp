@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -21,10 +23,14 @@ bool has_signing_key(const Git& git);
 /// Signs with git's `user.signingKey`. Throws, with the cure, if there is none or it cannot be used.
 std::string sign_as_user(const Git& git, const std::string& text);
 
+/// Every line that the file at `path`, from the worktree's top, has gained in the history of `revision`.
+std::string signers_in_history(const Git& git, const std::string& revision, std::string_view path);
+
 /// An allowed_signers file.
 class Signers {
  public:
-  explicit Signers(std::string_view bytes);
+  /// `earlier` gives the lines that it once had. It is asked only for a reject that no present key signed.
+  explicit Signers(std::string_view bytes, std::function<std::string()> earlier = nullptr);
 
   /// Starts ssh-keygen, unless the answer is known or the deadline has passed.
   Signature check(const TeamRecord& record, Instant deadline = k_never);
@@ -40,6 +46,8 @@ class Signers {
   std::string answers_file() const;
 
   std::string m_text;
+  std::function<std::string()> m_earlier;
+  std::shared_ptr<Signers> m_former;
   /// Each address that the file names, by its lower case.
   std::map<std::string, std::string> m_principals;
   /// By a record's id.

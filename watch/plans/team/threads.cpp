@@ -12,6 +12,8 @@ namespace {
 
 using RecordKind = TeamRecord::Kind;
 
+constexpr int64_t k_longest_leap = 1000;
+
 /// Sorts as text. Of two words that knew nothing of each other, the one that leaves the comment open wins.
 std::string rank_of(const TeamRecord& record) {
   return fmt::format("{:010}{}{}", record.step, record.resolved == true ? 'a' : 'b', record.id);
@@ -43,6 +45,10 @@ std::string_view take_answer(Comment& comment, const ThreadRecord& answer) {
   const std::string rank = rank_of(record);
   if (record.kind != RecordKind::reply && !is_by_its_author(comment, answer)) {
     return "only its author changes a comment";
+  }
+  // Or it could take a step that no later word can follow.
+  if (record.step > thread.step + k_longest_leap) {
+    return "it follows records that are not here";
   }
   if (record.kind == RecordKind::reword && rank > thread.text_rank) {
     thread.text_rank = rank;
@@ -84,7 +90,7 @@ bool take_thread_records(Database& store, const Plan& plan, std::vector<ThreadRe
     }
   }
   std::ranges::sort(records, {}, [](const ThreadRecord& one) {
-    return std::tie(one.record.kind, one.record.time, one.record.id);
+    return std::tie(one.record.step, one.record.time, one.record.id);
   });
   std::vector<std::string> changed;
   std::set<std::string> removed;
