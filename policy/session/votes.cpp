@@ -50,7 +50,7 @@ std::string why_void(const Vote& vote, const TeamPolicy& team, const std::vector
   if (vote.source != Vote::Source::branch && !team.self_approval &&
       (vote.by_builder || (vote.source == Vote::Source::here && !builders.empty()) ||
        is_among(builders, vote.by))) {
-    return "team.self_approval is off, and its author's agent builds the plan";
+    return "team.self_approval is off, and its author is among those who build the plan";
   }
   return why_unproven(vote, team);
 }

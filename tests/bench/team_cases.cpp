@@ -1,5 +1,6 @@
 // What a team's records add to a verdict, and what `ci` adds to git.
 #include <fstream>
+#include <map>
 
 #include "bench/cases.hpp"
 #include "bench/scratch.hpp"
@@ -40,6 +41,7 @@ Job write_among_records(Scratch& scratch, int records, int plans) {
   const std::string own = scratch.write(scratch.plan_file("ses_build"), text);
   const std::string directory(parent_of(own));
   const std::string own_name(file_name_of(own).substr(0, file_name_of(own).size() - 3));
+  std::map<std::string, std::vector<std::string>> last_vote;
   for (int number = 0; number < records; ++number) {
     const std::string plan = number % plans == 0 ? own_name : fmt::format("plan-{}", number % plans);
     if (number > 0 && number < plans) {
@@ -52,7 +54,11 @@ Job write_among_records(Scratch& scratch, int records, int plans) {
                      .via = "cli",
                      .time = now_ms(),
                      .essence = essence,
-                     .text = fmt::format("Remark {}", number)});
+                     .text = fmt::format("Remark {}", number),
+                     .seen = last_vote[plan]});
+    if (const TeamRecord read = read_record(record); read.is_vote()) {
+      last_vote[plan] = {read.id};
+    }
     add_file(fmt::format("{}/{}/{}/{}", directory, k_records_folder, plan, read_record(record).file_name()),
              record);
   }

@@ -54,7 +54,7 @@ Branch branch_from(const Git& git, const Worktree& worktree, const std::string& 
   std::ranges::sort(branch.changed);
 
   const std::string log = git.output({"log", "-z", "--topo-order", "--no-show-signature",
-                                      "--format=%H%n%P%n%ae%n%(trailers:key=Plan,valueonly,unfold)",
+                                      "--format=%H%n%P%n%ae%n%(trailers:key=Plan,valueonly,unfold)%n%B",
                                       branch.base + "..HEAD", "--"});
   std::map<std::string_view, size_t> places;
   std::string ids;
@@ -68,7 +68,15 @@ Branch branch_from(const Git& git, const Worktree& worktree, const std::string& 
     }
     places.emplace(lines[0], branch.commits.size());
     ids += fmt::format("{}\n", lines[0]);
-    branch.commits.push_back({std::string(lines[0]), lowercase(lines[2]), {lines.begin() + 3, lines.end()}});
+    const auto message = std::find(lines.begin() + 3, lines.end(), "");
+    BranchCommit& commit = branch.commits.emplace_back(
+        BranchCommit{std::string(lines[0]), lowercase(lines[2]), {lines.begin() + 3, message}});
+    for (auto line = message; line != lines.end(); ++line) {
+      constexpr std::string_view k_key = "plan:";
+      if (const std::string_view words = trim(*line); lowercase(words.substr(0, k_key.size())) == k_key) {
+        commit.buried_plans.emplace_back(trim(words.substr(k_key.size())));
+      }
+    }
   }
   if (!ids.empty()) {
     add_files(

@@ -18,6 +18,8 @@ struct BranchCommit {
   std::string author;
   /// The values of its `Plan:` trailers.
   std::vector<std::string> plans;
+  /// Of such lines anywhere in its message, where a squash leaves trailers. They may be mere prose.
+  std::vector<std::string> buried_plans;
   /// Each file that it changes, with the object that it leaves there: empty if it removes the file. A merge
   /// has none.
   std::vector<std::pair<std::string, std::string>> files;

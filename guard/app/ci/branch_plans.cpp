@@ -48,6 +48,13 @@ class PlanFinder {
         m_found.unknown.push_back(name);
       }
     }
+    for (const BranchCommit& commit : m_branch.commits) {
+      for (const std::string& name : commit.buried_plans) {
+        if (!name.empty() && named.insert(name).second) {
+          add_named_plan(name);
+        }
+      }
+    }
     std::erase_if(m_found.plans, [&](const BranchPlan& plan) { return was_finished_before(plan); });
     if (m_found.plans.empty()) {
       add_removed_plans();
@@ -243,6 +250,7 @@ class PlanFinder {
     }
     std::vector<TeamRecord> records = read_votes(plan, place);
     std::vector<Vote> votes;
+    votes.reserve(records.size() + 1);
     Signers* signers = m_base.signers();
     for (const TeamRecord& record : records) {
       votes.push_back(record.vote(signers == nullptr ? Signature::absent : signers->check(record)));
@@ -273,6 +281,8 @@ class PlanFinder {
         approved.insert(vote.essence);
       }
     }
+    std::stable_partition(plan.verdicts.begin(), plan.verdicts.end(),
+                          [](const BranchVerdict& verdict) { return verdict.why_not.empty(); });
     plan.is_rejected = !tally.rejects.empty();
     plan.is_ready = std::ranges::any_of(tally.statuses, [&](size_t at) {
       return votes[at].essence == plan.essence && votes[at].status != PlanStatus::draft;

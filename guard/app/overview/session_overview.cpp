@@ -104,7 +104,7 @@ std::string_view name_of(Awaited awaited) {
 std::string awaited_in_words(const Limits& limits) {
   const bool awaits_team =
       limits.held && limits.obstacle == Obstacle::unapproved && !limits.team.awaited.empty();
-  return awaits_team ? "is held until its plan has " + limits.team.awaited
+  return awaits_team ? "is held, because its plan awaits " + limits.team.awaited
                      : std::string(words_for(limits).state);
 }
 

@@ -11,7 +11,7 @@ std::string command_to_use_plan(const Session& session) {
   return command_for(session, "use " + shell_quoted(Plan{.path = session.plan_path}.name()));
 }
 
-/// What follows "until the plan has ..." for the person.
+/// What follows "the plan awaits" for the person.
 std::string how_team_approves(const Session& session, const TeamFacts& team) {
   return team.needs_others
              ? fmt::format("{}. Commit and push the plan, and pull once that is done", team.awaited)
@@ -81,7 +81,7 @@ std::string why_build_is_held(const Session& session, Obstacle obstacle, const P
     case Obstacle::unapproved:
       return plan.team.awaited.empty()
                  ? fmt::format(" until the plan {} is approved. Type {}", plan.name(), approve)
-                 : fmt::format(" until the plan {} has {}", plan.name(),
+                 : fmt::format(", because the plan {} awaits {}", plan.name(),
                                how_team_approves(session, plan.team));
     case Obstacle::borrowed:
       return fmt::format(" until you give it the plan. Type {}", command_to_use_plan(session));

@@ -180,7 +180,8 @@ TEST_CASE("ci finds a merged plan by its trailer, and asks for a plan only where
   ana.commit("Tidy things up.");
   CHECK(request.ci() == (gates_all ? "no-plan" : ""));
   CHECK(request.ci({"--strict"}) == "no-plan");
-  ana.commit(gates_all ? "More\n\nPlan: cache" : "More\n\nplan: docs/plans/cache.md");
+  ana.commit(gates_all ? "Squash\n\nPlan: cache\n\nPlan: to tidy later\n\n* Fix a typo"
+                       : "More\n\nplan: docs/plans/cache.md");
   CHECK(request.ci({"--strict"}).empty());
   CHECK_THAT(request.summary(), Contains("The merge to `origin/main` approved this text"));
   ana.commit("More\n\nPlan: ../../src/a.c");

@@ -101,7 +101,7 @@ TEST_CASE("with signers, only a yes that its author signed counts, and each is c
   mallory.make_key();
   mallory.says({"approve", "cache"});
   mallory.must("git config user.email bo@example.com");
-  mallory.says({"approve", "cache"});
+  CHECK_THAT(mallory.says({"approve", "cache"}), Contains("take it for a forgery"));
   const std::string essence = ana.plan()["essence"].text();
   const std::string forged = write_record(
       mallory, {.kind = TeamRecord::Kind::reject, .plan = "cache", .by = bo.address, .essence = essence});

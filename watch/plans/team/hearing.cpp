@@ -149,14 +149,18 @@ void take_counted_mark(Plan& plan, const CountedMark& counted, const TeamLook& l
 std::vector<std::string> remarks_on(const Plan& plan, const TeamLook& look, const Tally& tally, bool shares) {
   constexpr size_t k_most_remarks = 8;
   std::vector<std::string> remarks;
-  std::set<std::string_view> named;
+  std::set<std::pair<std::string_view, Decision::Kind>> named;
   const auto remark = [&](size_t at, const std::string& words) {
     const Decision& verdict = look.verdicts[at];
-    if (remarks.size() < k_most_remarks && named.insert(verdict.by).second) {
+    if (remarks.size() < k_most_remarks && named.emplace(verdict.by, verdict.kind).second) {
       remarks.push_back(fmt::format(
           "{}{} {}.{}", verdict.source == Decision::Source::branch ? "The merge to " : "", verdict.by, words,
           shares && look.votes[at].id.empty()
               ? " No record says so, and your team does not see it. `planguard doctor` checks your setup."
+          : shares && verdict.source == Decision::Source::here &&
+                  look.votes[at].signature == Signature::forged
+              ? " Your team will take it for a forgery, since your listed key did not sign it. `planguard "
+                "doctor` says what to set."
               : ""));
     }
   };

@@ -38,7 +38,7 @@ std::string stamp_of_count(const TeamPolicy& team, const Plan& plan, const std::
                                   team.trusts_git, plan.session.empty(), team.approved_on, team.signers,
                                   join(team.approvers, " "), plan.path, plan.essence);
   for (const std::string& path : watched) {
-    const std::string stamp = stamp_of(path);
+    std::string stamp = stamp_of(path);
     if (stamp == k_unfinished) {
       return stamp;
     }
@@ -109,7 +109,7 @@ struct TeamReader::Reading {
   bool is_unfinished = false;
 
   /// False if too many are named already.
-  bool note(std::string problem) {
+  bool note(std::string_view problem) {
     const bool has_room = look.state.problems.size() < k_most_problems;
     if (has_room) {
       look.state.problems.push_back(shorten(problem, 600));
@@ -338,7 +338,8 @@ void TeamReader::add_verdict(Reading& reading, Decision verdict) {
   if (!verdict.record.empty()) {
     const TeamRecord record = read_record(verdict.record);
     vote = record.vote(signature_of(record));
-    if (vote.kind == Vote::Kind::reject && vote.signature == Signature::forged) {
+    if (vote.kind == Vote::Kind::reject && vote.signature == Signature::forged &&
+        verdict.source == Decision::Source::record) {
       vote.signature = Signature::by_former_key;  // It was no forgery when it was taken.
     }
     reading.is_unfinished |= vote.signature == Signature::unchecked && m_signers;
@@ -399,7 +400,7 @@ TeamLook TeamReader::look_at(const Plan& plan, const std::optional<Decision>& ow
       reading.known.insert(comment.thread.records.begin(), comment.thread.records.end());
     }
     or_note([&] { read_names(reading, *place); });
-    // A record may add a name.
+    // NOLINTNEXTLINE(modernize-loop-convert): a record may add a name.
     for (size_t at = 0; at < state.names.size(); ++at) {
       if (const std::string name = state.names[at];
           name == place->name || is_surely_absent(place->path_of(name))) {

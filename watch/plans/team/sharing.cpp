@@ -139,7 +139,8 @@ Plan give_team_verdict(Database& store, const Project& project, const std::strin
   constexpr int k_most_tries = 20;
   check_note_size(verdict.note, "note");
   const TeamPolicy& team = project.policy.team;
-  const std::string user = verdict.by;
+  const std::string address = git_address(Git(project.top));
+  const std::string user = address.empty() ? verdict.by : address;
   bool can_share = true;
   for (int tries = 0; tries < k_most_tries; ++tries) {
     Plan plan = require_plan(store, path);

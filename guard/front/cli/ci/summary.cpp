@@ -92,7 +92,9 @@ std::string verdict_line(const SummaryWriter& writer, const BranchVerdict& verdi
       verdict.approves ? "approved" : "asked for changes to",
       verdict.essence == plan.essence ? "this" : "another",
       writer.quoted(verdict.essence.substr(0, k_short_essence)), verdict.is_signed ? ", signed" : "");
-  line += verdict.note.empty() ? "." : ": " + writer.quoted(verdict.note);
+  line += verdict.note.empty()
+              ? "."
+              : fmt::format(": {}{}", writer.quoted(verdict.note), verdict.why_not.empty() ? "" : ".");
   return verdict.why_not.empty() ? line : fmt::format("{} That does not count: {}.", line, verdict.why_not);
 }
 
