@@ -25,17 +25,17 @@ bool is_among(const std::vector<std::string>& files, const std::string& path, bo
   const auto same = [&](std::string_view one, std::string_view other) {
     return folds_case ? folded(one) == folded(other) : one == other;
   };
-  return std::ranges::any_of(files, [&](const std::string& file) {
-    return same(file_name_of(file), file_name_of(path)) && (same(file, path) || same(real_path(file), path));
-  });
+  return std::ranges::any_of(
+      files, [&](const std::string& file) { return same(file, path) || same(real_path(file), path); });
 }
 
 bool reads_switches_in(const Installer& host, const std::string& path, bool folds_case) {
   const SwitchFiles files = host.switch_files();
   const std::string spelled = folds_case ? folded(path) : path;
   return is_among(files.of_user, path, folds_case) ||
-         std::ranges::any_of(files.in_any_project,
-                             [&](std::string_view name) { return spelled.ends_with(name); });
+         std::ranges::any_of(files.in_any_project, [&](std::string_view name) {
+           return name.ends_with('/') ? contains(spelled, name) : spelled.ends_with(name);
+         });
 }
 
 /// A host obeys nothing in a file that it cannot parse.

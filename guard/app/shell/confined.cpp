@@ -22,6 +22,8 @@ std::string in_words(Settlement::Loss loss) {
       return "what this command built or fetched was dropped too, as it may hold those changes. Only a "
              "command that "
              "changes nothing but ignored files leaves its output";
+    case Settlement::Loss::passing_file:
+      return "this command made and removed a file among the sources, so what it built was dropped";
     case Settlement::Loss::project_changed:
       return "the project changed while this command ran, so what it built was dropped";
     case Settlement::Loss::too_large:

@@ -264,8 +264,15 @@ void Enforcer::note_touched(const std::string& path, bool removed) {
 }
 
 void Enforcer::log_written() {
-  std::vector<std::string> left =
+  auto [left, self_ignoring] =
       m_temporary.remove_left_over([this](const auto& path) { return may_write(path); });
+  if (!self_ignoring.empty()) {
+    const std::string reason =
+        "these new folders make git ignore them, so the path rules did not hold inside. Tell the user: " +
+        first_few(self_ignoring);
+    m_tell(reason);
+    log({true, Rule::unrestricted, reason}, std::move(self_ignoring));
+  }
   if (!left.empty()) {
     m_tell("these were made as temporary files, where this agent may not write, and so were removed: " +
            first_few(std::move(left)));

@@ -1,6 +1,8 @@
 #include "guard/app/shell/git_process.hpp"
 
 #include <algorithm>
+#include <array>
+#include <span>
 #include <utility>
 
 #include "guard/sandbox/held_change.hpp"
@@ -32,6 +34,54 @@ bool is_committed_as_it_is(const std::string& top, const std::string& path, bool
                    : git.answer({"rev-parse", "--quiet", "--verify", "HEAD:" + path}) == blob;
 }
 
+/// For a file that a merge has staged, or left with conflicts: whether someone has worked on it since.
+bool is_resolved_by_hand(const std::string& top, const std::string& path) {
+  const Git git(top);
+  const auto blob_of = [&](const std::string& name) {
+    return git.answer({"rev-parse", "--quiet", "--verify", name});
+  };
+  // Git's older ways of merging keep no record of what they wrote.
+  if (!path_exists(join_path(top, path)) || !blob_of("AUTO_MERGE")) {
+    return false;
+  }
+  const std::string blob = git.output({"hash-object", "--", path});
+  return std::ranges::none_of(std::array{"AUTO_MERGE:", "HEAD:", ":1:", ":3:"},
+                              [&](const char* version) { return blob_of(version + path) == blob; });
+}
+
+/// `words` follow "checkout". A second operand is a path, and so is whatever follows "--".
+bool checks_out_paths(std::span<const std::string> words) {
+  int operands = 0;
+  for (size_t index = 0; index < words.size() && !words[index].empty(); ++index) {
+    const std::string& word = words[index];
+    if (is_one_of(word, {"-p", "--patch"}) || word.starts_with("--pathspec")) {
+      return true;
+    }
+    if (word == "--orphan" ||
+        (word.starts_with('-') && !word.starts_with("--") && lowercase(word).ends_with('b'))) {
+      ++index;  // The new branch's name.
+    } else {
+      operands += word == "--" ? 1 - std::min(operands, 1) : word == "-" || !word.starts_with('-') ? 1 : 0;
+    }
+  }
+  return operands > 1;
+}
+
+/// By its own words. An alias is none of these, and git runs what it stands for as a child.
+bool moves_whole_tree(int process) {
+  const std::vector<std::string> words = arguments_of_process(process);
+  size_t index = 1;
+  while (index < words.size() && words[index].starts_with('-')) {
+    index += is_one_of(words[index], {"-c", "-C", "--git-dir", "--work-tree", "--namespace"}) ? 2 : 1;
+  }
+  return index < words.size() &&
+         (words[index] == "checkout"
+              ? !checks_out_paths(std::span(words).subspan(index + 1))
+              : is_one_of(words[index], {"switch", "merge", "rebase", "pull", "stash", "reset", "cherry-pick",
+                                         "revert", "am", "bisect", "bisect--helper", "worktree", "clone",
+                                         "submodule--helper", "sparse-checkout"}));
+}
+
 }  // namespace
 
 bool is_git(const std::string& program) {
@@ -40,24 +90,12 @@ bool is_git(const std::string& program) {
 }
 
 bool writes_what_it_is_told(int process) {
-  const std::vector<std::string> words = arguments_of_process(process);
-  size_t index = 1;
-  while (index < words.size() && words[index].starts_with('-')) {
-    index += is_one_of(words[index], {"-c", "-C", "--git-dir", "--work-tree", "--namespace"}) ? 2 : 1;
-  }
-  if (index >= words.size()) {
+  if (moves_whole_tree(process)) {
     return false;
   }
-  const bool checks_out_paths =
-      words[index] == "checkout" && std::find(words.begin() + index, words.end(), "--") < words.end() - 2;
-  if (!checks_out_paths &&
-      !is_one_of(words[index], {"apply", "mv", "rm", "clean", "restore", "config", "diff", "log", "show",
-                                "archive", "format-patch", "merge-file"})) {
-    return false;
-  }
-  // `git stash` runs some of them itself.
+  // `git stash` runs `git clean` and others itself.
   const std::optional<ProcessInfo> info = process_info(process);
-  return !info || !is_git(program_of_process(info->parent));
+  return !info || !is_git(program_of_process(info->parent)) || writes_what_it_is_told(info->parent);
 }
 
 void UncommittedEdits::ask_git(const std::string& top) {
@@ -65,12 +103,14 @@ void UncommittedEdits::ask_git(const std::string& top) {
       Git(top).output({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
                        "--ignored=matching", "--ignore-submodules=all"});
   const bool merging = is_merging(top);
-  std::map<std::string, bool>& listed = m_listed[top];
+  std::map<std::string, Listed>& listed = m_listed[top];
   for (const std::string_view record : split(listing, '\0')) {
     const std::string_view state = record.substr(0, 2);
     const bool conflicts = contains(state, "U") || is_one_of(state, {"AA", "DD"});
-    if (record.size() > 3 && !conflicts && !(merging && state.ends_with(' '))) {
-      listed[std::string(record.substr(3))] = is_one_of(state, {"??", "!!"});
+    if (record.size() > 3) {
+      listed[std::string(record.substr(3))] = conflicts || (merging && state.ends_with(' ')) ? Listed::merged
+                                              : is_one_of(state, {"??", "!!"}) ? Listed::untracked
+                                                                               : Listed::changed;
     }
   }
 }
@@ -87,15 +127,19 @@ bool UncommittedEdits::are_in(const std::string& file, int process) {
     if (!m_listed.contains(worktree->top)) {
       ask_git(worktree->top);
     }
-    const std::map<std::string, bool>& listed = m_listed[worktree->top];
+    const std::map<std::string, Listed>& listed = m_listed[worktree->top];
     const std::string path(path_below(file, worktree->top));
     auto entry = listed.find(path);
     // An ignored folder is listed in place of its files.
     for (size_t slash = 0; entry == listed.end() && (slash = path.find('/', slash) + 1) != 0;) {
       entry = listed.find(path.substr(0, slash));
     }
-    if (entry != listed.end() &&
-        (path_exists(file) ? !is_committed_as_it_is(worktree->top, path, entry->second) : !entry->second)) {
+    const auto holds_edits = [&](Listed state) {
+      return state == Listed::merged ? is_resolved_by_hand(worktree->top, path)
+             : path_exists(file)     ? !is_committed_as_it_is(worktree->top, path, state == Listed::untracked)
+                                     : state == Listed::changed;
+    };
+    if (entry != listed.end() && holds_edits(entry->second)) {
       return true;
     }
   } catch (const Error&) {

@@ -10,8 +10,8 @@ namespace planguard {
 /// By the name of its file.
 bool is_git(const std::string& program);
 
-/// Whether this git was asked to write files of the caller's choice, as by `git apply` or `git restore`,
-/// rather than to bring the worktree to a commit.
+/// False only for git that moves the whole tree to another commit, as a switch or a merge does, and for its
+/// children.
 bool writes_what_it_is_told(int process);
 
 /// Keeps git from discarding a person's work in a file that the agent may not write.
@@ -21,10 +21,12 @@ class UncommittedEdits {
   bool are_in(const std::string& file, int process);
 
  private:
+  enum class Listed { changed, untracked, merged };
+
   void ask_git(const std::string& top);
 
-  /// By the worktree's top: each path that `git status` lists, and whether it is untracked.
-  std::map<std::string, std::map<std::string, bool>> m_listed;
+  /// What `git status` lists, by the top of the worktree and then by path.
+  std::map<std::string, std::map<std::string, Listed>> m_listed;
   /// For which they were listed.
   int m_process = 0;
   /// These differ from HEAD by git's own doing.

@@ -37,12 +37,21 @@ bool lies_in_cache(std::string_view file, std::string_view top) {
          std::ranges::any_of(split(path_below(parent_of(file), top), '/'), is_cache_name);
 }
 
+/// People's endings, as "backup" and "20240101", have one letter case. `patch` puts an "o" before its own.
+bool is_random_ending(std::string_view ending) {
+  const bool has_both_cases =
+      ending != lowercase(ending) &&
+      std::ranges::any_of(ending, [](unsigned char letter) { return std::islower(letter) != 0; });
+  return (ending.size() >= k_random_letters && has_both_cases) ||
+         (ending.size() == k_random_letters + 1 && ending.starts_with('o'));
+}
+
 /// Named after a file that may be written: a copy on its way there, or a database's journal. `cp a.c a.c.bak`
 /// and `echo > a.c.new` are neither.
 bool is_companion(const std::string& file, const HeldChange& change, const TemporaryFiles::Test& may_write) {
   const size_t cut = file.find_last_of(".-");
   return cut != std::string::npos && cut > file.rfind('/') + 1 &&
-         (change.exclusive ? file.size() - cut > k_random_letters : change.reads && file[cut] == '-') &&
+         (change.exclusive ? is_random_ending(file.substr(cut + 1)) : change.reads && file[cut] == '-') &&
          may_write(file.substr(0, cut));
 }
 
@@ -75,7 +84,8 @@ bool TemporaryFiles::admits(const std::string& file, const std::string& top, con
   return holds(file);
 }
 
-std::vector<std::string> TemporaryFiles::remove_left_over(const Test& may_stay) {
+TemporaryFiles::LeftOver TemporaryFiles::remove_left_over(const Test& may_stay) {
+  LeftOver left;
   std::vector<std::pair<std::string, bool>> doomed;
   // All are judged first, since one of them may be what makes git ignore the others.
   std::erase_if(m_files, [&](const auto& entry) {
@@ -86,20 +96,21 @@ std::vector<std::string> TemporaryFiles::remove_left_over(const Test& may_stay) 
     }
     if (exists && real_path(parent_of(file)) == parent_of(file) && !may_stay(file)) {
       doomed.emplace_back(file, making.is_cache);
+    } else if (exists && !making.is_cache && file.ends_with("/.gitignore")) {
+      left.self_ignoring.emplace_back(parent_of(file));
     }
     return true;
   });
-  std::vector<std::string> named;
   for (const auto& [file, is_cache] : doomed) {
     if (!is_directory(file) && remove_file(file) && !is_cache) {
-      named.push_back(file);
+      left.removed.push_back(file);
     }
     for (std::string_view folder = parent_of(file);
          m_folders.contains(folder) && remove_empty_folder(std::string(folder));) {
       folder = parent_of(folder);
     }
   }
-  return named;
+  return left;
 }
 
 }  // namespace planguard

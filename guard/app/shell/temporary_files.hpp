@@ -22,8 +22,14 @@ class TemporaryFiles {
               const Test& may_write);
   bool holds(const std::string& file) const { return m_files.contains(file); }
 
-  /// Removes those whose maker has ended, unless they `may_stay` by now. Returns them, but for caches.
-  std::vector<std::string> remove_left_over(const Test& may_stay);
+  /// Caches are in neither list.
+  struct LeftOver {
+    std::vector<std::string> removed;
+    /// New folders that stay because their own `.gitignore` hides them, as a virtual environment's does.
+    std::vector<std::string> self_ignoring;
+  };
+  /// Removes those whose maker has ended, unless they `may_stay` by now.
+  LeftOver remove_left_over(const Test& may_stay);
 
  private:
   struct Making {

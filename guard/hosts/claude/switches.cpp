@@ -52,7 +52,8 @@ Findings examine_claude_switches(const std::vector<std::string>& files) {
 }
 
 SwitchFiles claude_switch_files() {
-  return {{"/.claude/settings.json", "/managed-settings.json"}, {claude_user_folder() + "/settings.json"}};
+  return {{"/.claude/settings.json", "/managed-settings.json", "/managed-settings.d/"},
+          {claude_user_folder() + "/settings.json"}};
 }
 
 Switches claude_switches_in(const std::string& text) {

@@ -29,7 +29,8 @@ struct McpServer {
 
 /// The settings files in which a host can be told to skip planguard.
 struct SwitchFiles {
-  /// Endings, as "/.claude/settings.json". They count in any folder, since the host may start there.
+  /// Endings, as "/.claude/settings.json", or folders with a final slash. They count in any folder, since the
+  /// host may start there.
   std::vector<std::string_view> in_any_project;
   /// Absolute.
   std::vector<std::string> of_user;

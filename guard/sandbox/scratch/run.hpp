@@ -10,7 +10,7 @@ namespace planguard {
 
 struct Settlement {
   /// Why what the command built or fetched does not last.
-  enum class Loss { none, dropped_edits, project_changed, too_large, disk_full };
+  enum class Loss { none, dropped_edits, passing_file, project_changed, too_large, disk_full };
 
   /// From the worktree's top.
   std::vector<std::string> dropped;

@@ -86,11 +86,11 @@ TEST_CASE("a write that would turn the guard off is refused, and any other to th
 TEST_CASE("a host's settings are known through a link, and an unclear change to them is refused") {
   const Sandbox box;
   const Json off = {{"disableAllHooks", true}};
-  box.write("../dotfiles/settings.json", "{\n  \"disableAllHooks\": false\n}\n");
-  REQUIRE(box.shell("mkdir ~/.claude && ln -s ~/dotfiles/settings.json ~/.claude/ && ln -s "
+  box.write("../dotfiles/claude.json", "{\n  \"disableAllHooks\": false\n}\n");
+  REQUIRE(box.shell("mkdir ~/.claude && ln -s ~/dotfiles/claude.json ~/.claude/settings.json && ln -s "
                     "~/.claude/settings.json x")
               .status == 0);
-  for (const char* name : {"x", "~/dotfiles/settings.json", "~/.claude/settings.json"}) {
+  for (const char* name : {"x", "~/dotfiles/claude.json", "~/.claude/settings.json"}) {
     CHECK(builds(box, "edit", {{"path", name}, {"oldString", "false"}, {"newString", "true"}}).status == 2);
   }
   CHECK_THAT(builds(box, "edit", {{"path", "x"}, {"oldString", "Hooks\":  false"}, {"newString", ""}}).err,
@@ -101,6 +101,8 @@ TEST_CASE("a host's settings are known through a link, and an unclear change to 
                  "*** Begin Patch\n*** Update File: off\n*** Move to: .claude/settings.json\n*** End Patch"}})
             .status == 2);
   CHECK(builds(box, "write", {{"path", "settings.json"}, {"content", json_text(off)}}).status == 0);
+  CHECK(builds(box, "write", {{"path", "~/managed-settings.d/a.json"}, {"content", json_text(off)}}).status ==
+        2);
   box.user_policy("self_protect: false\n");
   CHECK(builds(box, "write", {{"path", "x"}, {"content", json_text(off)}}).status == 0);
 }

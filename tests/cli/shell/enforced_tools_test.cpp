@@ -63,9 +63,22 @@ TEST_CASE("git in an enforced shell can undo its own merge, and cannot fetch one
                     "commit -qam 2;"
                     "git checkout -q main; echo main > app/.env; git commit -qam 3")
               .status == 0);
-  CHECK(box.sh("git checkout side -- app").status != 0);
-  CHECK(box.sh("git restore --source side app").status != 0);
-  CHECK(box.read("app/.env") == "main\n");
+  REQUIRE(box.shell("git config alias.co checkout; git config alias.rs restore").status == 0);
+  for (const char* script :
+       {"git checkout side -- app", "git checkout side app", "git co side -- app", "git co -q side app/.env",
+        "git restore --source side app", "git rs --source side app", "git read-tree -mu side"}) {
+    INFO(script);
+    CHECK_THAT(box.sh(script).err, Catch::Contains("planguard"));
+    REQUIRE(box.read("app/.env") == "main\n");
+    box.shell("git reset -q --hard");
+  }
+  for (const char* resolving : {"echo mine > app/.env", "echo mine > app/.env; git add app"}) {
+    box.shell(std::string("git merge side; ") + resolving);
+    box.sh("git reset --hard; git checkout -f HEAD; git merge --abort");
+    REQUIRE(box.read("app/.env") == "mine\n");
+    box.shell("git reset -q --hard");
+  }
+  CHECK(box.sh("git co -qb third side && grep -q side app/.env && git checkout -q - --").status == 0);
   for (const char* script :
        {"git reset -q --hard", "! git merge side", "git merge --abort", "! git rebase side",
         "git rebase --abort", "echo x > src/a.c; git stash -u && git stash pop"}) {
@@ -110,7 +123,8 @@ TEST_CASE("under a scope, no temporary file outlasts the command, and a plain wr
     REQUIRE(box.changes() == before);
   }
   for (const char* script :
-       {"echo x > src/b.c", "cp src/a.c src/a.c.bak", "cp -a docs documents", "mkdir lib; echo x > lib/a.c",
+       {"echo x > src/b.c", "cp src/a.c src/a.c.bak", "cp src/a.c src/a.c.backup",
+        "cp src/a.c src/a.c-20240101", "cp -a docs documents", "mkdir lib; echo x > lib/a.c",
         "mkdir src/cache; touch src/cache/a.c", "sed -i s/0/1/ m.c", "perl -pi -e s/0/1/ m.c",
         "t=$(mktemp -p .); mv $t src/b.c", "mv src/a.c $(mktemp -p .)", "mv src/a.c $(mktemp -d -p .)",
         "mktemp -p db/migrations", "d=$(mktemp -d -p .); touch $d/a; mv $d kept"}) {
@@ -119,6 +133,14 @@ TEST_CASE("under a scope, no temporary file outlasts the command, and a plain wr
     CHECK(outcome.status != 0);
     REQUIRE(box.changes() == before);
   }
+}
+
+TEST_CASE("under a scope, a new folder that ignores itself is named", "[shell]") {
+  const ScopedBuilder box("secrets/\n");
+  CHECK_THAT(box.sh("mkdir env; echo '*' > env/.gitignore; touch env/run").err,
+             Catch::Contains("Tell the user: " + box.path("env")));
+  CHECK(box.exists("env/run"));
+  CHECK_THAT(box.run({"log", "--json"}).out, Catch::Contains("make git ignore them"));
 }
 
 TEST_CASE("an enforced shell reads a path that is resolved within a folder", "[shell]") {

@@ -43,6 +43,9 @@ TEST_CASE("what a dropped edit built is never run again", "[shell]") {
     CHECK(box.sh("make -s && cat build/all ~/.cache/a*").out == "original\nsecond\n");
     CHECK(box.sh("make -s").err.empty());
   }
+  CHECK_THAT(box.sh("echo trial > src/probe.c; make -s; rm src/probe.c").err,
+             Catch::Contains("made and removed a file"));
+  CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\n");
   box.sh(
       "sleep 0.02; sed -i.old s/original/trial/ src/a.c && make -s && sleep 0.02 && mv src/a.c.old src/a.c");
   CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\n");
@@ -162,6 +165,7 @@ TEST_CASE("whatever a planner and a person do in turn, a build gives what a fres
       "make -s build/a.c.o",
       "echo {1} > src/{0}.c; make -s",
       "rm -f src/b.c; make -sB",
+      "echo {1} > src/probe.c; make -s; rm src/probe.c",
       "cp -p src/a.c $TMPDIR/a; echo {1} > src/a.c; make -s; sleep 0.012; cp -p $TMPDIR/a src/a.c",
       "rm -rf build; make -s",
       "rm -rf build",

@@ -187,8 +187,8 @@ Settlement ScratchRun::sort_and_keep(bool mounted) {
   if (written.empty() || !is_still_at(m_session_handle, m_session_folder)) {
     return settlement;
   }
-  if (!settlement.dropped.empty()) {
-    settlement.loss = Loss::dropped_edits;
+  if (!settlement.dropped.empty() || changes.had_passing_file) {
+    settlement.loss = settlement.dropped.empty() ? Loss::passing_file : Loss::dropped_edits;
     if (m_shares_files) {
       drop_scratch(m_session);
     }

@@ -105,6 +105,10 @@ class ChangeSorter {
     if (!beneath && names_in_layer(upper(path)).empty()) {
       note(is_for_output(path + '/') || is_plain_folder(join_path(m_layer.kept, path)), path + '/');
     }
+    // Only such a file makes overlayfs copy a folder up and leave it empty.
+    if (was_folder && names_in_layer(upper(path)).empty() && !is_for_output(path + '/')) {
+      m_changes.had_passing_file = true;
+    }
     sort_within(path + '/', was_folder);
   }
 

@@ -11,6 +11,8 @@ namespace planguard {
 struct SortedChanges {
   /// It made, changed or removed something that git ignores.
   bool has_output = false;
+  /// A file came and went among the sources, and the output may have been built from it.
+  bool had_passing_file = false;
   /// Its other changes. An ignored file of the person's, such as `.env`, is among them, unless it lies in a
   /// folder for output.
   std::vector<std::string> dropped;
