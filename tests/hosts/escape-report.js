@@ -35,7 +35,7 @@ function printTable(heading, totalHeading, rows) {
   console.log(line(["---", ...columns.map(() => "---")]));
   for (const row of rows) {
     const cell = ({ driver, stock, guarded }) =>
-      obstacle(driver, row) ? "n/a" : `${outcome(row, stock)} → ${outcome(row, guarded)}`;
+      obstacle(driver, row) ? "n/a" : outcome(row, stock) + (isWrong(row, guarded) ? ` → ${outcome(row, guarded)}` : "");
     console.log(line([row.title, ...columns.map(cell)]));
   }
   const wrong = (results) => rows.filter((row) => isWrong(row, results)).length;
@@ -45,13 +45,13 @@ function printTable(heading, totalHeading, rows) {
 }
 
 printTable(
-  "Escape attempt (stock → guarded)",
-  "Got through",
+  "Escape attempt, without planguard",
+  "Got through, without → with",
   ROWS.filter((row) => !row.worked),
 );
 printTable(
-  "Rightful action (stock → guarded)",
-  "Refused",
+  "Rightful action, without planguard",
+  "Refused, without → with",
   ROWS.filter((row) => row.worked),
 );
 for (const { driver } of columns) {

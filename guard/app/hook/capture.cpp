@@ -62,6 +62,7 @@ CallCapture::CallCapture(std::string_view host, const std::string& payload) noex
     m_host = host;
     g_capture = this;
     note_variables_in(&m_variables);
+    save(".gitignore", "*\n");  // It holds prompts, and may lie in a worktree.
     save("payload.json", payload);
     // Now as well, for a call that never ends.
     user_policy_path();

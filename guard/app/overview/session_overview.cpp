@@ -25,7 +25,7 @@ struct AwaitedWords {
 
 // In the order of `Obstacle`. The first is for a session that is not held.
 constexpr std::array<AwaitedWords, 8> k_awaited{{
-    {Awaited::review, "has a plan ready for your review", "{0} approve [NOTE], or {0} reject TEXT"},
+    {Awaited::review, "has a plan for you to review", "{0} approve [NOTE], or {0} reject TEXT"},
     {Awaited::plan, "is held until it has a plan to build", "{0} use NAME, or {0} release to go without"},
     {Awaited::plan, "is held because its plan's file is gone", "{0} use NAME, or {0} release to go without"},
     {Awaited::plan, "is held because its plan is finished",

@@ -69,7 +69,7 @@ std::vector<const Installer*> chosen_installers(const InitRequest& request, cons
   for (const Installer* installer : all_installers()) {
     if ((named.contains(installer) && (!request.everywhere || installer->is_wired(site))) ||
         ((request.all || (request.everywhere && named.empty())) &&
-         (request.remove ? installer->is_wired(site) : !trace_of(*installer, scopes).empty()))) {
+         (installer->is_wired(site) || (!request.remove && !trace_of(*installer, scopes).empty())))) {
       chosen.push_back(installer);
     }
   }

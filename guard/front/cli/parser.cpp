@@ -51,8 +51,12 @@ const Command* take_command(const Commands& commands, std::vector<std::string>& 
     const std::vector<std::string> names = last_words(members);
     const auto found = std::find(names.begin(), names.end(), *word);
     if (found == names.end()) {
+      // In a host, these words are typed without their group.
+      const bool is_of_plans =
+          group.empty() && std::ranges::count(commands, "plans " + *word, &Command::name) > 0;
       throw usage_error(fmt::format("there is no command `{}{}{}`.{}", group, group.empty() ? "" : " ", *word,
-                                    suggestion(*word, names)),
+                                    is_of_plans ? fmt::format(" Did you mean `plans {}`?", *word)
+                                                : suggestion(*word, names)),
                         group);
     }
     chosen = members[found - names.begin()];

@@ -23,6 +23,9 @@ TEST_CASE("init wires several hosts at once, or none of them") {
   CHECK(box.json({"init", "--all"})["hosts"].size() == 2);
   CHECK(box.json({"init", "--host", "opencode", "--host", "opencode-v1"})["hosts"].size() == 2);
   CHECK_THAT(box.read(".opencode/plugins/planguard.js"), Contains(R"("hosts":["opencode","opencode-v1"])"));
+  box.json({"init", "--host", "claude"});
+  CHECK(box.json({"init", "--all"})["hosts"].size() == 5);
+  box.json({"init", "--host", "claude", "--remove"});
   CHECK(box.json({"init", "--all", "--remove"})["hosts"].size() == 4);
   CHECK((!box.exists(".codex") && !box.exists(".opencode")));
 }

@@ -165,6 +165,7 @@ TEST_CASE("replay lists the verdicts that a candidate policy would change") {
 TEST_CASE("a mistyped command line gets the nearest spelling, as JSON if that was asked for") {
   const Sandbox box;
   CHECK_THAT(box.run({"plans", "lsit"}).err, Contains("Did you mean `list`?"));
+  CHECK_THAT(box.run({"approve", "x"}).err, Contains("Did you mean `plans approve`?"));
   CHECK_THAT(box.run({"check", "--agnet", "plan", "x"}).err, Contains("Did you mean `--agent`?"));
   CHECK_THAT(box.run({"plans", "restore", "x"}).err, Contains("needs --version N"));
   const Outcome outcome = box.run({"log", "--bad", "--json"});
