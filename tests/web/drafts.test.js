@@ -94,3 +94,26 @@ test("a stray selection takes no typing with it, and discarding can be undone", 
   await press(page, "Undo");
   assert.equal(await editor(page).inputValue(), "# An hour's work\n");
 });
+
+test("a draft that the server cannot keep is said to be unkept, and a damaged one costs nothing else", async (t) => {
+  const { scratch, page } = await openPlan(t);
+  const folder = scratch.path(`~/.local/share/planguard/review/${fs.readdirSync(scratch.path("~/.local/share/planguard/review")).find(Number)}`);
+  fs.writeFileSync(`${folder}/dead.jsonl`, '{"id": "dea');
+  await page.route(/keep-draft$/, (route) => route.fulfill({ status: 500, json: { error: { message: "the disk is full" } } }));
+  await page.getByLabel("Comment on the whole plan").fill("Only here.");
+  await sees(page.locator("#trouble"), /only in this tab.*The disk is full/);
+  await page.unrouteAll();
+  await page.locator("#trouble:empty").waitFor({ state: "attached" });
+  await sees((await anotherTab(page)).locator(".strays"), "Only here.");
+});
+
+test("an edit keeps the line ends that most of the plan has", async (t) => {
+  for (const [text, saved] of [["# T\r\n\r\na\r\n", "# U\r\n"], ["# T\r\n\na\n", "# U\n"]]) {
+    const { scratch, page } = await openPlan(t, text);
+    await follow(page, "Edit");
+    await editor(page).fill("# U\n");
+    await press(page, "Save");
+    await sees(page, "Saved as version 2");
+    assert.equal(scratch.read("docs/plans/limits.md"), saved);
+  }
+});

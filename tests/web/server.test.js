@@ -6,7 +6,7 @@ import http from "node:http";
 import net from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { runOk } from "../hosts/support/process.js";
+import { runOk, waitFor } from "../hosts/support/process.js";
 import { PLAN, project, sees, serve, stateOf, visit } from "./support.js";
 
 const ROUTES = "enter wait board timeline stop plans plan text compare build create update status delete restore approve reject comment reply resolve withdraw reword apply read draft keep-draft link image".split(" ");
@@ -116,4 +116,17 @@ test("the server ends when idle or told to, and refuses a taken port and a confi
   server.kill();
   assert.deepEqual(await once(server, "exit"), [0, null]);
   assert.equal((await scratch.tryPlanguard("review", "--idle", "1")).code, 0);
+});
+
+test("a call that waits for git holds up no verdict", async (t) => {
+  const scratch = await project({ limits: PLAN });
+  const git = `#!/bin/sh\ncase "$*" in *src/a.txt*) touch ~/asked; until [ -e ~/go ]; do sleep 0.05; done ;; esac\nexec /usr/bin/git "$@"\n`;
+  fs.chmodSync(scratch.write("~/bin/git", git), 0o755);
+  const { url, key } = await serve(t, scratch, ["--no-open"], { PATH: `${scratch.path("~/bin")}:${scratch.env.PATH}` });
+  const body = { path: scratch.path("docs/plans/limits.md"), target: "src/a.txt" };
+  const link = send(url, "/api/link", { key, body });
+  await waitFor("git to be asked", () => scratch.exists("~/asked"));
+  assert.equal((await send(url, "/api/stop", { key, body })).status, 200);
+  scratch.write("~/go", "");
+  assert.equal(JSON.parse((await link).text).text, "original\n");
 });

@@ -129,3 +129,15 @@ test("a warning comes before an approval is dropped, or a finished plan is opene
   await press(page, "Approve version 1");
   await sees(page.getByRole("dialog"), "This plan is done");
 });
+
+test("neither a reject in the terminal nor a tab in the background counts as reading", async (t) => {
+  const scratch = await project({ limits: PLAN });
+  await scratch.planguard("plans", "reject", "limits");
+  const page = await visit(t, (await serve(t, scratch)).url);
+  await page.locator(".plans a").waitFor();
+  await page.evaluate(() => Object.defineProperty(globalThis.document, "hidden", { value: true }));
+  await page.locator(".plans a").click();
+  await sees(page.locator("article"), "token bucket");
+  await press(page, "Approve version 1");
+  await sees(page.getByRole("dialog"), "You have not had this text on the screen");
+});

@@ -3,8 +3,12 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <csignal>
+
 #include "watch/os/clock.hpp"
+#include "watch/os/process.hpp"
 #include "watch/os/spawn.hpp"
+#include "watch/os/system.hpp"
 
 namespace planguard {
 
@@ -25,6 +29,30 @@ std::string read_first_line(const Fd& output, std::chrono::milliseconds patience
       return line;
     }
   }
+}
+
+ForkedWork::ForkedWork(const std::function<std::string()>& work) {
+  Pipe pipe = make_pipe();
+  keep_statuses_of_children();
+  m_pid = fork();
+  if (m_pid < 0) {
+    throw system_failure("start", "a process");
+  }
+  m_output = std::move(pipe.reading);
+  if (m_pid == 0) {
+    m_output = Fd();
+    std::signal(SIGINT, SIG_IGN);
+    std::signal(SIGTERM, SIG_IGN);
+    try {
+      exit_at_once(write_all(pipe.writing.get(), work()) ? 0 : 1);
+    } catch (...) {
+      exit_at_once(1);
+    }
+  }
+}
+
+bool ForkedWork::finish() const {
+  return wait_for_child(m_pid).code == 0;
 }
 
 }  // namespace planguard

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 
 #include "watch/os/command.hpp"
@@ -14,5 +15,22 @@ Fd start_with_output(const Launch& launch);
 
 /// Without its line break. It is cut short if the output ends, or once `patience` has passed.
 std::string read_first_line(const Fd& output, std::chrono::milliseconds patience);
+
+/// A copy of this process that does one piece of work, to its end even if this one is asked to stop. Fork
+/// only while no database is open.
+class ForkedWork {
+ public:
+  /// `work` runs in the copy. If it throws, the output is empty.
+  explicit ForkedWork(const std::function<std::string()>& work);
+
+  /// What `work` returned.
+  const Fd& output() const { return m_output; }
+  /// After the end of the output. Returns whether that is whole.
+  bool finish() const;
+
+ private:
+  Fd m_output;
+  int m_pid = 0;
+};
 
 }  // namespace planguard

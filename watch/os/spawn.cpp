@@ -52,15 +52,14 @@ std::optional<ExitStatus> reap(int pid, int options) {
                            : ExitStatus{k_signalled + WTERMSIG(status), WTERMSIG(status)};
 }
 
-/// An inherited SIG_IGN would discard the children's statuses.
+}  // namespace
+
 void keep_statuses_of_children() {
   struct sigaction present {};
   if (sigaction(SIGCHLD, nullptr, &present) == 0 && present.sa_handler == SIG_IGN) {
     std::signal(SIGCHLD, SIG_DFL);
   }
 }
-
-}  // namespace
 
 int spawn(const Launch& launch, const std::array<int, 3>& streams, int group) {
   const std::vector<std::string> variables = environment_of(launch);

@@ -16,6 +16,8 @@ constexpr int k_own_group = -1;
 /// `streams` become its standard input and outputs, where a negative one means /dev/null.
 int spawn(const Launch& launch, const std::array<int, 3>& streams, int group);
 
+/// An inherited SIG_IGN would discard them.
+void keep_statuses_of_children();
 ExitStatus wait_for_child(int pid);
 /// Nothing while it runs.
 std::optional<ExitStatus> status_of_child(int pid);

@@ -1,5 +1,7 @@
 #include "guard/app/plans/approval.hpp"
 
+#include <algorithm>
+
 #include "guard/app/plans/change.hpp"
 #include "guard/app/plans/reading.hpp"
 #include "policy/base/text.hpp"
@@ -7,6 +9,7 @@
 #include "watch/os/terminal.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/recording.hpp"
+#include "watch/plans/session_files.hpp"
 #include "watch/plans/team/sharing.hpp"
 #include "watch/plans/writing.hpp"
 #include "watch/store/sessions.hpp"
@@ -81,6 +84,18 @@ void refuse_name_as_note(Database& store, const PlanTarget& target, const std::s
                     "be its note. For the plan of that name, first type `use {0}` in the same way",
                     note));
   }
+}
+
+bool is_being_built(Database& store, const Plan& plan, const Policy& policy) {
+  return plan.is_open() &&
+         std::ranges::any_of(sessions_with_plan(store, plan.path), [&](const Session& session) {
+           return limits_of(store, session, plan, GateRules::of(policy)).stage == Stage::building;
+         });
+}
+
+Plan stop_build(Database& store, const Actor& actor, const PlanTarget& target, const std::string& note) {
+  return reject_plan(store, actor, target,
+                     {.note = fmt::format("Stop the build.{}{}", trim(note).empty() ? "" : " ", trim(note))});
 }
 
 bool lift_gate(Database& store, const Actor& actor, const std::string& session_id) {

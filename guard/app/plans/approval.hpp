@@ -26,6 +26,12 @@ Plan reject_plan(Database& store, const Actor& actor, const PlanTarget& target, 
 /// another plan than `target`.
 void refuse_name_as_note(Database& store, const PlanTarget& target, const std::string& note);
 
+/// A session has been handed the plan, and has yet to finish it.
+bool is_being_built(Database& store, const Plan& plan, const Policy& policy);
+
+/// A reject of whatever the plan says by now. Stopping is safe, so no unread change may delay it.
+Plan stop_build(Database& store, const Actor& actor, const PlanTarget& target, const std::string& note);
+
 /// Lets a session go on without a plan, and without its `write_scope`, until it plans again. Returns whether
 /// the gate held it.
 bool lift_gate(Database& store, const Actor& actor, const std::string& session_id);

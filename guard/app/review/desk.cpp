@@ -12,11 +12,12 @@
 #include "policy/plans/markdown.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/folder.hpp"
+#include "watch/os/open_file.hpp"
 
 namespace planguard {
 namespace {
 
-constexpr std::string_view k_draft_ending = ".json";
+constexpr std::string_view k_draft_ending = ".jsonl";
 /// Above any request.
 constexpr size_t k_largest_draft = 4 * k_max_plan_size;
 
@@ -48,6 +49,28 @@ std::string with_line_feeds(std::string_view text) {
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
+/// A browser gives LF. The plan keeps the line ends that most of its lines have.
+std::string with_line_ends_of(std::string_view plan, std::string_view typed) {
+  const std::string text = with_line_feeds(typed);
+  const bool has_crlf = 2 * std::ranges::count(plan, '\r') > std::ranges::count(plan, '\n');
+  return has_crlf ? replace_all(text, "\n", "\r\n") : text;
+}
+
+/// A draft's file starts with a line of its own for this, so that a listing reads no more.
+std::optional<KeptDraft> summary_of_draft(const std::string& path) {
+  constexpr size_t k_longest_summary = 4096;
+  constexpr int64_t k_nanoseconds_in_ms = 1'000'000;
+  try {
+    const Fd file = open_to_read(path);
+    const std::string start = file ? read_at(file, 0, k_longest_summary) : "";
+    const Json summary = parse_json(start.substr(0, start.find('\n')), path);
+    return KeptDraft{summary["id"].text(), summary["slot"].text(), summary["preview"].text(),
+                     file_info(file).modified_ns / k_nanoseconds_in_ms};
+  } catch (const Error&) {
+    return std::nullopt;  // It is gone or damaged, which must not cost the plan its page.
+  }
+}
+
 }  // namespace
 
 int64_t version_read(const Plan& plan, const std::vector<Revision>& revisions) {
@@ -58,8 +81,10 @@ int64_t version_read(const Plan& plan, const std::vector<Revision>& revisions) {
     return version;  // Also where the file has gone back to an earlier text.
   }
   for (const Decision& verdict : plan.verdicts) {
-    // The page keeps its own mark, since a build can be stopped unread. A teammate's reading is not ours.
-    version = is_one_of(verdict.via, {"web", "git"}) ? version : std::max(version, verdict.version);
+    // A reject may only have stopped a build, a teammate's reading is not ours, and the page has its mark.
+    if (verdict.kind == Decision::Kind::approve && !is_one_of(verdict.via, {"web", "git"})) {
+      version = std::max(version, verdict.version);
+    }
   }
   return version;
 }
@@ -72,6 +97,14 @@ void mark_as_read(Database& store, const PlanTarget& target, int64_t version) {
                 fmt::format("the plan {} has no version {}. Reload the page", history.plan.name(), version));
   }
   write_privately(desk_folder(history.plan.id) + "/read", reading_mark(*read));
+}
+
+Plan save_edit(Database& store, const Actor& actor, const PlanTarget& target, const std::string& typed,
+               int64_t base) {
+  const std::string before = decode_text(read_plan(store, target, base).bytes);
+  Plan written = update_plan(store, actor, target, {with_line_ends_of(before, typed)}, base);
+  carry_reading(store, target, base, written);
+  return written;
 }
 
 void carry_reading(Database& store, const PlanTarget& target, int64_t base, const Plan& written) {
@@ -106,9 +139,7 @@ Plan apply_suggestion(Database& store, const Actor& actor, const PlanTarget& tar
                 "the plan or the comment has changed, so nothing was applied. Read them again");
   }
   std::string text = decode_text(read_plan(store, target, expected_version).bytes);
-  const std::string words = with_line_feeds(*comment->suggestion);
-  text.replace(comment->start, comment->end - comment->start,
-               contains(text, "\r\n") ? replace_all(words, "\n", "\r\n") : words);
+  text.replace(comment->start, comment->end - comment->start, with_line_ends_of(text, *comment->suggestion));
   Plan plan = update_plan(store, actor, target, {std::move(text)}, expected_version);
   answer_comment(store, actor, target, comment_id, {.resolved = true});
   carry_reading(store, target, expected_version, plan);
@@ -123,16 +154,14 @@ Plan restore_within_reach(Database& store, const Actor& actor, const PlanTarget&
                       lost_its_worktree ? std::nullopt : std::optional(expected_version));
 }
 
-std::vector<KeptDraft> kept_drafts(int64_t plan) {
-  constexpr int64_t k_nanoseconds_in_ms = 1'000'000;
+std::vector<KeptDraft> kept_drafts(int64_t plan, int64_t since) {
   std::vector<KeptDraft> drafts;
   for (const FolderEntry& entry : list_folder(desk_folder(plan))) {
     const std::string_view name = file_name_of(entry.path);
-    const auto info =
-        name.ends_with(k_draft_ending) && !name.starts_with('.') ? file_info(entry.path) : std::nullopt;
-    if (auto text = info ? read_file(entry.path, k_largest_draft) : std::nullopt) {
-      drafts.push_back({std::string(name.substr(0, name.size() - k_draft_ending.size())),
-                        parse_json(std::move(*text), entry.path), info->modified_ns / k_nanoseconds_in_ms});
+    auto draft = name.ends_with(k_draft_ending) && !name.starts_with('.') ? summary_of_draft(entry.path)
+                                                                          : std::nullopt;
+    if (draft && !draft->id.empty() && draft->time >= since) {
+      drafts.push_back(std::move(*draft));
     }
   }
   std::ranges::sort(drafts, {}, &KeptDraft::time);
@@ -145,14 +174,20 @@ Json kept_draft(int64_t plan, const std::string& id) {
   if (!text) {
     throw Error(ErrorCode::not_found, "another tab has just sent, taken or discarded this draft");
   }
-  return parse_json(std::move(*text), path);
+  return parse_json(text->substr(text->find('\n') + 1), path);
 }
 
 void keep_draft(int64_t plan, const std::string& id, const Json& content) {
   if (content.is_null()) {
     remove_file(draft_path(plan, id));
   } else {
-    write_privately(draft_path(plan, id), json_text(content));
+    constexpr size_t k_preview = 200;
+    const std::string& text = content["text"].text();
+    const Json summary = {
+        {"id", id},
+        {"slot", shorten(content["slot"].text(), k_preview)},
+        {"preview", shorten(text.empty() ? content["suggestion"].text() : text, k_preview)}};
+    write_privately(draft_path(plan, id), fmt::format("{}\n{}\n", json_text(summary), json_text(content)));
   }
 }
 

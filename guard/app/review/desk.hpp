@@ -11,9 +11,12 @@
 // and not sent. It lies in files beside the store, so that it outlasts a server and its port.
 namespace planguard {
 
-/// The version that the person last read on the page, or gave a verdict on elsewhere; 0 if there is none.
+/// The version that the person last read on the page, or approved elsewhere; 0 if there is none.
 int64_t version_read(const Plan& plan, const std::vector<Revision>& revisions);
 void mark_as_read(Database& store, const PlanTarget& target, int64_t version);
+/// Replaces version `base` with what the person has typed.
+Plan save_edit(Database& store, const Actor& actor, const PlanTarget& target, const std::string& typed,
+               int64_t base);
 /// The person has made `written` from version `base` themselves. If they had read that, they have read this.
 void carry_reading(Database& store, const PlanTarget& target, int64_t base, const Plan& written);
 
@@ -43,14 +46,17 @@ Plan restore_within_reach(Database& store, const Actor& actor, const PlanTarget&
 
 struct KeptDraft {
   std::string id;
-  /// As the page gave it.
-  Json content;
+  std::string slot;
+  /// The start of its text.
+  std::string preview;
   int64_t time = 0;
 };
 
 // `plan` is a plan's id, which stays through a rename, or 0 for a plan that does not exist yet.
-/// The oldest first.
-std::vector<KeptDraft> kept_drafts(int64_t plan);
+/// The oldest first. One from before `since`, the plan's first version, was for another plan: a new store
+/// gives out the same ids again.
+std::vector<KeptDraft> kept_drafts(int64_t plan, int64_t since);
+/// As the page gave it.
 Json kept_draft(int64_t plan, const std::string& id);
 /// A null `content` removes it.
 void keep_draft(int64_t plan, const std::string& id, const Json& content);

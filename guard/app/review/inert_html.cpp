@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -29,7 +30,8 @@ SafeTag safe_tag_at(std::string_view text) {
     return {};
   }
   const bool closes = text[1] == '/';
-  const std::string inside = lowercase(text.substr(0, end).substr(closes ? 2 : 1));
+  // Only in lower case: `Router<S>` is a type.
+  const std::string inside(text.substr(0, end).substr(closes ? 2 : 1));
   const std::string name = inside == "details open"             ? "details"
                            : is_one_of(inside, {"br/", "br /"}) ? "br"
                                                                 : inside;
@@ -37,6 +39,32 @@ SafeTag safe_tag_at(std::string_view text) {
                           "ins", "del", "s", "mark"})
              ? SafeTag{name, closes, end + 1}
              : SafeTag{};
+}
+
+/// Which of one block's tags are markup. An open tag would restyle all that follows, and prose that only
+/// names a tag would lose the word.
+std::vector<bool> working_tags(const std::vector<SafeTag>& tags) {
+  std::vector<bool> works(tags.size());
+  std::vector<size_t> open;
+  std::map<std::string, size_t> open_by_name;
+  for (size_t at = 0; at < tags.size(); ++at) {
+    const SafeTag& tag = tags[at];
+    if (tag.is_block()) {
+      works[at] = true;
+      open.clear();
+      open_by_name.clear();
+    } else if (tag.name == "br") {
+      works[at] = !tag.closes;
+    } else if (!tag.closes) {
+      open.push_back(at);
+      ++open_by_name[tag.name];
+    }
+    for (; tag.closes && !works[at] && open_by_name[tag.name] > 0; open.pop_back()) {
+      --open_by_name[tags[open.back()].name];
+      works[at] = works[open.back()] = tags[open.back()].name == tag.name;
+    }
+  }
+  return works;
 }
 
 std::string position_attribute(int line, std::string_view text) {
@@ -47,11 +75,22 @@ std::string position_attribute(int line, std::string_view text) {
 std::string with_safe_tags(std::string_view text, int line) {
   const int last_line = line + static_cast<int>(std::ranges::count(text, '\n'));
   const auto position = [&] { return fmt::format("data-sourcepos=\"{}:1-{}:1\"", line, last_line); };
+  std::vector<SafeTag> tags;
+  for (size_t at = text.find('<'); at != std::string_view::npos; at = text.find('<', at + 1)) {
+    if (SafeTag tag = safe_tag_at(text.substr(at)); tag.size > 0) {
+      tags.push_back(std::move(tag));
+    }
+  }
+  const std::vector<bool> works = working_tags(tags);
+  size_t tags_seen = 0;
   std::string html;
   // The end tag of the block that holds the text.
   std::string_view closing;
   while (!text.empty()) {
-    const SafeTag tag = safe_tag_at(text);
+    SafeTag tag = safe_tag_at(text);
+    if (tag.size > 0 && !works[tags_seen++]) {
+      tag = {};
+    }
     if (tag.is_block()) {
       html += std::exchange(closing, "");
       if (tag.name == "details") {
@@ -80,10 +119,25 @@ std::string inert_block(std::string_view text, int line) {
                                                         position_attribute(line, text), html_escaped(text));
 }
 
-std::string inert_inline(std::string_view text) {
-  const SafeTag tag = safe_tag_at(text);
-  return tag.size == text.size() && !tag.is_block() ? tag.html()
-                                                    : fmt::format("<code>{}</code>", html_escaped(text));
+/// The HTML among the children of `parent`.
+void tame_inline_html(cmark_node* parent) {
+  std::vector<cmark_node*> nodes;
+  std::vector<SafeTag> tags;
+  for (cmark_node* node = cmark_node_first_child(parent); node != nullptr; node = cmark_node_next(node)) {
+    if (cmark_node_get_type(node) == CMARK_NODE_HTML_INLINE) {
+      const std::string_view text = cmark_node_get_literal(node);
+      const SafeTag tag = safe_tag_at(text);
+      nodes.push_back(node);
+      tags.push_back(tag.size == text.size() && !tag.is_block() ? tag : SafeTag());
+    }
+  }
+  const std::vector<bool> works = working_tags(tags);
+  for (size_t at = 0; at < nodes.size(); ++at) {
+    const std::string html =
+        works[at] ? tags[at].html()
+                  : fmt::format("<code>{}</code>", html_escaped(cmark_node_get_literal(nodes[at])));
+    cmark_node_set_literal(nodes[at], html.c_str());
+  }
 }
 
 /// "a.ts:12" is a path with a line.
@@ -152,9 +206,9 @@ size_t make_inert(cmark_node* document) {
     if (type == CMARK_NODE_HTML_BLOCK) {
       cmark_node_set_literal(
           node, inert_block(cmark_node_get_literal(node), cmark_node_get_start_line(node)).c_str());
-    } else if (type == CMARK_NODE_HTML_INLINE) {
-      cmark_node_set_literal(node, inert_inline(cmark_node_get_literal(node)).c_str());
-    } else if (step == CMARK_EVENT_EXIT && (type == CMARK_NODE_LINK || type == CMARK_NODE_IMAGE)) {
+    } else if (step == CMARK_EVENT_ENTER) {
+      tame_inline_html(node);
+    } else if (type == CMARK_NODE_LINK || type == CMARK_NODE_IMAGE) {
       link_size += std::strlen(cmark_node_get_url(node)) + std::strlen(cmark_node_get_title(node));
       links.push_back(node);
     }

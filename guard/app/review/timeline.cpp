@@ -1,12 +1,11 @@
 #include "guard/app/review/timeline.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "guard/app/plans/reading.hpp"
-#include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "policy/plans/markdown.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/store/sessions.hpp"
 
 namespace planguard {
 
@@ -37,18 +36,6 @@ Timeline timeline_of(Database& store, const PlanTarget& target) {
     timeline.versions.push_back(std::move(version));
   }
   return timeline;
-}
-
-bool is_being_built(Database& store, const Plan& plan, const Policy& policy) {
-  return plan.is_open() &&
-         std::ranges::any_of(sessions_with_plan(store, plan.path), [&](const Session& session) {
-           return limits_of(store, session, plan, GateRules::of(policy)).stage == Stage::building;
-         });
-}
-
-Plan stop_build(Database& store, const Actor& actor, const PlanTarget& target, const std::string& note) {
-  return reject_plan(store, actor, target,
-                     {.note = fmt::format("Stop the build.{}{}", trim(note).empty() ? "" : " ", trim(note))});
 }
 
 }  // namespace planguard

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "guard/app/plans/approval.hpp"
+#include "guard/app/plans/finding.hpp"
 #include "watch/store/revisions.hpp"
 
-// What has happened to a plan, and where its agents have got to.
+// What has happened to a plan.
 namespace planguard {
 
 struct TimedVersion : Revision {
@@ -24,11 +24,5 @@ struct Timeline {
 };
 
 Timeline timeline_of(Database& store, const PlanTarget& target);
-
-/// A session has been handed the plan, and has yet to finish it.
-bool is_being_built(Database& store, const Plan& plan, const Policy& policy);
-
-/// A reject of whatever the plan says by now. Stopping is safe, so no unread change may delay it.
-Plan stop_build(Database& store, const Actor& actor, const PlanTarget& target, const std::string& note);
 
 }  // namespace planguard

@@ -69,7 +69,7 @@ Json answer_build(const RouteCall& call) {
 Json answer_revert(const RouteCall& call) {
   const PlanTarget target = call.target();
   const auto has = [&](std::string_view key) { return call.input[key] == Json(true); };
-  const RevertReport report = revert_work(call.store, Actor::person("web"), target,
+  const RevertReport report = revert_work(call.store, web_person(), target,
                                           {.cwd = target.project.root,
                                            .unplanned = has("unplanned"),
                                            .denied = has("denied"),
@@ -102,17 +102,17 @@ Json answer_work_comment(const RouteCall& call) {
                            .line = call.number("line"),
                            .path = call.text("file"),
                            .on_removed_line = call.input["removed"] == Json(true)};
-  return {{"id", comment_on_work(call.store, Actor::person("web"), target, target.project.root, comment).id}};
+  return {{"id", comment_on_work(call.store, web_person(), target, target.project.root, comment).id}};
 }
 
 }  // namespace
 
 std::vector<Route> build_routes() {
-  return {{"build", answer_build},
-          {"revert", answer_revert},
+  return {{"build", answer_build, Pace::slow},
+          {"revert", answer_revert, Pace::slow},
           {"checks", answer_checks},
           {"run-checks", answer_run_checks},
-          {"work-comment", answer_work_comment}};
+          {"work-comment", answer_work_comment, Pace::slow}};
 }
 
 }  // namespace planguard

@@ -3,16 +3,11 @@
 #include "guard/app/plans/starting.hpp"
 #include "guard/app/plans/writing.hpp"
 #include "guard/app/review/desk.hpp"
-#include "guard/app/review/timeline.hpp"
 #include "guard/front/web/routes.hpp"
 #include "policy/base/error.hpp"
 
 namespace planguard {
 namespace {
-
-Actor web_person() {
-  return Actor::person("web");
-}
 
 Json changed_plan(const Plan& plan) {
   return {{"plan", {{"path", plan.path}, {"version", plan.version}}}};
@@ -32,11 +27,8 @@ Json answer_create(const RouteCall& call) {
 }
 
 Json answer_update(const RouteCall& call) {
-  const PlanTarget target = call.target();
-  const Plan plan =
-      update_plan(call.store, web_person(), target, {call.text("text")}, call.number("version"));
-  carry_reading(call.store, target, call.number("version"), plan);
-  return changed_plan(plan);
+  return changed_plan(
+      save_edit(call.store, web_person(), call.target(), call.text("text"), call.number("version")));
 }
 
 Json answer_status(const RouteCall& call) {

@@ -6,7 +6,9 @@
 #include <event2/http.h>
 #include <event2/listener.h>
 #include <netinet/in.h>
+#include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -111,7 +113,8 @@ HttpServer::HttpServer(int port, size_t largest_body, Handler handler)
   evhttp_set_gencb(
       http, [](evhttp_request* request, void* self) { static_cast<HttpServer*>(self)->dispatch(request); },
       this);
-  evhttp_bind_listener(http, listen_on_loopback(m_loop.get(), m_port));
+  m_listener =
+      evhttp_bound_socket_get_fd(evhttp_bind_listener(http, listen_on_loopback(m_loop.get(), m_port)));
   every(seconds(1), [this] { drop_slow_connections(k_most_arrivals); });
   for (const int signal : {SIGINT, SIGTERM}) {
     watch(signal, EV_SIGNAL, {}, [this] { stop(); });
@@ -142,6 +145,42 @@ void HttpServer::on_input(int descriptor, std::function<void()> callback) {
       event_del(event_base_get_running_event(m_loop.get()));
     }
   });
+}
+
+void HttpServer::answer_aside(const HttpRequest& request, const std::function<HttpAnswer()>& work) {
+  ForkedWork forked([&] {
+    // Or the port would stay taken if the server ends first.
+    evutil_closesocket(m_listener);
+    const HttpAnswer answer = work();
+    return fmt::format("{} {}\n{}", answer.status, answer.content_type, answer.body);
+  });
+  Aside& aside = m_asides.emplace_back(Aside{*this, request, std::move(forked)});
+  const auto hear = [](evutil_socket_t, short, void* waiting) {
+    Aside& heard = *static_cast<Aside*>(waiting);
+    heard.server.hear_aside(heard);
+  };
+  aside.source = {event_new(m_loop.get(), aside.work.output().get(), EV_READ | EV_PERSIST, hear, &aside),
+                  event_free};
+  event_add(aside.source.get(), nullptr);
+}
+
+void HttpServer::hear_aside(Aside& aside) {
+  std::array<char, k_largest_headers> piece{};
+  const ssize_t size = read(aside.work.output().get(), piece.data(), piece.size());
+  if (size > 0 || (size < 0 && errno == EINTR)) {
+    aside.received.append(piece.data(), std::max<ssize_t>(size, 0));
+    return;
+  }
+  const std::string_view text = aside.received;
+  const size_t type = text.find(' ') + 1;
+  const size_t body = text.find('\n') + 1;
+  if (aside.work.finish()) {
+    aside.request.answer(static_cast<int>(parse_integer(text.substr(0, type - 1)).value_or(HTTP_INTERNAL)),
+                         std::string(text.substr(type, body - type - 1)).c_str(), text.substr(body));
+  } else {
+    aside.request.answer(HTTP_INTERNAL, "text/plain", "");
+  }
+  m_asides.remove_if([&](const Aside& other) { return &other == &aside; });
 }
 
 void HttpServer::run() {

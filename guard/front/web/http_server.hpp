@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "watch/os/child_output.hpp"
 #include "watch/os/clock.hpp"
 
 struct bufferevent;
@@ -39,6 +40,12 @@ class HttpRequest {
   evhttp_request* m_request;
 };
 
+struct HttpAnswer {
+  int status = 0;
+  std::string content_type;
+  std::string body;
+};
+
 class HttpServer {
  public:
   using Handler = std::function<void(const HttpRequest&)>;
@@ -53,6 +60,8 @@ class HttpServer {
   void every(std::chrono::seconds period, std::function<void()> callback);
   /// Reads and drops what comes from `descriptor`, and calls back each time.
   void on_input(int descriptor, std::function<void()> callback);
+  /// Has a copy of this process make the answer, while this one goes on serving.
+  void answer_aside(const HttpRequest& request, const std::function<HttpAnswer()>& work);
   /// Until `stop`, SIGINT or SIGTERM.
   void run();
   void stop();
@@ -70,6 +79,15 @@ class HttpServer {
     Instant deadline;
   };
 
+  struct Aside {
+    HttpServer& server;
+    HttpRequest request;
+    ForkedWork work;
+    std::string received;
+    Owned<event> source{nullptr, nullptr};
+  };
+
+  void hear_aside(Aside& aside);
   void watch(int descriptor, short what, std::chrono::seconds period, std::function<void()> callback);
   bufferevent* accept_connection();
   void dispatch(evhttp_request* request);
@@ -81,6 +99,8 @@ class HttpServer {
   std::deque<Arrival> m_arrivals;
   Owned<evhttp> m_http;
   std::list<Watch> m_watches;
+  std::list<Aside> m_asides;
+  int m_listener = -1;
   size_t m_largest_body;
   int m_port = 0;
 };

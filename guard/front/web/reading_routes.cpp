@@ -23,14 +23,9 @@ Json page_place(const PlaceNames& place) {
   return {{"project", place.project}, {"worktree", place.worktree}, {"branch", place.branch}};
 }
 
-Json page_drafts(int64_t plan) {
-  constexpr size_t k_preview = 200;
-  return json_list(kept_drafts(plan), [](const KeptDraft& draft) -> Json {
-    const std::string& text = draft.content["text"].text();
-    return {{"id", draft.id},
-            {"slot", draft.content["slot"].text()},
-            {"preview", shorten(text.empty() ? draft.content["suggestion"].text() : text, k_preview)},
-            {"time", draft.time}};
+Json page_drafts(int64_t plan, int64_t since) {
+  return json_list(kept_drafts(plan, since), [](const KeptDraft& draft) -> Json {
+    return {{"id", draft.id}, {"slot", draft.slot}, {"preview", draft.preview}, {"time", draft.time}};
   });
 }
 
@@ -92,7 +87,7 @@ Json answer_plans(const RouteCall& call) {
   return {{"project", file_name_of(project.root)},
           {"plans", json_list(shelf.plans, page_plan)},
           {"counts", counts},
-          {"drafts", page_drafts(0)},
+          {"drafts", page_drafts(0, 0)},
           {"warnings", shelf.warnings}};
 }
 
@@ -114,7 +109,8 @@ Json answer_plan(const RouteCall& call) {
           {"team_news", team_news(history.plan, policy)},
           {"next_step", what_to_commit(target.project, history.plan)},
           {"verdicts", history.decisions.size()},
-          {"drafts", page_drafts(history.plan.id)},
+          {"drafts",
+           page_drafts(history.plan.id, history.revisions.empty() ? 0 : history.revisions.front().time)},
           {"versions", json_list(history.revisions,
                                  [](const Revision& revision) -> Json {
                                    return {{"version", revision.version}, {"time", revision.time}};
@@ -213,9 +209,14 @@ Json answer_draft(const RouteCall& call) {
 }  // namespace
 
 std::vector<Route> reading_routes() {
-  return {{"plans", answer_plans},     {"plan", answer_plan},        {"text", answer_text},
-          {"compare", answer_compare}, {"link", answer_link},        {"draft", answer_draft},
-          {"board", answer_board},     {"timeline", answer_timeline}};
+  return {{"plans", answer_plans},
+          {"plan", answer_plan},
+          {"text", answer_text},
+          {"compare", answer_compare},
+          {"link", answer_link, Pace::slow},
+          {"draft", answer_draft},
+          {"board", answer_board},
+          {"timeline", answer_timeline}};
 }
 
 }  // namespace planguard

@@ -51,6 +51,24 @@ int http_status_of(ErrorCode code) {
   }
 }
 
+HttpAnswer failure_answer(const std::exception& error) {
+  const auto* known = dynamic_cast<const Error*>(&error);
+  return {http_status_of(known != nullptr ? known->code() : ErrorCode::internal), "application/json",
+          json_text({{"error", {{"message", error.what()}}}})};
+}
+
+HttpAnswer answer_slow_call(std::string_view route, const Json& input, const std::string& root) {
+  try {
+    if (route != "image") {
+      return {200, "application/json", json_text(call_route(route, input, root))};
+    }
+    LinkedImage image = call_image_route(input, root);
+    return {200, image.content_type, std::move(image.bytes)};
+  } catch (const std::exception& error) {
+    return failure_answer(error);
+  }
+}
+
 /// A browser sends no server what follows the "#".
 std::string review_url(int port, const std::string& key, const std::string& plan_path) {
   const std::unique_ptr<char, void (*)(void*)> plan(evhttp_encode_uri(plan_path.c_str()), std::free);
@@ -109,10 +127,9 @@ class ReviewServer {
       } else {
         refuse_request(request, 404, "there is no such page. Open the URL that `planguard review` printed");
       }
-    } catch (const Error& error) {
-      refuse_request(request, http_status_of(error.code()), error.what());
     } catch (const std::exception& error) {
-      refuse_request(request, 500, error.what());
+      const HttpAnswer failure = failure_answer(error);
+      request.answer(failure.status, failure.content_type.c_str(), failure.body);
     }
   }
 
@@ -136,9 +153,8 @@ class ReviewServer {
                   {{"secret", m_access.secret()},
                    {"project", invited_root.value_or(m_options.root)},
                    {"port", m_http.port()}});
-    } else if (route == "image") {
-      const LinkedImage image = call_image_route(input, root);
-      request.answer(200, image.content_type, image.bytes);
+    } else if (route == "image" || (route != "wait" && pace_of_route(route) == Pace::slow)) {
+      m_http.answer_aside(request, [&] { return answer_slow_call(route, input, root); });
     } else if (route != "wait") {
       answer_json(request, 200, call_route(route, input, root));
     } else {

@@ -10,6 +10,22 @@
 #include "policy/base/text.hpp"
 
 namespace planguard {
+namespace {
+
+std::pair<Route, Purpose> route_named(std::string_view name) {
+  for (const auto& [routes, purpose] :
+       {std::pair(reading_routes(), Purpose::read), std::pair(build_routes(), Purpose::read),
+        std::pair(changing_routes(), Purpose::change)}) {
+    for (const Route& route : routes) {
+      if (route.name == name) {
+        return {route, purpose};
+      }
+    }
+  }
+  throw Error(ErrorCode::not_found, "there is no such route. Reload the page");
+}
+
+}  // namespace
 
 PlanTarget RouteCall::target() const {
   return known_plan(store, root, text("path"), input["plan_id"].integer());
@@ -35,19 +51,15 @@ LinkedImage call_image_route(const Json& input, const std::string& root) {
   return linked_image(call.target(), call.link());
 }
 
+Pace pace_of_route(std::string_view name) {
+  return route_named(name).first.pace;
+}
+
 Json call_route(std::string_view name, const Json& input, const std::string& root) {
-  for (const auto& [routes, purpose] :
-       {std::pair(reading_routes(), Purpose::read), std::pair(build_routes(), Purpose::read),
-        std::pair(changing_routes(), Purpose::change)}) {
-    for (const Route& route : routes) {
-      if (route.name == name) {
-        // Opened for each call, so that an idle server holds nothing of the store.
-        Database store = store_for(purpose);
-        return route.answer({store, input, root});
-      }
-    }
-  }
-  throw Error(ErrorCode::not_found, "there is no such route. Reload the page");
+  const auto [route, purpose] = route_named(name);
+  // Opened for each call, so that an idle server holds nothing of the store, and can fork.
+  Database store = store_for(purpose);
+  return route.answer({store, input, root});
 }
 
 }  // namespace planguard

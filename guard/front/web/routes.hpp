@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "guard/app/plans/actor.hpp"
 #include "guard/app/plans/finding.hpp"
 #include "guard/app/review/linked_files.hpp"
 #include "watch/json/json.hpp"
@@ -29,10 +30,20 @@ struct RouteCall {
   const std::string& text(std::string_view key) const { return input[key].text(); }
 };
 
+/// A slow route runs git, so it is answered by a process of its own, and holds up no verdict.
+enum class Pace { quick, slow };
+
 struct Route {
   std::string_view name;
   Json (*answer)(const RouteCall&);
+  Pace pace = Pace::quick;
 };
+
+Pace pace_of_route(std::string_view name);
+
+inline Actor web_person() {
+  return Actor::person("web");
+}
 
 template <typename Item, typename Describe>
 Json json_list(const std::vector<Item>& items, Describe describe) {

@@ -79,7 +79,14 @@ TEST_CASE("a block that would cost cmark too much is shown as typed, and the res
 
 TEST_CASE("a plan's HTML keeps a few bare tags, and nothing that runs or loads") {
   const auto html = [](std::string_view markdown) { return render_plan(markdown).at(0).html; };
-  CHECK_THAT(html("a<br/><KBD>b</kbd>"), Catch::Contains("a<br><kbd>b</kbd>"));
+  CHECK_THAT(html("a<br/><kbd>b</kbd>"), Catch::Contains("a<br><kbd>b</kbd>"));
+  for (const char* markdown :
+       {"Router<S> and </S>", "Wrap it in <s>.\n\nThen </s>", "*a <s>* b </s>", "<s>\nx",
+        "<b>a <s> b</b> c</s>", "<details><summary>a <s></summary>b</s></details>",
+        "| a <s> | b </s> |\n|---|---|"}) {
+    INFO(markdown);
+    CHECK_THAT(lowercase(html(markdown)), Catch::Contains("&lt;s>") && !Catch::Contains("<s>"));
+  }
   for (const char* markdown :
        {"<b onclick=x>a", "a <img src=x>", "<details>\n<img src=x>", "<details ontoggle=x>",
         "<script>x</script>", "[a](javascript:x)", "[a](JAVA&#x53;CRIPT:x)", "<data:x>", "![a](x)",

@@ -61,7 +61,7 @@ export function ChangesTab({ review }) {
   const { answer, problem } = useAnswer("compare", { path, from, to });
   useEffect(() => {
     if (answer && from <= read && read < to && !document.hidden) call("read", { path, version: to }).then(refresh, refresh);
-  }, [answer]);
+  }, [answer, document.hidden]);
 
   /** @param {string} label @param {"from" | "version"} end @param {number} chosen */
   const picker = (label, end, chosen) => html`

@@ -1,6 +1,6 @@
 // What has been typed and not sent. Each tab has its own drafts, which a reload keeps. The server gets a copy, so that
 // another tab or a later run can offer them. Until it has one, the browser keeps it for the next tab on this port.
-import { call } from "./api.js";
+import { ApiError, call, sentence } from "./api.js";
 import { state, toast, update } from "./state.js";
 
 /**
@@ -57,22 +57,29 @@ function report(id, plan, draft) {
   timer = window.setTimeout(saveDrafts, DELAY_MS);
 }
 
-/** A failure leaves the rest for the page's next look. */
+/** One that fails is left for the page's next look. */
 export async function saveDrafts() {
   if (saving) return;
   saving = true;
-  try {
-    for (const [id, change] of unsaved) {
+  let unkept = "";
+  let hasFailed = false;
+  for (const [id, change] of unsaved) {
+    try {
       await call("keep-draft", { id, ...change });
-      if (unsaved.get(id) !== change) continue;
-      unsaved.delete(id);
-      localStorage.removeItem(OUTBOX + id);
+    } catch (error) {
+      hasFailed = true;
+      // The page says already that the server is away.
+      if (error instanceof ApiError && [0, 401].includes(error.status)) break;
+      if (change.draft) unkept = `What you have typed is only in this tab, since no copy could be kept. ${sentence(error)}`;
+      continue;
     }
-    if (unsaved.size > 0) timer = window.setTimeout(saveDrafts, DELAY_MS);
-  } catch {
-    // The page already says that the server is away.
+    if (unsaved.get(id) !== change) continue;
+    unsaved.delete(id);
+    localStorage.removeItem(OUTBOX + id);
   }
   saving = false;
+  if (unsaved.size > 0 && !hasFailed) timer = window.setTimeout(saveDrafts, DELAY_MS);
+  if (unkept !== state.unkept) update({ unkept });
 }
 
 /** @param {Draft[]} drafts */
@@ -144,6 +151,6 @@ export function recoverDrafts() {
   for (const draft of held) type(draft.slot, draft, draft.plan);
   held.forEach(forget);
   addEventListener("beforeunload", (event) => {
-    if (state.trouble && [...unsaved.values()].some(({ draft }) => draft)) event.preventDefault();
+    if ((state.trouble || state.unkept) && [...unsaved.values()].some(({ draft }) => draft)) event.preventDefault();
   });
 }

@@ -22,11 +22,9 @@ export function EditTab({ review: { plan, text } }) {
   async function saveOver(version) {
     const sent = draftAt("edit");
     if (!sent) return toast("You have changed nothing.");
-    // A text area turns every line end into LF.
-    const content = text.source.includes("\r\n") ? sent.text.replaceAll("\n", "\r\n") : sent.text;
     let saved;
     try {
-      saved = (await call("update", { path: plan.path, version, text: content })).plan;
+      saved = (await call("update", { path: plan.path, version, text: sent.text })).plan;
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 409)) throw error;
       toast("Not saved: the plan has changed. Your draft is kept.");

@@ -50,7 +50,8 @@ async function loadPlan() {
   const version = Number(place.version) || latest;
   /** @type {import("./types.js").PlanText} */
   const text = old?.text.version === version ? old.text : await call("text", { path, version });
-  if (found.read === 0 && !place.tab && place === state.place) {
+  // A tab in the background looks again when it is shown.
+  if (found.read === 0 && !place.tab && !document.hidden && place === state.place) {
     await call("read", { path, version: (found.read = version) }).catch(() => {
       // Beside a read-only store, nothing can be approved either.
     });

@@ -40,6 +40,8 @@ const known = {
   toast: undefined,
   /** Why the page is not up to date. */
   trouble: "",
+  /** Why the server has no copy of a draft. */
+  unkept: "",
   /** Counts the page's looks at the server, for tabs that ask more of it. */
   looks: 0,
 };
