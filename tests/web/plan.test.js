@@ -67,7 +67,7 @@ test("an approval binds to the version that was on the screen", async (t) => {
 
   await press(page.getByRole("dialog"), "Cancel");
   await follow(page, "History");
-  await follow(page, "Version 1");
+  await page.getByRole("link", { name: "version 1", exact: true }).click();
   await sees(page, "This is version 1 of 2");
   assert.ok(await page.getByRole("button", { name: "Approve version 1" }).isDisabled());
   await follow(page, "Go to the latest");

@@ -69,7 +69,7 @@ std::string_view state_of_agent(const BoardEntry& entry, const SessionOverview& 
     return entry.waits ? "held for a plan" : limits.team.needs_others ? "held for your team" : "held";
   }
   if (limits.stage == Stage::finished) {
-    return "finished";
+    return entry.plan ? "finished" : "plan is gone";
   }
   if (agent.session.idle) {
     return "idle";

@@ -146,6 +146,8 @@ TEST_CASE_METHOD(Agents, "status --all names every repository's agents, and puts
   CHECK(board().back() == "Cache: changes requested");
   json({"plans", "approve", "--session", "a"});
   CHECK(board().back() == "Cache: building");
+  json({"plans", "delete", "--session", "a", "--force"});
+  CHECK_THAT(board(), Catch::VectorContains(std::string("a: plan is gone")));
 }
 
 TEST_CASE_METHOD(Agents, "a plan waits once, with several sessions or with none") {

@@ -181,7 +181,7 @@ export function Comments({ review }) {
         ${resolved > 0 && html`<${Button} class="quiet" aria-expanded=${withResolved} action=${() => setWithResolved(!withResolved)}>${resolved} resolved<//>`}
       </div>
       <${Composer} slot="comment" label="Comment on the whole plan" send="Comment" />
-      ${review.comments.length + cards.length === 0 && html`
+      ${review.comments.length + cards.length === 0 && !state.place.tab && html`
         <p class="muted hint">Select words and type to comment on them. Or walk the plan with <kbd>j</kbd> and <kbd>k</kbd>, and press <kbd>c</kbd>.</p>`}
       <div class="margin" ref=${margin}>
         ${cards.toSorted((one, other) => one.key.localeCompare(other.key, "en", { numeric: true })).map(draw)}
