@@ -109,3 +109,41 @@ test("without a gate, Stop the build says that it only tells the agent, and does
   await sees(page, "Build is told to stop");
   assert.match(JSON.stringify(await builder.context("build")), /Stop the build/);
 });
+
+test("the dialog shows a verdict that came meanwhile, an answer that the agent resolved, and the text marks a removal", async (t) => {
+  const { scratch, builder, page, rewrites } = await proposal(t);
+  const dialog = page.getByRole("dialog");
+  await commentOn(page, "search cluster", "Why not memory?");
+  await press(page, "Approve version 1");
+  await scratch.planguard("plans", "reject", "--session", "a", "This is unsafe.");
+  await sees(dialog, "while this was open: This is unsafe.");
+  assert.ok(await dialog.getByRole("button", { name: "Approve" }).isDisabled());
+  await press(dialog, "Cancel");
+
+  await builder.calls("plan_comments", { id: 1, reply: "Three servers share it.", resolve: true });
+  await rewrites(PLAN.replace(/## The check[^]*(?=## Rollout)/, ""));
+  await sees(page.locator(".note"), "Three servers share it.");
+  await sees(page.locator(".shortened"), "Rollout");
+  assert.equal(await page.locator(".changed").count(), 0);
+  await press(page, "Approve version 2");
+  await sees(dialog, "Three servers share it.");
+  await press(dialog, "Approve");
+  await page.locator(".note").waitFor({ state: "detached" });
+});
+
+test("an edit is merged with the agent's change to other lines, and with none to the same", async (t) => {
+  const { scratch, builder, page, rewrites } = await proposal(t);
+  const mine = (text) => text.replace("| 60 |", "| 120 |");
+  const theirs = PLAN.replace("One client", "A single client").replace("a week", "a month");
+  await follow(page, "Edit");
+  await page.getByLabel("The plan's text").fill(mine(PLAN));
+  await Promise.all([page.waitForResponse(/compare$/), rewrites(PLAN.replace("| Free |", "| Trial |"))]);
+  await sees(page, "now at version 2");
+  await page.waitForResponse(/api\/plan$/);
+  assert.equal(await page.getByRole("button", { name: "Merge" }).count(), 0);
+  await rewrites(theirs);
+  await press(page, "Merge it into my draft");
+  await press(page, "Save");
+  await sees(page, "Saved as version 4");
+  assert.equal(scratch.read(builder.plan), mine(theirs));
+});

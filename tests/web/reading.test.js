@@ -89,9 +89,9 @@ test("what changed since the person last read is marked in the text", async (t) 
   await revise(scratch, PLAN.replace("a week", "a month").replace("[ ] Add", "[x] Add").replace(" for everyone", "").replaceAll("\n", "\r\n"));
   await sees(page, "Changed since you read version 1");
   assert.deepEqual(await marked(page, "added"), ["month"]);
-  assert.deepEqual((await page.locator(".changed").allTextContents()).map((text) => text.slice(0, 8)), ["One clie", "Log what"]);
+  assert.deepEqual((await page.locator(".changed, .shortened").allTextContents()).map((text) => text.slice(0, 8)), ["One clie", "Log what"]);
   await press(page, "Mark as read");
-  await page.locator(".changed").first().waitFor({ state: "detached" });
+  await page.locator(".changed, .shortened").first().waitFor({ state: "detached" });
 });
 
 test("a comparison shows a blank line and one Chinese character, and says once that line ends changed", async (t) => {

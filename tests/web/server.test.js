@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { runOk, waitFor } from "../hosts/support/process.js";
 import { PLAN, project, sees, serve, stateOf, visit } from "./support.js";
 
-const ROUTES = "enter wait board timeline stop plans plan text compare build create update status delete restore approve reject comment reply resolve withdraw reword apply read draft keep-draft link image".split(" ");
+const ROUTES = "enter wait board timeline start stop plans plan text compare build create update status delete restore approve reject comment reply resolve withdraw reword apply read draft keep-draft link image".split(" ");
 
 /** A request with any headers, which `fetch` would not send. */
 async function send(url, path, { key, body = {}, method = "POST", headers = {} } = {}) {

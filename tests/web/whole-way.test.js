@@ -6,7 +6,7 @@ import { DOCS_POLICY, inTurn, openGuarded, write } from "../hosts/command-hosts.
 import { GATE_POLICY } from "../hosts/gate.js";
 import { waitFor } from "../hosts/support/process.js";
 import { Terminal, terminalSkipReason } from "../hosts/support/terminal.js";
-import { PLAN, commentOn, confirm, follow, forwarded, sees, serve, visit } from "./support.js";
+import { PLAN, commentOn, confirm, follow, forwarded, press, sees, serve, visit } from "./support.js";
 
 test("a plan is written, rejected, revised, approved and built, through a forwarded port", async (t) => {
   const { scratch, host } = await openGuarded(t, "claude", { policy: `${DOCS_POLICY}handoff: {require: approved, gate: planned}\n` });
@@ -57,7 +57,10 @@ test("the page's buttons start the turns that revise and build, with no keystrok
   await sees(page.locator("article"), "a month");
   await sees(page.locator(".bar"), "waits for you");
   assert.match(host.requests.at(-1), /Too short/);
-  await confirm(page, "Approve version 2", "Approve and start", "Bucket first.");
+  await confirm(page, "Approve version 2", "Approve", "Bucket first.");
+  await sees(page, "The agent has not started");
+  assert.ok(!scratch.exists("src/built.txt"));
+  await press(page, "Start");
   await waitFor("the build", () => scratch.exists("src/built.txt"));
   assert.match(host.requests.at(-1), /Bucket first/);
   await follow(page, "Plans");

@@ -59,6 +59,9 @@ std::string_view state_of_agent(const BoardEntry& entry, const SessionOverview& 
            : limits.stage == Stage::building ? "building a changed plan"
                                              : "plan to review";
   }
+  if (entry.wants_start) {
+    return "approved, not started";
+  }
   if (!entry.blockers.empty()) {
     return "blocked";
   }
@@ -99,7 +102,11 @@ class BoardMaker {
     const bool lacks_plan = agent.awaited != Awaited::nothing && !agent.place.removed &&
                             (agent.awaited == Awaited::plan || agent.limits.obstacle == Obstacle::borrowed) &&
                             agent.limits.obstacle != Obstacle::done && m_now - entry.active <= k_day_ms;
-    entry.waits = entry.wants_verdict || lacks_plan || !entry.blockers.empty();
+    entry.wants_start = session.idle && !session.superseded && !agent.limits.held && plan &&
+                        plan->status == PlanStatus::approved && !plan->verdicts.empty() &&
+                        plan->verdicts.back().time >= session.updated &&
+                        m_now - plan->verdicts.back().time <= k_day_ms;
+    entry.waits = entry.wants_verdict || entry.wants_start || lacks_plan || !entry.blockers.empty();
     if (!entry.waits && m_now - entry.active > k_day_ms) {
       return;
     }

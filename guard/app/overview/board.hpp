@@ -22,6 +22,8 @@ struct BoardEntry {
   bool waits = false;
   /// That is for a verdict on `plan`.
   bool wants_verdict = false;
+  /// Or for the word to begin: its agent has been idle since before the approval.
+  bool wants_start = false;
   std::optional<SessionOverview> agent;
   std::optional<Plan> plan;
   Workplace place;

@@ -1,5 +1,6 @@
 #include "guard/app/plans/approval.hpp"
 #include "guard/app/plans/comments.hpp"
+#include "guard/app/plans/reading.hpp"
 #include "guard/app/plans/starting.hpp"
 #include "guard/app/plans/writing.hpp"
 #include "guard/app/review/desk.hpp"
@@ -67,6 +68,10 @@ Json answer_reject(const RouteCall& call) {
   return after_verdict(call, reject_plan(call.store, web_person(), call.target(), review_in(call)));
 }
 
+Json answer_start(const RouteCall& call) {
+  return {{"start", start_turn(call.store, web_person(), present_plan(call.store, call.target())).message}};
+}
+
 Json answer_stop(const RouteCall& call) {
   return changed_plan(stop_build(call.store, web_person(), call.target(), call.text("note")));
 }
@@ -126,7 +131,7 @@ std::vector<Route> changing_routes() {
           {"reject", answer_reject},   {"comment", answer_new_comment}, {"reply", answer_reply},
           {"resolve", answer_resolve}, {"withdraw", answer_withdraw},   {"reword", answer_reword},
           {"apply", answer_apply},     {"read", answer_read},           {"keep-draft", answer_keep_draft},
-          {"stop", answer_stop}};
+          {"stop", answer_stop},       {"start", answer_start}};
 }
 
 }  // namespace planguard

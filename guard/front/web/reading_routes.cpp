@@ -42,6 +42,8 @@ Json page_plan(const ShelvedPlan& shelved) {
           {"reviewed_version", plan.reviewed_version()},
           {"changed_since_approval", plan.changed_since_approval()},
           {"rejected", plan.is_rejected()},
+          {"rejection", plan.rejection},
+          {"decided", plan.verdicts.empty() ? int64_t{0} : plan.verdicts.back().time},
           {"deleted", !plan.present},
           {"on_branch", shelved.on_branch},
           {"waiting", shelved.waits_for_person},
@@ -71,7 +73,10 @@ Json page_comment(const PlacedComment& comment) {
           {"reworded", comment.reworded},
           {"received", comment.received},
           {"replies", json_list(comment.replies, [](const CommentReply& reply) -> Json {
-             return {{"text", reply.text}, {"by_person", reply.by_person}, {"author", reply.author}};
+             return {{"text", reply.text},
+                     {"time", reply.time},
+                     {"by_person", reply.by_person},
+                     {"author", reply.author}};
            })}};
 }
 
@@ -126,6 +131,7 @@ Json page_board_entry(const BoardEntry& entry) {
           {"title", entry.title},
           {"state", entry.state},
           {"waits", entry.waits},
+          {"wants_start", entry.wants_start},
           {"wants_verdict", entry.wants_verdict},
           {"plan", entry.plan ? entry.plan->path : ""},
           {"progress", {{"done", progress.done}, {"total", progress.total}}},

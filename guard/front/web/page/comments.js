@@ -98,6 +98,12 @@ export function NoteCard({ note, review, where }) {
       </div>`}`;
 }
 
+/** The agent has resolved it with an answer since the last verdict, so it is not folded away yet. @param {Note} note @param {Review} review */
+export function hasNewAnswer({ resolved, replies }, { plan }) {
+  const last = replies.at(-1);
+  return resolved && last?.by_person === false && last.time > plan.decided;
+}
+
 /** Those without a passage first. @param {Review} review @param {boolean} withResolved */
 function cardsOf(review, withResolved) {
   const drafts = draftsOf().filter(isComment);
@@ -105,7 +111,7 @@ function cardsOf(review, withResolved) {
   /** @type {Card[]} */
   const cards = [
     ...review.comments
-      .filter((note) => !note.spot && (withResolved || !note.resolved || answered.has(note)))
+      .filter((note) => !note.spot && (withResolved || !note.resolved || hasNewAnswer(note, review) || answered.has(note)))
       .map((note) => ({ key: keyOf(note), span: spanOf(note, review), note })),
     ...drafts
       .filter(({ slot, spot }) => slot !== "comment" && !spot && !noteFor(slot))

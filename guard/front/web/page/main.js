@@ -23,7 +23,7 @@ function Page() {
   return html`
     ${place.plan ? html`<${PlanView} review=${review} />` : html`<${ListView} />`}
     ${dialog && html`<${dialog.view} ...${dialog.props} />`}
-    <div id="trouble" role="alert">${state.trouble || state.unkept || null}</div>
+    <div id="trouble" role="alert">${(state.trouble !== state.toast?.text && state.trouble) || state.unkept || null}</div>
     <${Toast} />`;
 }
 

@@ -179,8 +179,12 @@ class PlanDocument {
   markChanges(spans) {
     if (String(this.#marked.added) === String(spans)) return;
     this.mark("added", spans);
-    for (const block of this.element.querySelectorAll(".changed")) block.classList.remove("changed");
-    for (const [start] of spans) this.blockAt(start)?.classList.add("changed");
+    for (const block of this.element.querySelectorAll(".changed, .shortened")) block.classList.remove("changed", "shortened");
+    for (const [start, end] of spans) if (start < end) this.blockAt(start)?.classList.add("changed");
+    for (const [start] of spans) {
+      const block = this.blockAt(start);
+      block?.classList.toggle("shortened", !block.matches(".changed"));
+    }
   }
 
   /** @param {string} kind @param {Span[]} spans */

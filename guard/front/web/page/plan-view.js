@@ -143,6 +143,18 @@ const TeamNotice = ({ review: { team_news, next_step } }) =>
       <ul>${[...team_news, ...next_step.split("\n").filter(Boolean)].map((line) => html`<li dir="auto">${line}</li>`)}</ul>
     </section>`;
 
+/** After an approval that started no turn. @param {{review: Review}} props */
+function StartNotice({ review: { plan, starts } }) {
+  if (plan.status !== "approved" || !state.board.some((entry) => entry.wants_start && entry.plan === plan.path)) return null;
+  const { by_hand, message } = starts.approve;
+  const start = async () => toast((await changePlan("start", {})).start);
+  return html`
+    <div class="notice">
+      <span>The agent has not started. ${by_hand && message}</span>
+      ${!by_hand && html`<${Button} class="good" action=${start}>Start<//>`}
+    </div>`;
+}
+
 /** @param {{review?: Review}} props */
 export function PlanView({ review }) {
   const list = linkTo(JSON.parse(sessionStorage.getItem("list") ?? "{}"));
@@ -165,6 +177,7 @@ export function PlanView({ review }) {
       <main>
         <h1 class="unseen">${plan.title || plan.name}</h1>
         <${Strays} kept=${review.drafts} />
+        <${StartNotice} review=${review} />
         <${Notice} review=${review} tab=${tab} />
         <${TeamNotice} review=${review} />
         <div class="card">

@@ -13,6 +13,8 @@
  * @property {number} reviewed_version The last that a person approved or rejected, or 0.
  * @property {boolean} changed_since_approval
  * @property {boolean} rejected A person asked for changes to this very text.
+ * @property {string} rejection Their note.
+ * @property {number} decided When it last got a verdict, or 0.
  * @property {boolean} deleted Its file is not there.
  * @property {string} on_branch Then, a branch that has it.
  * @property {boolean} waiting For a person's word.
@@ -42,7 +44,7 @@
  * @property {boolean} outdated Its passage is gone.
  * @property {boolean} reworded Its passage has changed a little.
  * @property {boolean} received By the agent, as it is now.
- * @property {{text: string, by_person: boolean, author: string}[]} replies
+ * @property {{text: string, time: number, by_person: boolean, author: string}[]} replies
  */
 
 /** @typedef {{id: string, slot: string, preview: string, time: number}} KeptDraft */
@@ -69,6 +71,7 @@
  * @property {string} state
  * @property {boolean} waits For the person.
  * @property {boolean} wants_verdict
+ * @property {boolean} wants_start Its plan is approved, and it has not begun.
  * @property {string} plan A path, or empty.
  * @property {{done: number, total: number}} progress
  * @property {string} host

@@ -3,6 +3,7 @@ import { useState } from "/hooks.js";
 import { call } from "./api.js";
 import { waitingPlans } from "./board.js";
 import { Diff } from "./changes-tab.js";
+import { hasNewAnswer } from "./comments.js";
 import { isComment, sendComment } from "./composer.js";
 import { draftAt, draftsOf, forgetSent, isTyped, strays } from "./drafts.js";
 import { goTo, refresh, refreshBoard } from "./loading.js";
@@ -86,6 +87,10 @@ function VerdictQuestion({ kind, version, read }) {
   const words = VERDICTS[kind];
   // As it was at the opening, so that no button moves under the pointer.
   const [{ by_hand, message }] = useState(starts[kind]);
+  // Someone may decide in another tab, in a terminal or through git while this is open.
+  const [known, setKnown] = useState(plan.decided);
+  const isPreempted = known !== Infinity && known !== plan.decided;
+  const answered = comments.filter((note) => hasNewAnswer(note, /** @type {Review} */ (state.review)));
   const [leftOut, setLeftOut] = useState("");
   const unread = useAnswer("compare", read === version ? undefined : { path, from: read, to: version });
   const newer = useAnswer("compare", plan.version === version ? undefined : { path, from: version, to: plan.version });
@@ -100,11 +105,12 @@ function VerdictQuestion({ kind, version, read }) {
   async function decide(start) {
     const note = draftAt(kind);
     const answer = await call(words.route, { path, version, note: note?.text ?? "", start });
+    setKnown(Infinity);
     forgetSent(note);
     await refresh();
     await announce(wordsForTeam(kind) || `${words.done} ${answer.start ?? (by_hand ? message : words.later)}`);
   }
-  const disabled = isOvertaken || (read !== version && !unread.answer) || (unsent.length > 0 && leftOut !== unsentIds);
+  const disabled = isOvertaken || isPreempted || (read !== version && !unread.answer) || (unsent.length > 0 && leftOut !== unsentIds);
   const answers = [{ label: words.label, tone: by_hand ? words.tone : "", disabled, action: () => decide(false) }];
   if (!by_hand) answers.push({ label: words.starting, tone: words.tone, disabled, action: () => decide(true) });
   return html`
@@ -114,6 +120,13 @@ function VerdictQuestion({ kind, version, read }) {
         <div class="notice warning" role="alert">
           <span>The plan has changed to version ${plan.version} while this was open.</span>
           <${Button} action=${() => openDialog(VerdictQuestion, { kind, version: plan.version, read })}>Show version ${plan.version}<//>
+        </div>`}
+      ${(isPreempted || (plan.rejected && kind === "approve")) && html`
+        <div class="notice warning" role="alert">
+          <span>
+            ${plan.rejected ? "Changes were requested to this text" : "The plan got a verdict"}${isPreempted ? " while this was open" : ""}${plan.rejected && plan.rejection ? html`: <bdi>${plan.rejection}</bdi>` : "."}
+          </span>
+          ${isPreempted && html`<${Button} action=${() => setKnown(plan.decided)}>Go on anyway<//>`}
         </div>`}
       ${unread.problem && html`<p class="problem" role="alert">${unread.problem}</p>`}
       ${unread.answer?.differs && html`
@@ -140,6 +153,8 @@ function VerdictQuestion({ kind, version, read }) {
             Go on without it, and keep it as a draft
           </label>
         </div>`}
+      ${answered.length > 0 && html`<h3>The agent answered and resolved</h3>`}
+      ${answered.map((note) => html`<p><bdi class="muted">${note.text || note.quote}</bdi><br /><bdi>${note.replies.at(-1)?.text}</bdi></p>`)}
       ${open > 0 && html`<p class="muted">${counted(open, "comment")} ${open === 1 ? "is" : "are"} open.</p>`}
       <label>${words.note}<${DraftArea} slot=${kind} rows="3" autofocus /></label>
       ${by_hand && html`<p class="muted">${message}</p>`}
