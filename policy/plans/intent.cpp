@@ -115,6 +115,12 @@ bool Clause::read_word(std::string_view word) {
   } else if (!is_small_word(plain) && !is_numbering(plain)) {
     read_other_word(plain);
   }
+  // "Keep prices in a.c" says where they go, and not that a.c stays.
+  m_keeps = m_keeps || plain == "keep";
+  if (m_keeps && is_place_word(plain) && m_intent == Intent::context && !m_has_files) {
+    m_intent = m_has_change_word ? Intent::possible : Intent::none;
+    m_label = m_label == Intent::context ? Intent::none : m_label;
+  }
   if (is_place_word(plain) || word.ends_with(':') || word.ends_with(":**")) {
     m_at_subject = true;
     m_at_destination = is_place_word(plain) && (previous.ends_with("ed") || previous == "written");

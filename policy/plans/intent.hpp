@@ -62,6 +62,7 @@ class Clause {
   bool m_at_subject = true;
   bool m_at_object = false;
   bool m_at_destination = false;
+  bool m_keeps = false;
   std::string m_previous;
 };
 

@@ -99,6 +99,9 @@ class Provenance {
   }
 
   bool is_own(const Commit& commit) {
+    if (is_picked_from_another(commit)) {
+      return false;
+    }
     // A branch of this worktree's that comes back by a pull is still its own.
     if (m_from_elsewhere.contains(commit.id)) {
       return m_made_on_side.contains(commit.id);
@@ -127,14 +130,28 @@ class Provenance {
   }
 
   bool is_users_and_recent(const Commit& commit) {
-    if (!m_user) {
-      m_user = lowercase(trim(m_git.answer({"config", "user.email"}).value_or("")));
-    }
     return commit.committed >= m_start.time / 1000 &&
-           (m_user->empty() || is_one_of(*m_user, {commit.author, commit.committer}));
+           (user().empty() || is_one_of(user(), {commit.author, commit.committer}));
   }
 
  private:
+  const std::string& user() {
+    if (!m_user) {
+      m_user = lowercase(trim(m_git.answer({"config", "user.email"}).value_or("")));
+    }
+    return *m_user;
+  }
+
+  /// An agent may commit under a name of its own, so a commit that was first made here is nobody else's.
+  bool is_picked_from_another(const Commit& commit) {
+    const auto was_made_by = [&](std::string_view action) {
+      return std::ranges::any_of(m_moves, [&](const HeadMove& move) {
+        return move.action == action && commit.lineage.ends_with(' ' + move.detail);
+      });
+    };
+    return was_made_by("cherry-pick") && !was_made_by("commit") && !user().empty() && commit.author != user();
+  }
+
   /// By its name, or because the work has branched off it.
   bool is_trunk(std::string_view branch) const {
     const auto is_named_so = [](std::string_view name) {

@@ -302,6 +302,8 @@ WorkSinceHandoff work_since_snapshot(Snapshot snapshot, const Project& project, 
     file = was_unseen && is_older(info_of(file->first), time) ? found.paths.erase(file) : std::next(file);
   }
   for (auto& [path, then] : snapshot.files) {
+    const auto committed = found.paths.find(path);
+    const bool is_entangled = committed != found.paths.end() && committed->second.entangled;
     if (still_has(git, path, then, time) ||
         (!found.arrivals.empty() && !add_arrivals(git, found, path, then))) {
       found.paths.erase(path);
@@ -309,6 +311,7 @@ WorkSinceHandoff work_since_snapshot(Snapshot snapshot, const Project& project, 
       work.ignored.emplace(path, std::move(then));
     } else {
       // Throwing away someone's uncommitted edit is a change too.
+      then.entangled = then.entangled || is_entangled;
       found.paths.insert_or_assign(path, std::move(then));
     }
   }
@@ -418,6 +421,7 @@ WorkSinceHandoff work_since(Database& store, const WorkRecord& baseline, const P
         work.basis = Basis::behind;
         drop_older(work.differences, git.top(), baseline.time);
       }
+      work.began_on = snapshot.start.branch;
       return work;
     }
     WorkSinceHandoff work{.differences = differences_from(git, {commit.empty() ? "" : git.merge_base(commit),

@@ -39,6 +39,8 @@ struct WorkSinceHandoff {
     /// The worktree is on a branch that ends before the baseline, so only uncommitted changes count.
     behind,
   } basis = Basis::snapshot;
+  /// The baseline's branch, if that is known.
+  std::string began_on;
 };
 
 /// `project` is the one in the worktree that is looked at.

@@ -216,6 +216,9 @@ RevertReport revert_work(Database& store, const Actor& actor, const PlanTarget& 
     preview.notes.emplace_back(
         "Some of these changes are staged or committed. Git keeps those, so commit the result.");
   }
+  if (!request.undo && !work.branch_note.empty()) {
+    preview.notes.push_back(work.branch_note);
+  }
   return preview;
 }
 

@@ -136,6 +136,14 @@ std::map<std::string, FileVersion> find_work(const Assignment& assignment, const
         "work.");
     result.why_no_revert = "this branch ends before the work began";
   }
+  if (const std::string& branch = work.differences.branch;
+      !branch.empty() && branch != work.began_on &&
+      !is_one_of(work.began_on, {"", "main", "master", "trunk", "develop"})) {
+    result.branch_note =
+        fmt::format("The work began on the branch {}, and this is {}. Changes here may be other work.",
+                    work.began_on, branch);
+    result.notes.push_back(result.branch_note);
+  }
   if (const auto next =
           assignment.finished > 0
               ? other_baseline_in(worktree, assignment, std::max(assignment.finished, baseline.time))

@@ -66,6 +66,8 @@ struct Verification {
   /// Why there are no checks to run, or no baseline to go back to; else empty.
   std::string why_no_checks;
   std::string why_no_revert;
+  /// One of `notes`, if the worktree has left the side branch on which the work began.
+  std::string branch_note;
   /// Of this worktree. Its `plan` is 0 without a store.
   WorkRecord record;
   /// What the reader must know to trust the lists.

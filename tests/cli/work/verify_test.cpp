@@ -321,6 +321,8 @@ TEST_CASE_METHOD(Work, "verify reads a plan as its author meant it") {
        "src/a.c", "planned: src/a.c"},
       {"- [ ] `src/new.c`: the parser\n- [ ] Describe it in `docs/new.md`", "src/a.c",
        "unplanned: src/a.c; untouched: docs/new.md src/new.c"},
+      {"- [ ] Keep prices for a minute in `src/a.c`", "src/a.c src/b.c",
+       "planned: src/a.c; unplanned: src/b.c"},
       {"We could also edit `src/b.c`.\n## Files\n- src/a.c\n## Tasks\n- [ ] Update `docs/guide.md`",
        "src/a.c src/b.c docs/guide.md", "planned: docs/guide.md src/a.c; unplanned: src/b.c"},
   }));

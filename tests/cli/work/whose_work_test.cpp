@@ -106,5 +106,33 @@ TEST_CASE_METHOD(Work, "a rejected plan's checks do not run, and a task that is 
   CHECK(verify({"--session", "s", "--run"}).status == 0);
 }
 
+TEST_CASE_METHOD(Work, "revert spares a teammate's merged lines in a file that was dirty at the handoff") {
+  sh("seq 30 > src/b.c; git commit -qam lines");
+  add_teammate();
+  sh("git switch -qc feat; sed -i 10s/$/mine/ src/b.c");
+  hand_off(k_edit_a);
+  sh("sed -i 3s/$/agent/ src/b.c; git commit -qam ours");
+  teammate_pushes("sed -i '3s/$/bo/; 25s/$/bo/' src/b.c");
+  sh("git pull -q --no-rebase origin main || sed -i '/^[<=>]/d' src/b.c; git commit -qa --no-edit");
+  CHECK_THAT(revert({"src/b.c"}).out, Contains("from elsewhere"));
+  CHECK_THAT(read("src/b.c"), Contains("25bo") && Contains("\n3bo"));
+}
+
+TEST_CASE_METHOD(Work, "a teammate's commit that was cherry-picked is not the work") {
+  add_teammate();
+  hand_off(k_edit_a);
+  teammate_pushes("echo x >> src/b.c");
+  sh("echo x >> src/a.c; git commit -qam ours; git fetch -q; git cherry-pick origin/main");
+  CHECK(lists() == "planned: src/a.c");
+}
+
+TEST_CASE_METHOD(Work, "verify and revert say when the worktree has left the work's branch") {
+  sh("git switch -qc cache");
+  hand_off(k_edit_a);
+  sh("git switch -qc hotfix main; echo x > wip.py");
+  CHECK_THAT(verify().out, Contains("began on the branch cache, and this is hotfix"));
+  CHECK_THAT(revert({"--all", "--dry-run"}).out, Contains("this is hotfix"));
+}
+
 }  // namespace
 }  // namespace planguard::test

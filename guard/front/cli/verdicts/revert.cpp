@@ -47,6 +47,9 @@ std::string files_in_words(const RevertReport& report) {
 /// The person's own edits lie in the same worktree, so they see the list first.
 bool confirm_revert(const RevertReport& preview) {
   print_reverted_files(preview, false);
+  for (const std::string& note : preview.notes) {
+    print_line(printable(note));
+  }
   print(fmt::format("Change {}? Any edits of your own in them go too, until you undo this. [y/N] ",
                     files_in_words(preview)));
   flush_output();
@@ -91,13 +94,18 @@ int run_revert(const Arguments& typed) {
     print_json(revert_json(report, request));
   } else {
     print_reverted_files(report, was_shown);
+    const std::string plan_words = typed.has("--session")
+                                       ? "--session " + shell_quoted(typed.value("--session").value_or(""))
+                                       : shell_quoted(typed.value("NAME").value_or(""));
     const bool can_be_undone = !request.dry_run && !request.undo && report.files.size() > report.left_alone();
-    print_line(fmt::format("{} {}.{}",
-                           request.dry_run ? "This would change"
-                           : request.undo  ? "Undid the revert of"
-                                           : "Reverted",
-                           files_in_words(report),
-                           can_be_undone ? " The same command with only --undo brings them back." : ""));
+    print_line(fmt::format(
+        "{} {}.{}",
+        request.dry_run ? "This would change"
+        : request.undo  ? "Undid the revert of"
+                        : "Reverted",
+        files_in_words(report),
+        can_be_undone ? printable(fmt::format(" To undo: planguard plans revert {} --undo", plan_words))
+                      : ""));
     for (const std::string& note : report.notes) {
       print_line(printable(note));
     }
