@@ -50,7 +50,13 @@ std::optional<FileSection> section_marked_by(std::string_view line) {
   line = line.substr(k_marker_start.size(), line.size() - k_marker_start.size() - k_marker_end.size());
   const std::string_view name = line.substr(0, line.find(k_note_start));
   const std::string_view note = line.substr(std::min(name.size() + k_note_start.size(), line.size()));
-  return FileSection{name, note.starts_with(k_binary_start) ? note : ""};
+  if (note.starts_with(k_binary_start)) {
+    return FileSection{name, note};
+  }
+  // No other words may stand in a marker, where the essence would not cover them.
+  line.remove_prefix(name.size());
+  line.remove_prefix(line.starts_with(k_note_of_mark) ? k_note_of_mark.size() : 0);
+  return line.empty() || line == k_note_of_open_end ? std::optional(FileSection{name}) : std::nullopt;
 }
 
 }  // namespace

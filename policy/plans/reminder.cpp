@@ -199,6 +199,11 @@ std::string handoff_reminder(const HandoffNews& news) {
   std::string text =
       fmt::format("{}The plan for this session is {}\n", k_limits_ended, inert_path(news.plan_file));
   text += is_folder_plan(news.plan_file) ? "It is a folder, and all its files are the plan. " : "";
+  if (news.partial) {
+    text +=
+        "It has no tasks.md yet. If your workflow has further steps, such as a design or tasks, write those "
+        "first: they are reviewed again before you build.\n";
+  }
   text += "Read it before you build, follow it, and tick its task boxes as you finish them.\n";
   if (news.approved) {
     text +=

@@ -68,6 +68,8 @@ std::string planning_reminder(const Policy& policy, const Writer& writer, const 
 struct HandoffNews {
   std::string plan_file;
   bool approved = false;
+  /// As in `PlanFacts`.
+  bool partial = false;
   /// It was approved, or was ready where the policy asks for that, and is no longer.
   bool approval_lapsed = false;
   bool readiness_lapsed = false;

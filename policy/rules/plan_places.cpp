@@ -13,11 +13,13 @@ bool is_left_by_a_tool(std::string_view name) {
                                           name.substr(name.size() - 4).starts_with(".sw"));
   const bool is_emacs = name.starts_with(".#") || (name.starts_with('#') && name.ends_with('#'));
   // Claude Code saves through NAME.tmp.PID.RANDOM.
-  const size_t temporary = name.rfind(".tmp.");
-  const bool is_staged = temporary != std::string_view::npos &&
-                         name.find_first_not_of("0123456789abcdef.", temporary + 5) == std::string_view::npos;
-  return is_vims || is_emacs || is_staged || name.ends_with('~') || name.starts_with(".planguard") ||
-         is_one_of(name, {".DS_Store", "Thumbs.db", ".git"});
+  const std::string_view ending = name.substr(std::min(name.rfind(".tmp."), name.size()));
+  const std::vector<std::string_view> parts =
+      ending.empty() ? std::vector<std::string_view>() : split(ending, '.');
+  const bool is_staged = parts.size() == 4 && parse_integer(parts[2]) && parts[3].size() >= 6 &&
+                         parts[3].find_first_not_of("0123456789abcdef") == std::string_view::npos;
+  return is_vims || is_emacs || is_staged || name.ends_with('~') || contains(name, "___jb_") ||
+         is_tools_folder(name) || is_one_of(name, {".DS_Store", "Thumbs.db"});
 }
 
 std::string_view without_date(std::string_view name) {
@@ -50,8 +52,14 @@ bool is_plan_folder_name(std::string_view name) {
   return is_folder_plan(name) && !name.starts_with('.') && name != k_archive_folder;
 }
 
+bool is_tools_folder(std::string_view name) {
+  return name.starts_with(".planguard") || is_one_of(name, {".git", "__pycache__"});
+}
+
 bool counts_in_folder(std::string_view name) {
-  return std::ranges::none_of(split(name, '/'), is_left_by_a_tool);
+  const size_t slash = name.rfind('/');
+  return !is_left_by_a_tool(name.substr(slash + 1)) &&
+         (slash == std::string_view::npos || std::ranges::none_of(split(name, '/'), is_tools_folder));
 }
 
 bool is_archived(std::string_view plan) {

@@ -20,6 +20,8 @@ bool is_plan_file_name(std::string_view name);
 bool is_folder_plan(std::string_view plan);
 /// For a folder directly in a plans directory.
 bool is_plan_folder_name(std::string_view name);
+/// Nothing below a folder of this name is a part of a plan.
+bool is_tools_folder(std::string_view name);
 /// False for what editors, systems and planguard itself leave in a plan's folder. `name` is from that folder.
 bool counts_in_folder(std::string_view name);
 

@@ -129,9 +129,12 @@ Verdict judge_planner(const Policy& policy, const Writer& writer, const WriteTar
                          policy.origin_of("plans.access")};
   }
   if (target.owner == WriteTarget::Owner::other_session && writer.held.empty()) {
-    return denial(Rule::other_plan,
-                  named(target) + (policy.plan_layout == PlanLayout::folder ? " is a part of another plan."
-                                                                            : " is another session's plan."));
+    return denial(
+        Rule::other_plan,
+        named(target) + (policy.plan_layout == PlanLayout::folder
+                             ? " is a part of another plan. To go on with that plan, ask the user to name it "
+                               "in a message, or to give it to you with `planguard plans use`."
+                             : " is another session's plan."));
   }
   if (const AgentRules* grant = grant_for(policy, writer);
       grant != nullptr && target.owner == WriteTarget::Owner::nobody &&

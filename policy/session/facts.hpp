@@ -50,6 +50,9 @@ struct PlanFacts {
   bool origin_rejected = false;
   TeamFacts team;
 
+  /// A folder whose workflow has yet to write its tasks.md.
+  bool partial = false;
+
   /// There is something to hand over.
   bool is_open() const { return present && !blank && status != PlanStatus::done; }
   /// It is done or gone.
@@ -89,6 +92,8 @@ struct Handoff {
   int64_t version = 0;
   /// It came back from Plan to that very version.
   bool resumed = false;
+  /// The plan was partial, so what was said of it does not cover the design and the tasks that follow.
+  bool provisional = false;
 
   bool operator==(const Handoff&) const = default;
 };

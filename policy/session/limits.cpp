@@ -47,10 +47,15 @@ bool lost_its_approval(const Handoff& handoff, const PlanFacts& plan) {
          plan.last_approval < handoff.at.number;
 }
 
-/// Build's own edits to the plan do not take it back.
+bool is_outgrown(const Handoff& handoff, const PlanFacts& plan) {
+  return handoff.provisional && plan.present && plan.essence != handoff.essence;
+}
+
+/// Build's own edits to a whole plan do not take it back.
 bool handoff_stands(const SessionFacts& session, const PlanFacts& plan, HandoffRequirement require) {
   const Handoff* handoff = present_handoff(session);
   return handoff != nullptr && handoff->met >= require && !was_rejected_since(*handoff, plan) &&
+         !is_outgrown(*handoff, plan) &&
          (require != HandoffRequirement::approved || !lost_its_approval(*handoff, plan));
 }
 
@@ -89,8 +94,9 @@ Handoff handoff_now(const SessionFacts& session, const PlanFacts& plan) {
   Handoff handoff{VerdictMark::now(plan),     plan.essence,
                   strictest_met(plan.status), binding_scope(session, plan, true),
                   Course::under_way,          plan.version};
+  handoff.provisional = plan.partial && plan.status != PlanStatus::draft;
   const auto& last = session.handoff;
-  if (!last || last->at.plan != plan.id || was_rejected_since(*last, plan)) {
+  if (!last || last->at.plan != plan.id || was_rejected_since(*last, plan) || is_outgrown(*last, plan)) {
     return handoff;
   }
   if (last->course == Course::under_way && last->met >= handoff.met && handoff.at == last->at) {

@@ -78,7 +78,8 @@ std::optional<DiskEntry> disk_entry(const std::string& path, Links links) {
                    .modified = info.modified_ns % k_nanoseconds == 0 ? "" : exact_time(info.modified_ns),
                    .stamp = fmt::format("{}:{}:{}:{}", info.identity.inode, info.size,
                                         exact_time(info.modified_ns), exact_time(info.changed_ns)),
-                   .settled = has_settled(info.changed_ns)};
+                   .settled = has_settled(info.changed_ns),
+                   .made = (dated->born_ns >= k_nanoseconds ? dated->born_ns : info.changed_ns) / 1'000'000};
 }
 
 }  // namespace planguard

@@ -37,6 +37,8 @@ struct DiskEntry {
   std::string stamp;
   /// File times tick coarsely, so a file that changed just now could change again and keep its stamp.
   bool settled = false;
+  /// When it was made, in epoch milliseconds; without birth times, when it last changed.
+  int64_t made = 0;
 };
 
 /// As `DiskEntry::settled`, for a file that last changed then.

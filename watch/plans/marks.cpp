@@ -45,6 +45,9 @@ PlanDigest digest_of(std::string_view bytes) {
   const std::string text = decode_text(bytes);
   PlanDigest digest{.essence = essence_hash(text), .blank = is_blank(text), .write_scope = scope_in(text)};
   const Outline outline = outline_of(text);
+  const std::vector<FileSection> files = sections_of(text);
+  digest.partial = std::ranges::count(files, "tasks.md", &FileSection::name) == 0 &&
+                   std::ranges::any_of(files, [](const FileSection& file) { return file.name != "plan.md"; });
   digest.progress = outline.progress();
   digest.heading = shorten(outline.heading, k_longest_heading);
   return digest;

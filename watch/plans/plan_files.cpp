@@ -38,6 +38,20 @@ void sum_up_files(DiskEntry& entry, const std::string& folder, const std::vector
   entry.settled = has_settled(changed);
 }
 
+/// Git holds a pointer where a checkout has the image, and both must give one text.
+std::string file_behind_lfs_pointer(std::string_view bytes) {
+  constexpr std::string_view k_start = "version https://git-lfs.github.com/spec/v1\noid sha256:";
+  constexpr size_t k_hash = SHA256_DIGEST_STRING_LENGTH - 1;
+  if (!bytes.starts_with(k_start)) {
+    return "";
+  }
+  const std::string_view hash = bytes.substr(k_start.size(), k_hash);
+  const int64_t size = parse_integer(trim(bytes.substr(bytes.rfind(' ')))).value_or(0);
+  const bool is_pointer = hash.find_first_not_of("0123456789abcdef") == std::string_view::npos &&
+                          bytes == fmt::format("{}{}\nsize {}\n", k_start, hash, size);
+  return is_pointer ? binary_in_words(size, hash) : "";
+}
+
 }  // namespace
 
 Error folder_too_large(std::string_view folder) {
@@ -62,7 +76,8 @@ std::vector<FolderEntry> files_of_folder(const std::string& folder) {
     std::vector<FolderEntry> entries = list_folder(folders.back());
     folders.pop_back();
     for (FolderEntry& entry : entries) {
-      if (!counts_in_folder(file_name_of(entry.path))) {
+      if (const std::string_view name = file_name_of(entry.path);
+          entry.kind == FileKind::directory ? is_tools_folder(name) : !counts_in_folder(name)) {
         continue;
       }
       if (entry.kind == FileKind::directory) {
@@ -100,6 +115,9 @@ std::optional<DiskEntry> reachable_plan(const std::string& path) {
 }
 
 FolderFile folder_file(std::string name, std::string_view bytes) {
+  if (std::string binary = file_behind_lfs_pointer(bytes); !binary.empty()) {
+    return {std::move(name), "", std::move(binary)};
+  }
   const bool is_markdown = FileSection{name}.is_markdown();
   const bool has_nul = bytes.find('\0') != std::string_view::npos;
   if (!has_nul && is_utf8(bytes)) {

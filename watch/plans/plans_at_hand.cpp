@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
@@ -113,6 +114,28 @@ Mention mention_of(std::string_view prompt, const std::string& path, const Proje
   return name == "plan" && best != Mention::path ? Mention::none : best;
 }
 
+/// spec-kit's later steps never name their folder: its pointer does, or else the branch. Empty for any other
+/// prompt. Some hosts put a command's text, which runs one of these scripts, in its place.
+std::string folder_meant_by_step(const Project& project, std::string_view prompt) {
+  const std::string pointer = folder_pointer_of(project.policy);
+  if (pointer.empty()) {
+    return "";
+  }
+  const std::string command = plain_word(trim(prompt).substr(0, trim(prompt).find_first_of(" \n")));
+  if (!is_one_of(command, {"speckitclarify", "speckitplan", "speckittasks", "speckitchecklist",
+                           "speckitanalyze", "speckitimplement"}) &&
+      !contains(prompt, "/check-prerequisites.") && !contains(prompt, "/setup-plan.")) {
+    return "";
+  }
+  try {
+    const auto head =
+        project.worktree ? read_file(join_path(project.worktree->git_dir, "HEAD"), k_max_path) : std::nullopt;
+    return read_file(pointer, k_max_path).value_or(std::string(file_name_of(head.value_or("/"))));
+  } catch (const Error&) {
+    return "";
+  }
+}
+
 }  // namespace
 
 std::vector<Plan> latest_plans(Database& store, const Project& project) {
@@ -157,7 +180,9 @@ bool is_under_way(const Plan& plan, const Policy& policy) {
 
 std::optional<Plan> plan_named_in(Database& store, const Project& project, std::string_view prompt,
                                   const std::string& cwd) {
-  prompt = prompt.substr(0, k_prompt_searched);
+  const std::string words =
+      fmt::format("{} {}", prompt.substr(0, k_prompt_searched), folder_meant_by_step(project, prompt));
+  prompt = words;
   std::set<std::string> paths;
   std::ranges::move(plan_paths_of(store, find_repository(store, project.root), project.root),
                     std::inserter(paths, paths.end()));

@@ -138,6 +138,17 @@ std::optional<int64_t> time_of_last_commit(const std::string& plan) {
   return found == known.times.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::string ignored_file_in(const std::string& folder) {
+  const std::string listed =
+      quick_answer_in(folder, {"ls-files", "-z", "--others", "--ignored", "--exclude-standard"}).value_or("");
+  for (const std::string_view name : split(listed, '\0')) {
+    if (!name.empty() && counts_in_folder(name)) {
+      return join_path(folder, name);
+    }
+  }
+  return "";
+}
+
 bool has_tracked_files(const std::string& folder) {
   return !quick_answer_in(folder, {"ls-files"}).value_or("").empty();
 }

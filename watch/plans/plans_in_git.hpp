@@ -18,6 +18,8 @@ bool is_workflow_plan(std::string_view plan);
 /// say at once. A checkout gives every file the time of today.
 std::optional<int64_t> time_of_last_commit(const std::string& plan);
 
+/// A file that counts in a plan's folder and that git would leave out of a commit; or empty.
+std::string ignored_file_in(const std::string& folder);
 /// False too without git.
 bool has_tracked_files(const std::string& folder);
 

@@ -30,8 +30,9 @@ bool refresh_record(Database& store, Plan& plan) {
 bool is_being_planned(Database& store, const Plan& plan) {
   return std::ranges::any_of(sessions_with_plan(store, plan.path), [&](const Session& session) {
     // A folder is planned in any mode, and spec-kit's plan.md has boxes for its author to tick.
-    const bool plans = session.planning || (is_folder_plan(plan.path) && !session.handoff &&
-                                            !session.release && plan.approved_version == 0);
+    const bool was_handed_over = session.release || plan.status == PlanStatus::approved ||
+                                 (session.handoff && !session.handoff->provisional);
+    const bool plans = session.planning || (is_folder_plan(plan.path) && !was_handed_over);
     return plans && (plan.session.empty() || plan.session == session.id);
   });
 }

@@ -84,6 +84,7 @@ void Plan::sum_up() {
 
 PlanFacts Plan::facts() const {
   PlanFacts facts{id, version, present, blank, status, is_rejected(), essence, write_scope.patterns};
+  facts.partial = partial;
   for (const Decision& verdict : verdicts) {
     if (verdict.kind == Decision::Kind::approve) {
       facts.last_approval = verdict.number;

@@ -22,6 +22,8 @@ struct PlanDigest {
   Progress progress;
   std::string heading;
   PlanScope write_scope;
+  /// As in `PlanFacts`.
+  bool partial = false;
 };
 
 /// What the last count under a team's rules found, and what spares the next one. Its sentences hold

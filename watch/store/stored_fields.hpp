@@ -74,6 +74,7 @@ struct StoredFields<Plan> {
     field("session", plan.session);
     field("essence", plan.essence);
     field("blank", plan.blank);
+    field("partial", plan.partial);
     field("tasks_done", plan.progress.done);
     field("tasks_total", plan.progress.total);
     field("heading", plan.heading);
@@ -110,6 +111,7 @@ struct StoredFields<Handoff> {
     field("course", handoff.course);
     field("version", handoff.version);
     field("resumed", handoff.resumed);
+    field("provisional", handoff.provisional);
   }
 };
 

@@ -167,6 +167,7 @@ std::string reminder_after_planning(Visit& visit, const Plan& plan, size_t room)
   const bool approved = plan.status == PlanStatus::approved;
   return handoff_reminder({.plan_file = plan.path,
                            .approved = approved,
+                           .partial = visit.session.handoff && visit.session.handoff->provisional,
                            .approval_lapsed = !approved && plan.approved_version > 0,
                            .readiness_lapsed = !is_eligible(plan.facts(), rules.require),
                            .scope = scope,

@@ -5,9 +5,11 @@
 #include "guard/app/plans/change.hpp"
 #include "guard/app/plans/reading.hpp"
 #include "policy/base/text.hpp"
+#include "policy/rules/plan_places.hpp"
 #include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/terminal.hpp"
 #include "watch/plans/handoff.hpp"
+#include "watch/plans/plans_in_git.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/session_files.hpp"
 #include "watch/plans/team/sharing.hpp"
@@ -36,8 +38,19 @@ Decision decision_by(const Actor& person, Decision::Kind kind, const std::string
 
 Plan decide_on_plan(Database& store, const PlanTarget& target, const PlanReview& review,
                     const Decision& verdict) {
+  const bool rejects = verdict.kind == Decision::Kind::reject;
+  if (const std::string file = !rejects && target.project.policy.team.share && is_folder_plan(target.path)
+                                   ? ignored_file_in(target.path)
+                                   : "";
+      !file.empty()) {
+    throw Error(
+        ErrorCode::conflict,
+        fmt::format("git ignores {}, so no other clone would have the text that you approve. Move that "
+                    "file out of the plan, or add it with `git add --force`",
+                    file));
+  }
   const auto version = reviewed_version(store, target, review);
-  if (verdict.kind == Decision::Kind::reject && is_only_away(record_plan(store, target.path).plan)) {
+  if (rejects && is_only_away(record_plan(store, target.path).plan)) {
     return change_plan(store, target,
                        [&](LockedPlan& locked) { return give_verdict(locked, verdict, version); });
   }

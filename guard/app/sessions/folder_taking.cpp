@@ -11,6 +11,7 @@
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/plans_at_hand.hpp"
 #include "watch/plans/plans_in_git.hpp"
+#include "watch/plans/session_files.hpp"
 #include "watch/store/own_edits.hpp"
 
 namespace planguard {
@@ -52,10 +53,6 @@ void take_folder(Visit& visit, const Plan& plan, bool is_new) {
   }
   top_of(visit) = require_session(store, id);
   visit.follow_plan_again();
-}
-
-int64_t last_change_ms(const std::string& path) {
-  return entry_info(path).value_or(FileInfo()).changed_ns / 1'000'000 + k_file_time_lag_ms;
 }
 
 /// Of sessions that run commands side by side, the one that began last before the folder appeared made it.
@@ -115,20 +112,28 @@ void prepare_folders_for_command(Visit& visit, std::string_view script) {
 }
 
 void take_folder_made_by_shell(Visit& visit) {
-  const int64_t began = visit.top().command_time;
   if (!visit.may_start_folder()) {
     return;
   }
+  const int64_t began = visit.top().command_time;
+  const std::string& directory = visit.project->policy.plans_directory;
+  const bool has_new_names =
+      entry_info(directory).value_or(FileInfo()).changed_ns / 1'000'000 + k_file_time_lag_ms >= began;
   bool is_last_look = now_ms() > began + k_longest_setup_ms;
-  for (const std::string& folder : plan_files_in(visit.project->policy.plans_directory, PlanShape::folders)) {
-    const int64_t made = last_change_ms(folder);
-    if (made < began || made > began + k_longest_setup_ms) {
+  for (const std::string& folder :
+       has_new_names ? plan_files_in(directory, PlanShape::folders) : std::vector<std::string>()) {
+    const int64_t made = disk_entry(folder).value_or(DiskEntry()).made + k_file_time_lag_ms;
+    if (made < began || made > began + k_longest_setup_ms || folder == visit.top().plan_path) {
       continue;
     }
     // A pull or a checkout brings folders too, and `git stash pop` brings back one that has a session.
     is_last_look = true;
-    const Plan plan = has_tracked_files(folder) ? Plan() : record_plan(*visit.store, folder).plan;
-    if (plan.present && (plan.session.empty() || plan.blank) && !is_made_by_another(visit, made)) {
+    if (has_tracked_files(folder) || is_made_by_another(visit, made)) {
+      continue;
+    }
+    const Plan plan = record_plan(*visit.store, folder).plan;
+    if (plan.blank || !plan.present ? sessions_with_plan(*visit.store, folder).empty() || plan.version > 0
+                                    : plan.session.empty()) {
       return take_folder(visit, plan, true);
     }
   }

@@ -197,6 +197,11 @@ bool Visit::may_start_folder() const {
   if (!project || project->policy.plan_layout != PlanLayout::folder || top().plan_path.empty()) {
     return false;
   }
+  // Otherwise a second change would be built under the yes to the first.
+  const bool needs_yes = rules().gate != HandoffGate::off && rules().require == HandoffRequirement::approved;
+  if (needs_yes && limits.stage == Stage::building && !limits.scope && !planning) {
+    return true;
+  }
   return may_take_another_plan(limits, rules()) &&
          (plan && plan->present ? plan->status == PlanStatus::done : is_surely_absent(top().plan_path));
 }

@@ -9,6 +9,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/shell/hints.hpp"
+#include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/links.hpp"
 #include "watch/os/process.hpp"
@@ -63,8 +64,8 @@ class Escort {
           "the real files have changed, so what earlier commands had built or installed was dropped first");
     }
     try {
-      if (m_enclosure.layered && !ending.children_remain) {
-        keep_plan_writes(m_terms);
+      if (m_enclosure.layered) {
+        std::ranges::for_each(keep_plan_writes(m_terms, m_start), m_tell);
       }
     } catch (const Error& error) {
       m_tell(fmt::format("not all changes to the plan could be kept: {}", error.what()));
@@ -74,6 +75,9 @@ class Escort {
 
   void settle(bool mounted) {
     try {
+      if (m_enclosure.layered && !mounted) {
+        forget_plan_writes(m_terms);
+      }
       Settlement settlement = m_run ? m_run->settle(mounted) : Settlement{};
       if (!settlement.dropped.empty()) {
         m_tell("while planning, changes to the project do not last. These were dropped: " +
@@ -92,6 +96,7 @@ class Escort {
   const Enclosure& m_enclosure;
   const Tell& m_tell;
   HintFinder m_hints;
+  int64_t m_start = now_ms();
 };
 
 }  // namespace

@@ -3,7 +3,9 @@
 #include "guard/app/judge/write_judge.hpp"
 #include "guard/sandbox/scratch/carrying.hpp"
 #include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
 #include "policy/rules/plan_places.hpp"
+#include "policy/shell/hints.hpp"
 #include "watch/os/environment.hpp"
 
 namespace planguard {
@@ -63,15 +65,36 @@ void open_plan_to_shell(ShellTerms& terms, const ShellOwner& owner, const std::s
   }
 }
 
-void keep_plan_writes(const ShellTerms& terms) {
+std::vector<std::string> keep_plan_writes(const ShellTerms& terms, int64_t start_ms) {
   const Boundary& boundary = terms.boundary;
+  std::vector<std::string> news;
   if (boundary.carried.empty()) {
-    return;
+    return news;
   }
   std::optional<PlanWriteJudge> judge;
-  carry_out_of_layer(boundary.layers.front(), boundary.carried, [&](const std::string& path, bool is_folder) {
-    return (judge ? *judge : judge.emplace(terms.planner)).allows(path, is_folder);
-  });
+  LeftBehind left = carry_out_of_layer(
+      boundary.layers.front(), boundary.carried, start_ms, [&](const std::string& path, bool is_folder) {
+        return (judge ? *judge : judge.emplace(terms.planner)).allows(path, is_folder);
+      });
+  const auto add = [&](std::string_view reason, std::vector<std::string> paths) {
+    for (std::string& path : paths) {
+      path = std::string(path_below(path, terms.top));
+    }
+    if (!paths.empty()) {
+      news.push_back(fmt::format("{}. These were dropped: {}", reason, first_few(std::move(paths))));
+    }
+  };
+  add("among the plans, a command can change only the plain files that you may write, in your own folder",
+      std::move(left.refused));
+  add("someone else changed a file of the plan while the command ran, and their text stays. Read it again",
+      std::move(left.overtaken));
+  return news;
+}
+
+void forget_plan_writes(const ShellTerms& terms) {
+  if (!terms.boundary.carried.empty()) {
+    clear_from_layer(terms.boundary.layers.front(), terms.boundary.carried);
+  }
 }
 
 }  // namespace planguard

@@ -12,7 +12,10 @@ namespace planguard {
 /// exists.
 void open_plan_to_shell(ShellTerms& terms, const ShellOwner& owner, const std::string& session);
 
-/// Once the command and all its children have ended.
-void keep_plan_writes(const ShellTerms& terms);
+/// Once the command, which began at `start_ms`, has ended. Returns what to tell of the changes that do not
+/// last.
+std::vector<std::string> keep_plan_writes(const ShellTerms& terms, int64_t start_ms);
+/// Once its children have ended too.
+void forget_plan_writes(const ShellTerms& terms);
 
 }  // namespace planguard

@@ -76,8 +76,12 @@ Settlement ScratchRun::settle(bool /*mounted*/) {
   throw needs_linux();
 }
 
-void carry_out_of_layer(const Layer& /*layer*/, const std::vector<std::string>& /*places*/,
-                        const MayCarry& /*may_carry*/) {
+LeftBehind carry_out_of_layer(const Layer& /*layer*/, const std::vector<std::string>& /*places*/,
+                              int64_t /*start_ms*/, const MayCarry& /*may_carry*/) {
+  throw needs_linux();
+}
+
+void clear_from_layer(const Layer& /*layer*/, const std::vector<std::string>& /*places*/) {
   throw needs_linux();
 }
 

@@ -32,7 +32,11 @@ TEST_CASE_METHOD(Specs, "a session takes the folder that its command made, and n
   run_in_build("git merge -q theirs");
   CHECK(rule("src/a.c") == "unrestricted");
 
+  put("persons", {{"spec.md", "A draft\n"}});
+  sh("sleep 0.05");  // Past the tick of file times.
   run_in_build("make --version", "bystander");
+  sh("cd specs/persons; echo Saved > new; mv new spec.md");
+  CHECK(rule("src/a.c", "bystander") == "unrestricted");
   run_in_build("mkdir specs/mine; echo 'schema: x' > specs/mine/.openspec.yaml");
   CHECK(rule("src/a.c", "bystander") == "unrestricted");
   CHECK(rule("src/a.c") == "gate");
@@ -56,11 +60,70 @@ TEST_CASE_METHOD(Specs, "a later session that names a folder, or goes on writing
   CHECK(rule("src/a.c", "next") == "gate");
 }
 
+TEST_CASE_METHOD(Specs,
+                 "a later step of spec-kit means the folder that its pointer, or else the branch, names") {
+  put("001-cache", cache_plan());
+  put("002-other", cache_plan());
+  sh(GENERATE("git switch -qc 001-cache",
+              "git switch -qc 002-other; mkdir .specify; echo '{\"feature_directory\":\"specs/001-cache\"}' "
+              "> .specify/feature.json"));
+  const auto rule_after = [&](const std::string& prompt, const std::string& agent, const std::string& file) {
+    hook(request("context", plain_word(prompt), agent, {{"prompt", prompt}, {"turn", "1"}}));
+    return rule(file, plain_word(prompt), agent);
+  };
+  CHECK(rule_after("/speckit.plan Use Redis", "plan", "specs/001-cache/plan.md") == "plan-file");
+  CHECK(rule_after("/speckit.implement", "build", "src/a.c") == "gate");
+  CHECK(rule_after("/speckit.specify More", "plan", "specs/001-cache/plan.md") == "other-plan");
+}
+
+TEST_CASE_METHOD(Specs, "a session is told of others' edits to its folder, and not of its own") {
+  propose("cache");
+  json({"plans", "approve", "cache"});
+  context("s", "build");
+  propose("cache", {{"tasks.md", replace_all(cache_plan()["tasks.md"], "[ ] T001", "[x] T001")}});
+  CHECK_THAT(context("s", "build")["context"].text(), !Contains("Someone else"));
+  put("cache", {{"spec.md", "The person's.\n"}});
+  CHECK_THAT(context("s", "build")["context"].text(), Contains("Someone else"));
+}
+
 TEST_CASE_METHOD(Specs, "the boxes that a held session ticks in plan.md do not finish its plan") {
   propose("cache", {{"plan.md", "- [ ] The constitution is met\n"}});
   propose("cache", {{"plan.md", "- [x] The constitution is met\n"}});
   CHECK(listed() == "cache: draft 1/1");
   CHECK(rule(in("cache", "tasks.md")) == "plan-file");
+}
+
+TEST_CASE_METHOD(Specs, "a yes to the requirements does not cover the design and the tasks that follow") {
+  propose("cache", {{"requirements.md", "Lookups are quick.\n"}});
+  json({"plans", "approve", "cache"});
+  CHECK_THAT(context("s", "build")["context"].text(), Contains("It has no tasks.md yet"));
+  propose("cache", {{"plan.md", "Drop the table.\n\n- [ ] The rules are met\n"}});
+  CHECK(rule("src/a.c") == "gate");
+  propose("cache", {{"plan.md", "Drop the table.\n\n- [x] The rules are met\n"}});
+  propose("cache", {{"tasks.md", "- [ ] Drop it\n"}});
+  CHECK(rule("src/a.c") == "gate");
+  json({"plans", "approve", "cache"});
+  propose("cache", {{"research.md", "Notes from the build.\n"}});
+  CHECK(rule("src/a.c") == "unrestricted");
+}
+
+TEST_CASE_METHOD(Specs, "a second folder is not built under the yes to the first") {
+  propose("first");
+  json({"plans", "approve", "first"});
+  GENERATE(false, true) ? run_in_build("mkdir specs/second") : propose("second");
+  CHECK(rule("src/a.c") == "gate");
+  json({"plans", "use", "first", "--session", "s"});
+  CHECK(rule("src/a.c") == "unrestricted");
+}
+
+TEST_CASE_METHOD(Specs, "a folder that Build has made unreadable can be rejected") {
+  propose("cache");
+  json({"plans", "approve", "cache"});
+  sh("ln -s spec.md specs/cache/link.md");
+  json({"plans", "reject", "--session", "s"});
+  CHECK(rule("src/a.c") == "gate");
+  sh("rm specs/cache/link.md");
+  CHECK(rule("src/a.c") == "gate");
 }
 
 TEST_CASE_METHOD(Specs, "a subagent's new folder holds its session, and a fork shares its origin's folder") {

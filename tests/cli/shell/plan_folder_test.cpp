@@ -29,6 +29,7 @@ TEST_CASE("a planner's command starts one folder, and then changes only that one
   }
   const FolderPlanner box({});
   CHECK(box.command("mkdir -p specs/001-cache/contracts").err.empty());
+  CHECK(box.exists("specs/001-cache/contracts"));
   box.write("specs/other/spec.md", "original\n");
   REQUIRE(box.shell("git add -A; git commit -qm other").status == 0);
   const Outcome start = box.command(
@@ -56,6 +57,33 @@ TEST_CASE("a planner's command starts one folder, and then changes only that one
     CHECK(box.files() == kept);
   }
   CHECK(box.read("specs/other/spec.md") + box.read(".specify/template.md") == "original\n# Template\n");
+}
+
+TEST_CASE("what the person saves in a plan while a planner's command runs stays", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const FolderPlanner box({});
+  box.write(".gitignore", GENERATE("", "specs/\n"));
+  box.write("specs/other/spec.md", "original\n");
+  REQUIRE(box.try_write("s1", "plan", "specs/cache/tasks.md").status == 0);
+  box.write("specs/cache/tasks.md", "first\n");
+  const std::string edit =
+      GENERATE("echo agent >> specs/cache/tasks.md", "rm -r specs/cache; mkdir specs/cache");
+  Process command = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
+                               edit + "; touch $TMPDIR/begun; " + Planner::await("saved")});
+  REQUIRE(eventually([&] { return box.exists(box.base + "/temp/begun"); }));
+  box.write("specs/cache/tasks.md", "person\n");
+  box.signal("saved");
+  CHECK_THAT(command.wait().err, Catch::Contains("their text stays"));
+  CHECK(box.read("specs/cache/tasks.md") == "person\n");
+
+  CHECK_THAT(box.sh("echo x > specs/other/spec.md").err, Catch::Contains("in your own folder"));
+  CHECK(box.sh("cat specs/other/spec.md specs/cache/tasks.md").out == "original\nperson\n");
+  box.sh("echo plan > specs/cache/plan.md; (" + Planner::await("seen") + ") >/dev/null 2>&1 &");
+  CHECK(box.read("specs/cache/plan.md") == "plan\n");
+  box.signal("seen");
+  CHECK(eventually([&] { return box.layer_count() == 1; }));
 }
 
 TEST_CASE("without a scratch layer, a planner's command can still write the folder that it has", "[shell]") {

@@ -7,6 +7,7 @@
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 
+#include "policy/base/path.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
 
@@ -140,7 +141,7 @@ int run_export(const Arguments& arguments) {
     return run_get(arguments);
   }
   PlanChoice choice = choose_plan(arguments, Purpose::read);
-  const std::string file = Plan{.path = choice.target.path}.name() + ".md";
+  const std::string file(file_name_of(choice.target.path));
   const auto [text, output] = export_plan(choice.store, choice.target,
                                           {.output = typed_path(arguments.value("--output").value_or(file)),
                                            .version = arguments.number("--version", 1),

@@ -12,23 +12,18 @@ namespace {
 
 class Carrier {
  public:
-  Carrier(const Layer& layer, const std::vector<std::string>& places, const MayCarry& may_carry)
-      : m_layer(layer), m_places(places), m_may_carry(may_carry) {}
+  Carrier(const Layer& layer, const std::vector<std::string>& places, int64_t start_ms,
+          const MayCarry& may_carry)
+      : m_layer(layer), m_places(places), m_start_ms(start_ms), m_may_carry(may_carry) {}
 
-  void carry() {
+  LeftBehind carry() {
     visit_folder(m_layer.place, false);
-    for (const std::string& path : m_left_any ? std::vector<std::string>() : m_removed) {
-      remove_tree(path);
-      if (const auto entry = look_at_entry(upper(path)); entry && is_whiteout(*entry)) {
-        remove_file(upper(path));
-      }
+    if (m_left.refused.empty() && m_left.overtaken.empty()) {
+      std::ranges::for_each(m_removed, remove_tree);
+    } else {
+      std::ranges::copy(m_removed, std::back_inserter(m_left.refused));
     }
-    // The innermost first. A folder that stayed would count as a change of its own.
-    for (const std::string& folder : m_visited) {
-      if (is_plain_folder(folder) && !(m_left_any && is_opaque(upper(folder)))) {
-        remove_empty_folder(upper(folder));
-      }
-    }
+    return std::move(m_left);
   }
 
  private:
@@ -40,31 +35,41 @@ class Carrier {
     return std::ranges::any_of(m_places, [&](const std::string& place) { return is_within(path, place); });
   }
 
-  bool may_remove(const std::string& path) const {
+  /// Notes why not.
+  bool may_change(const std::string& path) {
+    const auto real = look_at_entry(path);
+    if (!m_may_carry(path, false)) {
+      m_left.refused.push_back(path);
+    } else if (real && real->st_ctim.tv_sec * 1000 + real->st_ctim.tv_nsec / 1'000'000 >= m_start_ms) {
+      m_left.overtaken.push_back(path);
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  bool may_remove(const std::string& path) {
     return is_plain_folder(path) ? std::ranges::all_of(names_in_folder(path),
                                                        [&](const std::string& name) {
                                                          return may_remove(join_path(path, name));
                                                        })
-                                 : m_may_carry(path, false);
+                                 : may_change(path);
   }
 
   void note_removal(const std::string& path) {
     if (may_remove(path)) {
       m_removed.push_back(path);
-    } else {
-      m_left_any = true;
     }
   }
 
   void carry_file(const std::string& path, const struct stat& entry) {
     if (!S_ISREG(entry.st_mode) || static_cast<size_t>(entry.st_size) > k_max_plan_size ||
-        is_plain_folder(path) || !m_may_carry(path, false)) {
-      m_left_any = true;
-      return;
+        is_plain_folder(path)) {
+      m_left.refused.push_back(path);
+    } else if (may_change(path)) {
+      write_atomically(path, read_file(upper(path), k_max_plan_size).value_or(""), IfExists::replace,
+                       (entry.st_mode & 0777) | S_IRUSR | S_IWUSR);
     }
-    write_atomically(path, read_file(upper(path), k_max_plan_size).value_or(""), IfExists::replace,
-                     (entry.st_mode & 0777) | S_IRUSR | S_IWUSR);
-    remove_file(upper(path));
   }
 
   /// `was_replaced`: the command removed a folder here or above, so the real files do not show through.
@@ -79,8 +84,13 @@ class Carrier {
     for (const std::string& name : names) {
       visit(join_path(folder, name), was_replaced);
     }
-    if (names.empty() && is_in_a_place(folder) && !path_exists(folder) && m_may_carry(folder, true)) {
+    if (!names.empty() || !is_in_a_place(folder) || path_exists(folder)) {
+      return;
+    }
+    if (m_may_carry(folder, true)) {
       make_directories(folder);
+    } else {
+      m_left.refused.push_back(folder);
     }
   }
 
@@ -94,7 +104,6 @@ class Carrier {
     }
     if (S_ISDIR(entry->st_mode) && (is_plain_folder(path) || !look_at_entry(path))) {
       visit_folder(path, was_replaced || is_opaque(upper(path)));
-      m_visited.push_back(path);
     } else if (is_in_a_place(path)) {
       is_whiteout(*entry) ? note_removal(path) : carry_file(path, *entry);
     }
@@ -102,17 +111,37 @@ class Carrier {
 
   const Layer& m_layer;
   const std::vector<std::string>& m_places;
+  int64_t m_start_ms;
   const MayCarry& m_may_carry;
   std::vector<std::string> m_removed;
-  std::vector<std::string> m_visited;
-  bool m_left_any = false;
+  LeftBehind m_left;
 };
+
+/// Follows no link that the command may have left in the place of a folder.
+void clear_below(const std::string& upper, std::string_view below) {
+  const size_t slash = below.find('/');
+  const std::string next = join_path(upper, below.substr(0, slash));
+  if (slash == std::string_view::npos) {
+    discard_tree(next);
+  } else if (is_plain_folder(next) && !is_opaque(next)) {
+    clear_below(next, below.substr(slash + 1));
+    remove_empty_folder(next);
+  }
+}
 
 }  // namespace
 
-void carry_out_of_layer(const Layer& layer, const std::vector<std::string>& places,
-                        const MayCarry& may_carry) {
-  Carrier(layer, places, may_carry).carry();
+LeftBehind carry_out_of_layer(const Layer& layer, const std::vector<std::string>& places, int64_t start_ms,
+                              const MayCarry& may_carry) {
+  return Carrier(layer, places, start_ms, may_carry).carry();
+}
+
+void clear_from_layer(const Layer& layer, const std::vector<std::string>& places) {
+  for (const std::string& place : places) {
+    if (place != layer.place && is_within(place, layer.place)) {
+      clear_below(layer.upper, path_below(place, layer.place));
+    }
+  }
 }
 
 }  // namespace planguard
