@@ -72,6 +72,7 @@ std::optional<std::string> Enforcer::text_to_come(const std::string& file) const
 
 bool Enforcer::permits(const HeldChange& change) {
   using Kind = HeldChange::Kind;
+  m_patch.note(change);
   const std::string entry = entry_named(change.path);
   const bool same_process = std::exchange(m_change, change).process == change.process;
   m_moves_lasting_file = false;
@@ -168,7 +169,8 @@ bool Enforcer::overlooks(const Verdict& denial, const std::string& named, const 
     refuse(
         denial, named, real,
         own ? " It has changes that are not committed, and git would discard them. Name only your own files, "
-              "as in `git stash push -- FILE`, or ask the user."
+              "as in `git stash push -- FILE`, or ask the user. If a stash stopped halfway, `git checkout "
+              "stash -- FILE` brings yours back."
             : "");
   }
   return own.value_or(false);
@@ -176,6 +178,7 @@ bool Enforcer::overlooks(const Verdict& denial, const std::string& named, const 
 
 void Enforcer::refuse(Verdict denial, const std::string& named, const std::string& real,
                       std::string_view more) {
+  m_patch.note_refusal();
   if (m_refused.size() < k_most_logged && m_refused.insert(real).second) {
     denial.reason += more;
     log(denial, {named});
@@ -264,6 +267,7 @@ void Enforcer::note_touched(const std::string& path, bool removed) {
 }
 
 void Enforcer::log_written() {
+  m_patch.finish();
   auto [left, self_ignoring] =
       m_temporary.remove_left_over([this](const auto& path) { return may_write(path); });
   if (!self_ignoring.empty()) {

@@ -62,6 +62,7 @@ class Enforcer {
   std::map<std::string, GitIgnores> m_ignores;
   TemporaryFiles m_temporary;
   UncommittedEdits m_edits;
+  HalfAppliedPatch m_patch;
   ShellWrites m_touched;
   std::set<std::string> m_refused;
   /// The call that is being judged.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <span>
 #include <utility>
 
@@ -9,6 +10,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/file_info.hpp"
 #include "watch/os/process.hpp"
 #include "watch/project/git.hpp"
 #include "watch/project/worktree.hpp"
@@ -98,6 +100,39 @@ bool writes_what_it_is_told(int process) {
   return !info || !is_git(program_of_process(info->parent)) || writes_what_it_is_told(info->parent);
 }
 
+void HalfAppliedPatch::note(const HeldChange& change) {
+  if (change.process != m_process) {
+    finish();
+    m_process = change.process;
+  }
+  if (change.kind != HeldChange::Kind::remove) {
+    return;
+  }
+  if (!m_applies_patch) {
+    m_applies_patch = is_git(program_of_process(m_process)) &&
+                      std::ranges::count(arguments_of_process(m_process), "apply") > 0;
+  }
+  const auto info =
+      *m_applies_patch && !contains(change.path, "/.git/") ? entry_info(change.path) : std::nullopt;
+  if (info && info->kind == FileKind::regular) {
+    m_removed.push_back({change.path, read_file(change.path, info->size).value_or(""), info->mode});
+  }
+}
+
+void HalfAppliedPatch::finish() {
+  const std::vector<Removed> removed = std::exchange(m_removed, {});
+  m_applies_patch.reset();
+  if (!std::exchange(m_was_refused, false)) {
+    return;
+  }
+  for (const auto& [path, bytes, mode] : removed) {
+    if (!path_exists(path)) {
+      write_atomically(path, bytes);
+      std::filesystem::permissions(path, static_cast<std::filesystem::perms>(mode));
+    }
+  }
+}
+
 void UncommittedEdits::ask_git(const std::string& top) {
   const std::string listing =
       Git(top).output({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
@@ -118,6 +153,10 @@ void UncommittedEdits::ask_git(const std::string& top) {
 bool UncommittedEdits::are_in(const std::string& file, int process) {
   const std::optional<Worktree> worktree = worktree_of(parent_of(file));
   if (!worktree || m_changed_by_git.contains(file) || is_directory(file)) {
+    return false;
+  }
+  // A new worktree has no index until its first checkout ends, and till then git lists every file as deleted.
+  if (!path_exists(file) && !path_exists(join_path(worktree->git_dir, "index"))) {
     return false;
   }
   if (std::exchange(m_process, process) != process) {

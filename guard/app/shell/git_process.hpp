@@ -1,8 +1,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
+#include <vector>
+
+#include "guard/sandbox/held_change.hpp"
 
 // Git, as one of the programs in an enforced shell.
 namespace planguard {
@@ -13,6 +17,30 @@ bool is_git(const std::string& program);
 /// False only for git that moves the whole tree to another commit, as a switch or a merge does, and for its
 /// children.
 bool writes_what_it_is_told(int process);
+
+/// `git apply` first removes each file that it patches, and stops at the first that it cannot write. The rest
+/// would be lost, with their uncommitted edits.
+class HalfAppliedPatch {
+ public:
+  /// Before each held call. A process other than the last ends what that one began.
+  void note(const HeldChange& change);
+  void note_refusal() { m_was_refused = true; }
+  /// If the last process was such a git and met a refusal, puts back what it has left missing.
+  void finish();
+
+ private:
+  struct Removed {
+    std::string path;
+    std::string bytes;
+    unsigned mode = 0;
+  };
+
+  int m_process = 0;
+  /// Found out at its first removal.
+  std::optional<bool> m_applies_patch;
+  bool m_was_refused = false;
+  std::vector<Removed> m_removed;
+};
 
 /// Keeps git from discarding a person's work in a file that the agent may not write.
 class UncommittedEdits {

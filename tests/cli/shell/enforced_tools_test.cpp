@@ -90,6 +90,27 @@ TEST_CASE("git in an enforced shell can undo its own merge, and cannot fetch one
   CHECK(box.shell("git status --short").out == " M src/a.c\n");
 }
 
+TEST_CASE("a patch that an enforced shell refuses loses no file", "[shell]") {
+  const Builder box;
+  box.write("src/a.c", "1\n2\n3\n4\n5\n");
+  REQUIRE(
+      box
+          .shell(fmt::format(
+              "git commit -qam more; echo x > db/migrations/{}.sql; sed -i s/1/x/ src/a.c; git add db src; "
+              "git diff --staged > $TMPDIR/p; git reset -q --hard; echo mine >> src/a.c",
+              GENERATE(1, 2)))
+          .status == 0);
+  CHECK(box.sh("git apply $TMPDIR/p").status != 0);
+  CHECK(box.read("src/a.c") == "1\n2\n3\n4\n5\nmine\n");
+}
+
+TEST_CASE("git in an enforced shell can add a worktree", "[shell]") {
+  const Builder box;
+  const Outcome outcome = box.sh(GENERATE("git worktree add -q ../w -b side", "git worktree add -q trees/w"));
+  CHECK(outcome.err.empty());
+  CHECK(outcome.status == 0);
+}
+
 TEST_CASE("under a scope, caches, ignored files and temporary files work", "[shell]") {
   const ScopedBuilder box(std::string("m\n.coverage\ntarget/\nsecrets/\n") + GENERATE("", "__pycache__/\n"));
   const std::string before = box.changes();
