@@ -105,7 +105,10 @@ void HalfAppliedPatch::note(const HeldChange& change) {
     finish();
     m_process = change.process;
   }
-  if (change.kind != HeldChange::Kind::remove) {
+  if (change.kind == HeldChange::Kind::write && m_applies_patch == true) {
+    m_written.insert(change.path);
+  }
+  if (change.kind != HeldChange::Kind::remove || m_written.contains(change.path)) {
     return;
   }
   if (!m_applies_patch) {
@@ -122,6 +125,7 @@ void HalfAppliedPatch::note(const HeldChange& change) {
 void HalfAppliedPatch::finish() {
   const std::vector<Removed> removed = std::exchange(m_removed, {});
   m_applies_patch.reset();
+  m_written.clear();
   if (!std::exchange(m_was_refused, false)) {
     return;
   }

@@ -40,6 +40,8 @@ class HalfAppliedPatch {
   std::optional<bool> m_applies_patch;
   bool m_was_refused = false;
   std::vector<Removed> m_removed;
+  /// Among these are its own temporary files, which are not to come back.
+  std::set<std::string> m_written;
 };
 
 /// Keeps git from discarding a person's work in a file that the agent may not write.
