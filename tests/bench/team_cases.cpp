@@ -8,7 +8,7 @@
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
-#include "watch/plans/marks.hpp"
+#include "watch/plans/status_from_marks.hpp"
 #include "watch/plans/team/record.hpp"
 
 namespace planguard::bench {

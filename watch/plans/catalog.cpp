@@ -13,7 +13,7 @@
 #include "watch/os/links.hpp"
 #include "watch/plans/folder_scan.hpp"
 #include "watch/plans/recording.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 #include "watch/plans/team/hearing.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/whereabouts.hpp"

@@ -7,8 +7,8 @@
 #include "policy/base/unicode.hpp"
 #include "policy/plans/folder_text.hpp"
 #include "watch/os/clock.hpp"
+#include "watch/plans/guarded_writes.hpp"
 #include "watch/plans/recording.hpp"
-#include "watch/plans/writing.hpp"
 
 namespace planguard {
 namespace {

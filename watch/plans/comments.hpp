@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "watch/plans/anchors.hpp"
+#include "watch/plans/comment_anchors.hpp"
 #include "watch/store/comments.hpp"
 #include "watch/store/projects.hpp"
 

@@ -1,9 +1,9 @@
 #include "watch/plans/deciding.hpp"
 
 #include "watch/os/clock.hpp"
-#include "watch/plans/marks.hpp"
-#include "watch/plans/session_files.hpp"
-#include "watch/plans/writing.hpp"
+#include "watch/plans/guarded_writes.hpp"
+#include "watch/plans/session_plans.hpp"
+#include "watch/plans/status_from_marks.hpp"
 #include "watch/store/projects.hpp"
 
 namespace planguard {

@@ -7,7 +7,7 @@
 #include "watch/os/clock.hpp"
 #include "watch/os/file.hpp"
 #include "watch/plans/plans_at_hand.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 #include "watch/store/baselines.hpp"
 #include "watch/store/handoff_runs.hpp"
 #include "watch/store/own_edits.hpp"

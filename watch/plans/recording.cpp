@@ -5,7 +5,7 @@
 #include "watch/os/file.hpp"
 #include "watch/plans/folder_scan.hpp"
 #include "watch/plans/plan_files.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 
 namespace planguard {
 namespace {

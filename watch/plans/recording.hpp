@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "watch/plans/recording_store.hpp"
+#include "watch/plans/recording_under_lock.hpp"
 #include "watch/project/project.hpp"
 
 namespace planguard {

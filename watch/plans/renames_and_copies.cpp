@@ -8,7 +8,7 @@
 #include "watch/os/folder.hpp"
 #include "watch/plans/folder_scan.hpp"
 #include "watch/plans/plan_files.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 #include "watch/project/worktree.hpp"
 #include "watch/store/projects.hpp"
 #include "watch/store/repositories.hpp"

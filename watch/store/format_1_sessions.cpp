@@ -1,6 +1,6 @@
 #include "policy/base/text.hpp"
-#include "watch/store/briefings.hpp"
 #include "watch/store/earlier_formats.hpp"
+#include "watch/store/hook_memory.hpp"
 
 namespace planguard {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "watch/store/database.hpp"
@@ -49,5 +50,10 @@ void save_hook_memory(Database& store, const std::string& session, const HookMem
 
 /// Empty if that host has none.
 std::string latest_session_of_process(Database& store, const std::string& process);
+
+/// Returns its id, which is never 0, and drops those that were last kept over a day ago.
+int64_t keep_briefing(Database& store, const std::string& text);
+
+std::optional<std::string> find_briefing(Database& store, int64_t id);
 
 }  // namespace planguard

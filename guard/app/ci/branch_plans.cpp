@@ -7,8 +7,8 @@
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "policy/rules/plan_places.hpp"
-#include "watch/plans/marks.hpp"
 #include "watch/plans/plans_in_git.hpp"
+#include "watch/plans/status_from_marks.hpp"
 #include "watch/plans/team/record_folders.hpp"
 
 namespace planguard {

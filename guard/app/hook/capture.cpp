@@ -33,7 +33,7 @@ Json limits_json(const Visit& visit) {
           {"scope", limits.scope ? Json(*limits.scope) : Json()},
           {"under_planner", visit.under_planner},
           {"in_doubt", visit.in_doubt},
-          {"has_plans_limits", visit.planning}};
+          {"has_plans_limits", visit.limited}};
 }
 
 std::string saved_file(const std::string& folder, std::string_view name) {

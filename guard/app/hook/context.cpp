@@ -21,7 +21,7 @@
 #include "watch/plans/plans_at_hand.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/store/baselines.hpp"
-#include "watch/store/briefings.hpp"
+#include "watch/store/hook_memory.hpp"
 
 namespace planguard {
 namespace {
@@ -251,7 +251,7 @@ bool builds_from_plan(const Visit& visit) {
 
 void compose_context(Visit& visit, const HookRequest& request, HookAnswer& answer) {
   if (!visit.project || !visit.knows_plan()) {
-    if (!visit.project || visit.planning) {
+    if (!visit.project || visit.limited) {
       answer.reminder = problem_reminder(visit.project ? visit.store_problem : visit.policy_problem);
     }
     return;
@@ -269,7 +269,7 @@ void compose_context(Visit& visit, const HookRequest& request, HookAnswer& answe
     add_why_folder_is_no_plan(visit, answer);
   }
   const size_t room = k_max_context - std::min(k_max_context, answer.briefing.size() + 1);
-  if (visit.planning) {
+  if (visit.limited) {
     answer.reminder = reminder_while_limited(visit, request.caller, room);
     answer.writable = writable_patterns(visit.project->policy, visit.writer());
   } else if (has_plan) {

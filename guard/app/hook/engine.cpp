@@ -14,7 +14,7 @@
 #include "policy/plans/reminder.hpp"
 #include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/file.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 #include "watch/plans/team/sharing.hpp"
 #include "watch/store/pending_mode.hpp"
 
@@ -36,8 +36,8 @@ Visit visit_for(const HookRequest& request, Recall& recall) {
 HookAnswer answer_about(const Visit& visit) {
   return {.agent = visit.session.agent,
           .plan_file = visit.store && visit.project ? visit.session.plan_path : "",
-          .planning = visit.planning,
-          .mode_lost = visit.mode_lost && visit.planning ? visit.store_problem : ""};
+          .planning = visit.limited,
+          .mode_lost = visit.mode_lost && visit.limited ? visit.store_problem : ""};
 }
 
 /// Side work that the conversation must not depend on. The next call tries again.
@@ -129,7 +129,7 @@ HookAnswer answer_context(const HookRequest& request, Recall& recall) {
   HookAnswer answer = answer_about(visit);
   compose_context(visit, request, answer);
   // The gate may have been opened from elsewhere.
-  if (!visit.planning && visit.rules().gate != HandoffGate::off) {
+  if (!visit.limited && visit.rules().gate != HandoffGate::off) {
     drop_scratch(visit.session.id);
   }
   if (!unapproved.empty()) {
@@ -176,7 +176,7 @@ HookAnswer answer_compact(const HookRequest& request, Recall& recall) {
     return {};
   }
   const bool builds = builds_from_plan(visit);
-  return {.reminder = builds || visit.planning ? compaction_note(visit.session.plan_path, !builds) : ""};
+  return {.reminder = builds || visit.limited ? compaction_note(visit.session.plan_path, !builds) : ""};
 }
 
 HookAnswer answer_access(const HookRequest& request) {

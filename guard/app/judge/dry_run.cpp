@@ -32,8 +32,7 @@ std::vector<std::pair<std::string, WriteVerdict>> WriteCheck::patch(std::string_
 
 void act_as(Visit& visit, std::string_view agent, bool under_planner) {
   visit.session.agent = lowercase(trim(agent));
-  visit.planning =
-      under_planner || visit.held || visit.project->policy.is_planning_agent(visit.session.agent);
+  visit.limited = under_planner || visit.held || visit.project->policy.is_planning_agent(visit.session.agent);
 }
 
 }  // namespace planguard

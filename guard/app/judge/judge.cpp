@@ -82,7 +82,7 @@ std::optional<Verdict> judge_other_call(const Visit& visit, const ToolCall& call
     return Verdict{false, Rule::needs_person,
                    fmt::format("Only a person may run `planguard {}`. Ask the user to do it.", *command)};
   }
-  if (visit.planning) {
+  if (visit.limited) {
     return judge_planners_call(visit, call);
   }
   return shell_disagrees(visit, call) ? std::optional(refusal_while_broken(visit)) : std::nullopt;
@@ -90,13 +90,13 @@ std::optional<Verdict> judge_other_call(const Visit& visit, const ToolCall& call
 
 WriteVerdict judge_file_call(Visit& visit, const Caller& caller, const ToolCall& call) {
   const std::string& base = call.base.empty() ? caller.cwd : call.base;
-  if (!visit.project || (visit.planning && !visit.knows_plan())) {
+  if (!visit.project || (visit.limited && !visit.knows_plan())) {
     return {refusal_while_broken(visit), named_paths(call, base)};
   }
   WriteJudge judge(visit, caller.host);
   judge.judge_contents(
       [&](const auto& file, const auto& before) { return text_after(call, base, file, before); });
-  if (call.remote && visit.planning) {
+  if (call.remote && visit.limited) {
     return judge.refuse(Rule::remote, "Plan mode cannot change files on another machine.");
   }
   if (call.kind == Kind::patch) {

@@ -35,7 +35,7 @@ Verdict judge_again(Visit& visit, const LoggedVerdict& logged) {
   impersonate(visit, logged);
   Verdict verdict{true, Rule::unrestricted, "Only a planning agent's tools are restrained."};
   if (logged.kind == "tool") {
-    return visit.planning ? judge_planners_tool(visit.project->policy, visit.writer(), logged.tool) : verdict;
+    return visit.limited ? judge_planners_tool(visit.project->policy, visit.writer(), logged.tool) : verdict;
   }
   const WriteJudge judge(visit, visit.session.host);
   for (auto path = logged.paths.begin(); path != logged.paths.end() && verdict.allowed; ++path) {

@@ -51,7 +51,7 @@ PolicyTestRun test_policy(const std::string& cwd, const std::optional<std::strin
   for (const PolicyTest& test : run.project.policy.tests) {
     act_as(visit, test.agent);
     // The tests are of the path rules, which no session's gate or plan may sway.
-    const WriteJudge judge(run.project, {visit.session.agent, visit.planning, visit.session.plan_path}, "");
+    const WriteJudge judge(run.project, {visit.session.agent, visit.limited, visit.session.plan_path}, "");
     const Verdict verdict = judge.judge_path(test.write, test.folder, Tilde::home).verdict;
     run.failed += verdict.allowed == test.expect_allow ? 0 : 1;
     run.outcomes.emplace_back(test, verdict);

@@ -9,7 +9,7 @@
 #include "policy/base/text.hpp"
 
 #include "watch/plans/plan_files.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 
 namespace planguard {
 namespace {

@@ -11,7 +11,7 @@
 #include "watch/memory/worklog.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/plans/recording.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/verdict_log.hpp"
 

@@ -11,7 +11,7 @@
 #include "watch/os/file.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/recording.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 #include "watch/plans/team/sharing.hpp"
 #include "watch/store/handoff_runs.hpp"
 #include "watch/store/projects.hpp"

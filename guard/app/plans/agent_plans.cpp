@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "guard/app/plans/change.hpp"
+#include "guard/app/plans/writing.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/links.hpp"
+#include "watch/plans/guarded_writes.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/team/sharing.hpp"
-#include "watch/plans/writing.hpp"
 #include "watch/store/own_edits.hpp"
 #include "watch/store/sessions.hpp"
 

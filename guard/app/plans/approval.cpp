@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "guard/app/plans/change.hpp"
 #include "guard/app/plans/reading.hpp"
+#include "guard/app/plans/writing.hpp"
 #include "policy/base/text.hpp"
 #include "policy/rules/plan_places.hpp"
 #include "watch/memory/checkpoint_store.hpp"
 #include "watch/os/terminal.hpp"
+#include "watch/plans/guarded_writes.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/plans_in_git.hpp"
 #include "watch/plans/recording.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 #include "watch/plans/team/sharing.hpp"
-#include "watch/plans/writing.hpp"
 #include "watch/store/sessions.hpp"
 
 namespace planguard {

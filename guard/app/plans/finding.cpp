@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "guard/app/plans/change.hpp"
 #include "guard/app/plans/wording.hpp"
+#include "guard/app/plans/writing.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
@@ -12,7 +12,7 @@
 #include "watch/os/file.hpp"
 #include "watch/plans/plans_at_hand.hpp"
 #include "watch/plans/recording.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 #include "watch/store/repositories.hpp"
 
 namespace planguard {

@@ -1,6 +1,6 @@
 #include "guard/app/plans/reading.hpp"
 
-#include "guard/app/plans/change.hpp"
+#include "guard/app/plans/writing.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/unicode.hpp"

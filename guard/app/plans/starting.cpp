@@ -10,7 +10,7 @@
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 
 namespace planguard {
 namespace {

@@ -1,11 +1,12 @@
 #include "guard/app/plans/writing.hpp"
 
-#include "guard/app/plans/change.hpp"
 #include "guard/app/plans/reading.hpp"
+#include "watch/daemon/control.hpp"
 #include "watch/os/terminal.hpp"
+#include "watch/plans/guarded_writes.hpp"
 #include "watch/plans/recording.hpp"
 #include "watch/plans/team/sharing.hpp"
-#include "watch/plans/writing.hpp"
+#include "watch/verify/snapshot.hpp"
 
 namespace planguard {
 namespace {
@@ -71,6 +72,21 @@ Plan remove_plan(Database& store, const Actor& actor, const PlanTarget& target,
   require_person(actor, "delete a plan");
   return change_plan(store, target,
                      [&](LockedPlan& locked) { return delete_plan(locked, expected_version); });
+}
+
+Plan change_plan(Database& store, const PlanTarget& target, const std::function<Plan(LockedPlan&)>& change) {
+  LockedPlan locked(store, target.path, &target.project);
+  Plan plan = change(locked);
+  locked.commit();
+  follow_up_handoffs(store, target.project);
+  return plan;
+}
+
+void follow_up_handoffs(Database& store, const Project& project) {
+  take_handoff_snapshots(store);
+  if (project.policy.watch_autostart && !project.policy.handoff_run.empty()) {
+    start_watcher_if_absent();
+  }
 }
 
 }  // namespace planguard

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "guard/app/plans/actor.hpp"
 #include "guard/app/plans/finding.hpp"
+#include "watch/plans/deciding.hpp"
 
 // A person's changes to a plan. Each throws `VersionConflict`, and changes nothing, unless the plan is at
 // `expected_version`; nothing means any version.
@@ -32,5 +34,13 @@ Plan set_plan_status(Database& store, const Actor& actor, const PlanTarget& targ
 /// Removes the file. Its versions stay.
 Plan remove_plan(Database& store, const Actor& actor, const PlanTarget& target,
                  std::optional<int64_t> expected_version);
+
+/// Runs `change` in one transaction, so that a refusal leaves nothing behind. Any unseen edit is recorded
+/// first and stays recorded.
+Plan change_plan(Database& store, const PlanTarget& target, const std::function<Plan(LockedPlan&)>& change);
+
+/// Any change may have caused a handoff. This notes the worktree's state for `plans verify`, and starts the
+/// watcher, which alone runs `handoff.run`.
+void follow_up_handoffs(Database& store, const Project& project);
 
 }  // namespace planguard

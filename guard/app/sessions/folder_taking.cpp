@@ -11,7 +11,7 @@
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/plans_at_hand.hpp"
 #include "watch/plans/plans_in_git.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 #include "watch/store/own_edits.hpp"
 
 namespace planguard {
@@ -100,7 +100,7 @@ void prepare_folders_for_write(Visit& visit, const std::vector<std::string>& pat
 
 void prepare_folders_for_command(Visit& visit, std::string_view script) {
   try {
-    if (visit.planning && !visit.plan && is_folder_plan(visit.top().plan_path)) {
+    if (visit.limited && !visit.plan && is_folder_plan(visit.top().plan_path)) {
       record_plan(*visit.store, visit.top().plan_path);
     }
     if (visit.may_start_folder() && objection_to_script(script)) {

@@ -3,8 +3,8 @@
 #include "policy/base/text.hpp"
 #include "watch/os/doorbell.hpp"
 #include "watch/os/environment.hpp"
-#include "watch/plans/marks.hpp"
 #include "watch/plans/recording.hpp"
+#include "watch/plans/status_from_marks.hpp"
 #include "watch/store/store.hpp"
 
 namespace planguard {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "guard/hosts/registry/registry.hpp"
-#include "guard/hosts/shared/host_process.hpp"
+#include "guard/hosts/shared/host_environment.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"

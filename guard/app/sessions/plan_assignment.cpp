@@ -11,8 +11,8 @@
 #include "watch/plans/deciding.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/plans_at_hand.hpp"
-#include "watch/plans/session_files.hpp"
-#include "watch/store/briefings.hpp"
+#include "watch/plans/session_plans.hpp"
+#include "watch/store/hook_memory.hpp"
 
 namespace planguard {
 namespace {

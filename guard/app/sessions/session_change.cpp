@@ -161,7 +161,7 @@ bool ModeNote::write(const Visit& visit) {
                            caller.planned_elsewhere || (m_change.origin && visit.held);
   // A call that shows no agent, as the MCP server's, leaves it open who switched.
   const bool by_tool = caller.switched_by_tool || (!caller.agent && m_noted && m_noted->by_tool);
-  const PendingMode mode{session.agent, session.planning, has_planned, visit.planning, by_tool};
+  const PendingMode mode{session.agent, session.planning, has_planned, visit.limited, by_tool};
   try {
     if (m_noted != mode) {
       note_pending_mode(session.id, mode);

@@ -13,7 +13,7 @@
 #include "watch/os/links.hpp"
 #include "watch/plans/handoff.hpp"
 #include "watch/plans/recording.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 #include "watch/plans/team/hearing.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/store.hpp"
@@ -181,7 +181,7 @@ void decide_limits(Visit& visit) {
                      : limits_of(facts_of_top(visit.top()), facts, visit.rules(), visit.prompted);
   const bool plans = visit.session.planning || visit.under_planner || visit.in_doubt;
   visit.held = !plans && visit.limits.held;
-  visit.planning = plans || visit.held;
+  visit.limited = plans || visit.held;
 }
 
 void work_out_limits(Visit& visit, bool records) {
@@ -199,7 +199,7 @@ bool Visit::may_start_folder() const {
   }
   // Otherwise a second change would be built under the yes to the first.
   const bool needs_yes = rules().gate != HandoffGate::off && rules().require == HandoffRequirement::approved;
-  if (needs_yes && limits.stage == Stage::building && !limits.scope && !planning) {
+  if (needs_yes && limits.stage == Stage::building && !limits.scope && !limited) {
     return true;
   }
   return may_take_another_plan(limits, rules()) &&
@@ -207,11 +207,11 @@ bool Visit::may_start_folder() const {
 }
 
 Writer Visit::writer() const {
-  Writer writer{session.agent, planning, session.plan_path};
+  Writer writer{session.agent, limited, session.plan_path};
   if (!project) {
     return writer;
   }
-  writer.may_start_folder = (session.parent.empty() || !planning) && may_start_folder();
+  writer.may_start_folder = (session.parent.empty() || !limited) && may_start_folder();
   // Its folder may have been replaced by a link since the plan was named.
   if (std::string& file = writer.plan_file;
       !file.empty() && parent_of(file) != project->policy.plans_directory) {
@@ -269,7 +269,7 @@ Visit begin_visit(const Caller& caller, Recall& recall, const std::optional<Hook
   if (is_stored && visit.top().command_time > 0) {
     try_store(visit, [&] { take_folder_made_by_shell(visit); });
   }
-  if (stored && stored->planning && !visit.planning) {
+  if (stored && stored->planning && !visit.limited) {
     drop_scratch(caller.session);
   }
   visit.mode_lost = !is_stored && !note.write(visit) && (!stored || switches || !visit.store);

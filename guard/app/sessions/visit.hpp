@@ -41,7 +41,7 @@ struct Visit {
   bool in_doubt = false;
   /// It has Plan's limits: a planning agent, a session that the gate holds, or a subagent of either at any
   /// depth. Also in doubt.
-  bool planning = false;
+  bool limited = false;
   /// Because an ancestor is planning.
   bool under_planner = false;
   /// Because of the gate alone.

@@ -49,7 +49,7 @@ Findings examine_policy(Visit& visit) {
   }
   for (const std::string& agent : project.policy.planning_agents) {
     visit.session.agent = agent;
-    visit.planning = true;
+    visit.limited = true;
     const Verdict verdict =
         WriteJudge(visit, "").judge_path(visit.session.plan_path, project.root, Tilde::literal).verdict;
     if (!verdict.allowed) {

@@ -5,7 +5,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/file.hpp"
-#include "watch/plans/marks.hpp"
+#include "watch/plans/status_from_marks.hpp"
 #include "watch/plans/team/record_folders.hpp"
 #include "watch/plans/team/signatures.hpp"
 

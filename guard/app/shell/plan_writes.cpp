@@ -25,7 +25,7 @@ class PlanWriteJudge {
     }
     const std::string file = is_folder ? join_path(path, "plan.md") : path;
     const std::string folder = plan_holding(policy, file);
-    if (!m_visit.planning || (!folder.empty() && !m_folder.empty() && folder != m_folder)) {
+    if (!m_visit.limited || (!folder.empty() && !m_folder.empty() && folder != m_folder)) {
       return false;
     }
     // Once its first file is real, a new folder is no longer new to the judge.

@@ -16,7 +16,7 @@
 #include "watch/json/json.hpp"
 #include "watch/os/process.hpp"
 #include "watch/os/terminal.hpp"
-#include "watch/plans/writing.hpp"
+#include "watch/plans/guarded_writes.hpp"
 
 namespace planguard {
 namespace {

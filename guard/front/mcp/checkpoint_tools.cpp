@@ -1,4 +1,4 @@
-#include "guard/front/mcp/memory_tools.hpp"
+#include "guard/front/mcp/tool.hpp"
 
 namespace planguard {
 namespace {

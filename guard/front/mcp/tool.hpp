@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "guard/app/memory/memory.hpp"
 #include "guard/app/sessions/visit.hpp"
 #include "watch/json/json.hpp"
 
@@ -61,5 +62,8 @@ const Tool* find_tool(std::string_view name);
 Json input_schema(const Tool& tool);
 /// The arguments with the types of the schema, and without those that are null. Throws for any other misfit.
 Json checked_arguments(const Tool& tool, const Json& input);
+
+/// As the calling agent may use it.
+Memory memory_of(ToolContext& context);
 
 }  // namespace planguard

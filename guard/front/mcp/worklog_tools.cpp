@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "guard/front/mcp/memory_tools.hpp"
+#include "guard/front/mcp/tool.hpp"
 #include "policy/base/error.hpp"
 #include "watch/os/clock.hpp"
 

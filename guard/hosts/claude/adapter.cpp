@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "guard/hosts/claude/folders.hpp"
-#include "guard/hosts/claude/installer.hpp"
 #include "guard/hosts/claude/transcript.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
 #include "guard/sandbox/confine.hpp"

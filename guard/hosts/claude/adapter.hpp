@@ -1,6 +1,11 @@
 #pragma once
 
+#include <string>
+
 #include "guard/hosts/host.hpp"
+#include "guard/hosts/shared/host_environment.hpp"
+#include "guard/hosts/wiring/installer.hpp"
+#include "policy/base/path.hpp"
 
 namespace planguard {
 
@@ -21,5 +26,16 @@ bool claude_has_person();
 
 std::optional<IdleSession> find_idle_claude(const Host& host, const Json& payload);
 HookReply wake_claude(const Json& payload, const StartedTurn& turn);
+
+inline std::string claude_user_folder() {
+  return stated_folder("CLAUDE_CONFIG_DIR", ".claude");
+}
+
+/// Where `claude mcp add` keeps personal servers, those of single projects too.
+inline std::string claude_state_file() {
+  return join_path(stated_folder("CLAUDE_CONFIG_DIR", "."), ".claude.json");
+}
+
+const Installer& claude_installer();
 
 }  // namespace planguard

@@ -1,9 +1,7 @@
-#include "guard/hosts/claude/installer.hpp"
 
 #include "guard/hosts/claude/adapter.hpp"
 #include "guard/hosts/claude/switches.hpp"
 
-#include "guard/hosts/claude/folders.hpp"
 #include "guard/hosts/wiring/command_hook_plans.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
 #include "guard/hosts/wiring/git.hpp"

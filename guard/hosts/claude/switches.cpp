@@ -1,7 +1,6 @@
 #include "guard/hosts/claude/switches.hpp"
 
 #include "guard/hosts/claude/adapter.hpp"
-#include "guard/hosts/claude/folders.hpp"
 #include "guard/hosts/wiring/json_rewrite.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "guard/sandbox/confine.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "guard/hosts/claude/folders.hpp"
+#include "guard/hosts/claude/adapter.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
 #include "guard/hosts/shared/transcript.hpp"
 #include "guard/hosts/wiring/command_hook_plans.hpp"

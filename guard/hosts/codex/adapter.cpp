@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "guard/hosts/codex/folders.hpp"
-#include "guard/hosts/codex/installer.hpp"
 #include "guard/hosts/codex/shell.hpp"
 #include "guard/hosts/codex/transcript.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
 #include "guard/hosts/shared/confined_command.hpp"
-#include "guard/hosts/shared/typed_line.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/limits.hpp"

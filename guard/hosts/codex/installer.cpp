@@ -1,4 +1,3 @@
-#include "guard/hosts/codex/installer.hpp"
 
 #include <sha2.h>
 
@@ -6,8 +5,8 @@
 #include <array>
 #include <cctype>
 
+#include "guard/hosts/codex/adapter.hpp"
 #include "guard/hosts/codex/config.hpp"
-#include "guard/hosts/codex/folders.hpp"
 #include "guard/hosts/codex/shell.hpp"
 #include "guard/hosts/request.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "guard/hosts/codex/folders.hpp"
+#include "guard/hosts/codex/adapter.hpp"
 #include "guard/sandbox/confine.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/limits.hpp"

@@ -2,13 +2,10 @@
 
 #include <array>
 
-#include "guard/hosts/copilot/folders.hpp"
-#include "guard/hosts/copilot/installer.hpp"
 #include "guard/hosts/copilot/session.hpp"
 #include "guard/hosts/copilot/switches.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
 #include "guard/hosts/shared/confined_command.hpp"
-#include "guard/hosts/shared/typed_line.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"

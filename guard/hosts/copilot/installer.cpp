@@ -1,9 +1,8 @@
-#include "guard/hosts/copilot/installer.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "guard/hosts/copilot/folders.hpp"
+#include "guard/hosts/copilot/adapter.hpp"
 #include "guard/hosts/copilot/switches.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
 #include "guard/hosts/wiring/git.hpp"

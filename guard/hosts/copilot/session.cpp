@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "guard/hosts/copilot/folders.hpp"
+#include "guard/hosts/copilot/adapter.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
 #include "guard/hosts/shared/transcript.hpp"
 #include "policy/base/path.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "guard/hosts/copilot/folders.hpp"
+#include "guard/hosts/copilot/adapter.hpp"
 #include "guard/hosts/wiring/json_rewrite.hpp"
 #include "guard/hosts/wiring/settings.hpp"
 #include "guard/hosts/wiring/wired_places.hpp"

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "guard/hosts/gemini/folders.hpp"
-#include "guard/hosts/gemini/installer.hpp"
 #include "guard/hosts/gemini/paths.hpp"
 #include "guard/hosts/gemini/session.hpp"
 #include "guard/hosts/shared/command_hook.hpp"

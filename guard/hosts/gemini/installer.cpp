@@ -1,6 +1,5 @@
-#include "guard/hosts/gemini/installer.hpp"
 
-#include "guard/hosts/gemini/folders.hpp"
+#include "guard/hosts/gemini/adapter.hpp"
 #include "guard/hosts/wiring/command_hook_plans.hpp"
 #include "guard/hosts/wiring/command_hook_wiring.hpp"
 #include "guard/hosts/wiring/git.hpp"

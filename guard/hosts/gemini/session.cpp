@@ -2,7 +2,7 @@
 
 #include "guard/hosts/gemini/paths.hpp"
 #include "guard/hosts/shared/command_hook.hpp"
-#include "guard/hosts/shared/host_process.hpp"
+#include "guard/hosts/shared/host_environment.hpp"
 #include "guard/hosts/shared/transcript.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"

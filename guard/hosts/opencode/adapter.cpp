@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "guard/hosts/opencode/folders.hpp"
-#include "guard/hosts/opencode/installer.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "guard/hosts/opencode/folders.hpp"
+#include "guard/hosts/opencode/adapter.hpp"
 #include "guard/hosts/wiring/git.hpp"
 #include "guard/hosts/wiring/json_rewrite.hpp"
 #include "guard/hosts/wiring/settings.hpp"

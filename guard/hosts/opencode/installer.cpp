@@ -1,4 +1,4 @@
-#include "guard/hosts/opencode/installer.hpp"
+#include "guard/hosts/opencode/adapter.hpp"
 
 #include "guard/hosts/opencode/config.hpp"
 #include "guard/hosts/opencode/plugin.hpp"

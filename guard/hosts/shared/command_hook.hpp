@@ -50,4 +50,8 @@ HookReply block_prompt(const HookAnswer& answer);
 HookReply refuse_event(const Json& payload, const std::string& reason, std::string_view tool_event,
                        HookReply (*deny)(const std::string&));
 
+/// For a host whose hooks see no slash command of ours, so that a person types "planguard approve". A line
+/// that goes on like a sentence, as in "planguard review is slow", is meant for the model.
+std::optional<std::string> typed_line(std::string_view prompt);
+
 }  // namespace planguard

@@ -7,8 +7,8 @@
 #include "support/watching.hpp"
 #include "watch/plans/comments.hpp"
 #include "watch/plans/deciding.hpp"
+#include "watch/plans/guarded_writes.hpp"
 #include "watch/plans/recording.hpp"
-#include "watch/plans/writing.hpp"
 #include "watch/store/projects.hpp"
 
 namespace planguard::test {

@@ -4,7 +4,7 @@
 #include "guard/app/review/rendering.hpp"
 #include "guard/app/review/word_diff.hpp"
 #include "policy/base/text.hpp"
-#include "watch/plans/anchors.hpp"
+#include "watch/plans/comment_anchors.hpp"
 
 namespace planguard::test {
 namespace {

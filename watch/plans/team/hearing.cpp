@@ -5,9 +5,9 @@
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
 #include "watch/os/file.hpp"
-#include "watch/plans/marks.hpp"
 #include "watch/plans/recording.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
+#include "watch/plans/status_from_marks.hpp"
 
 namespace planguard {
 namespace {

@@ -9,7 +9,7 @@
 #include "policy/base/unicode.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
-#include "watch/plans/writing.hpp"
+#include "watch/plans/guarded_writes.hpp"
 
 namespace planguard {
 namespace {

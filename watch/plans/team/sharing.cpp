@@ -9,8 +9,8 @@
 #include "watch/os/folder.hpp"
 #include "watch/os/links.hpp"
 #include "watch/plans/deciding.hpp"
+#include "watch/plans/guarded_writes.hpp"
 #include "watch/plans/team/hearing.hpp"
-#include "watch/plans/writing.hpp"
 #include "watch/store/sessions.hpp"
 
 namespace planguard {

@@ -6,7 +6,7 @@
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/folder.hpp"
-#include "watch/plans/marks.hpp"
+#include "watch/plans/status_from_marks.hpp"
 
 namespace planguard {
 namespace {

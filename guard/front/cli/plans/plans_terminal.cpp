@@ -16,7 +16,7 @@
 #include "watch/os/file.hpp"
 #include "watch/os/folder.hpp"
 #include "watch/os/terminal.hpp"
-#include "watch/plans/writing.hpp"
+#include "watch/plans/guarded_writes.hpp"
 
 // Reading and editing a plan as a person does.
 namespace planguard {

@@ -1,10 +1,13 @@
 #include "guard/front/cli/setup/setup.hpp"
 
+#include "guard/app/setup/allowed_tools.hpp"
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/cli/markdown/document.hpp"
 #include "guard/front/output/output.hpp"
 #include "guard/hosts/embedded.hpp"
 #include "guard/hosts/registry/registry.hpp"
+#include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
 
 namespace planguard {
@@ -46,6 +49,17 @@ Commands setup_commands() {
        .run = run_doctor},
       {.name = "troubleshooting", .summary = "Print help by symptom", .run = run_troubleshooting},
   };
+}
+
+int run_allow_tool(const Arguments& arguments) {
+  const auto [pattern, file, added] = allow_tool(arguments.value("NAME").value_or(""));
+  if (arguments.json()) {
+    print_json({{"pattern", pattern}, {"file", file}, {"added", added}});
+  } else {
+    print_line(fmt::format("{} is {} in tools.read_only of {}.", pattern, added ? "now" : "already",
+                           printable(file)));
+  }
+  return k_exit_ok;
 }
 
 }  // namespace planguard

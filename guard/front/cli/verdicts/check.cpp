@@ -2,7 +2,7 @@
 
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/cli/input.hpp"
-#include "guard/front/cli/verdicts/dry_run.hpp"
+#include "guard/front/cli/verdicts/verdict_output.hpp"
 #include "guard/front/output/output.hpp"
 #include "policy/base/error.hpp"
 #include "policy/base/escape.hpp"

@@ -1,6 +1,5 @@
 #include "guard/front/cli/verdicts/policy_replay.hpp"
 
-#include "guard/front/cli/verdicts/dry_run.hpp"
 #include "guard/front/cli/verdicts/verdict_output.hpp"
 #include "guard/front/output/output.hpp"
 

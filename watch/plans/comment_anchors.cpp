@@ -1,4 +1,4 @@
-#include "watch/plans/anchors.hpp"
+#include "watch/plans/comment_anchors.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "watch/plans/recording_read.hpp"
+#include "watch/plans/recording_before_lock.hpp"
 
 // The quick half of recording a plan, which runs under the write lock.
 namespace planguard {

@@ -1,4 +1,4 @@
-#include "watch/plans/writing.hpp"
+#include "watch/plans/guarded_writes.hpp"
 
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "policy/base/error.hpp"
-#include "watch/plans/marks.hpp"
 #include "watch/plans/recording.hpp"
+#include "watch/plans/status_from_marks.hpp"
 #include "watch/store/projects.hpp"
 
 // Changes to plans' files. Each holds the store's write lock from its version check to its write, after

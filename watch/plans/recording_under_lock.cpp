@@ -1,12 +1,12 @@
-#include "watch/plans/recording_store.hpp"
+#include "watch/plans/recording_under_lock.hpp"
 
 #include <algorithm>
 
 #include "policy/rules/plan_places.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/plans/handoff.hpp"
-#include "watch/plans/marks.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
+#include "watch/plans/status_from_marks.hpp"
 #include "watch/store/own_edits.hpp"
 #include "watch/store/traits.hpp"
 #include "watch/store/whereabouts.hpp"

@@ -1,14 +1,14 @@
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
 
 #include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/folder.hpp"
-#include "watch/plans/marks.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/recording.hpp"
-#include "watch/store/briefings.hpp"
+#include "watch/plans/status_from_marks.hpp"
+#include "watch/store/hook_memory.hpp"
 #include "watch/store/projects.hpp"
 
 namespace planguard {

@@ -1,10 +1,10 @@
-#include "watch/plans/recording_read.hpp"
+#include "watch/plans/recording_before_lock.hpp"
 
 #include "policy/base/limits.hpp"
-#include "watch/plans/marks.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/plans_in_git.hpp"
-#include "watch/plans/session_files.hpp"
+#include "watch/plans/session_plans.hpp"
+#include "watch/plans/status_from_marks.hpp"
 
 namespace planguard {
 namespace {

@@ -1,4 +1,4 @@
-#include "watch/plans/marks.hpp"
+#include "watch/plans/status_from_marks.hpp"
 
 #include <sha2.h>
 

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "guard/hosts/wiring/installer.hpp"
-
-namespace planguard {
-
-const Installer& copilot_installer();
-
-}  // namespace planguard
