@@ -59,9 +59,9 @@ struct Specs : Work {
   std::string listed() const {
     std::vector<std::string> rows;
     const Json list = json({"plans", "list"});
-    for (const Json& plan : list["plans"]) {
-      rows.push_back(fmt::format("{}: {} {}/{}", plan["name"].text(), plan["status"].text(),
-                                 plan["progress"]["done"].integer(), plan["progress"]["total"].integer()));
+    for (const Json& entry : list["plans"]) {
+      rows.push_back(fmt::format("{}: {} {}/{}", entry["name"].text(), entry["status"].text(),
+                                 entry["progress"]["done"].integer(), entry["progress"]["total"].integer()));
     }
     return join(rows, "; ");
   }
