@@ -37,4 +37,5 @@ write b build src/a.c
 profile '{"session_id": "c", "permission_mode": "default", "hook_event_name": "PreToolUse", "tool_name": "Write",
   "tool_input": {"file_path": "'"$PWD"'/src/a.c"}}' --host claude
 
-sed -n "s/'[0-9]*\$//; s/^fn=\(_Z.*\)/\1/p" "$HOME"/profile.* | LC_ALL=C sort -u
+# A constructor or destructor has two names, and its section may bear the other.
+sed -n "s/'[0-9]*\$//; s/\([CD]\)[12]\([EI]\)/\1?\2/g; s/^fn=\(_Z.*\)/\1/p" "$HOME"/profile.* | LC_ALL=C sort -u
