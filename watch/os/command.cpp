@@ -75,8 +75,15 @@ Captured run_and_capture(const Launch& launch, const Capture& capture) {
   const auto may_go_on = [&] { return instant_now() < deadline && !too_much(); };
   // Not simply until the pipes close: what it leaves in the background may keep them open.
   std::optional<ExitStatus> status;
+  // A program mostly ends within microseconds of closing its outputs.
+  std::chrono::microseconds pause{30};
   while (may_go_on() && !(status = status_of_child(child))) {
-    reader.read_some(result, Milliseconds(reader.at_end() ? 1 : 20));
+    if (reader.at_end()) {
+      sleep_for(pause);
+      pause = std::min<std::chrono::microseconds>(pause * 3 / 2, Milliseconds(5));
+    } else {
+      reader.read_some(result, Milliseconds(20));
+    }
   }
   while (may_go_on() && reader.read_some(result, Milliseconds(0))) {
   }

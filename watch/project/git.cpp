@@ -39,6 +39,10 @@ Captured Git::run(const Words& arguments, std::string input) const {
         "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"}) {
     launch.environment[name] = std::nullopt;
   }
+  // It compares only commits, but would first read the whole index, which takes longer.
+  if (subcommand_of(arguments) == "diff-tree") {
+    launch.environment["GIT_INDEX_FILE"] = join_path(m_top, ".planguard-no-index");
+  }
   const auto left =
       std::chrono::ceil<std::chrono::milliseconds>(m_deadline - std::chrono::steady_clock::now());
   Captured result = run_and_capture(
