@@ -1,5 +1,6 @@
 #include "watch/plans/deciding.hpp"
 
+#include "policy/base/text.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/plans/guarded_writes.hpp"
 #include "watch/plans/session_plans.hpp"

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "policy/base/text.hpp"
 #include "watch/store/baselines.hpp"
 #include "watch/store/earlier_formats.hpp"
 #include "watch/store/stored_fields.hpp"

@@ -2,6 +2,7 @@
 
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"

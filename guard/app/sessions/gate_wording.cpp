@@ -2,6 +2,7 @@
 
 #include "guard/hosts/registry/registry.hpp"
 #include "policy/base/escape.hpp"
+#include "policy/base/text.hpp"
 #include "policy/rules/plan_places.hpp"
 
 namespace planguard {

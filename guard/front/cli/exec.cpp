@@ -1,6 +1,7 @@
 #include "guard/front/cli/commands.hpp"
 #include "guard/front/shell/launch.hpp"
 #include "policy/base/error.hpp"
+#include "policy/base/text.hpp"
 
 namespace planguard {
 namespace {
