@@ -1,5 +1,7 @@
 #include "guard/app/hook/delivery.hpp"
 
+#include <utility>
+
 #include "policy/base/error.hpp"
 #include "policy/base/text.hpp"
 

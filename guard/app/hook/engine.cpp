@@ -9,6 +9,7 @@
 #include "guard/app/sessions/idle_sessions.hpp"
 #include "guard/app/verify/drift.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
+#include "policy/base/escape.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/plans/reminder.hpp"

@@ -4,6 +4,7 @@
 
 #include "guard/app/sessions/folder_taking.hpp"
 #include "guard/app/sessions/gate_wording.hpp"
+#include "guard/app/sessions/session_change.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -15,6 +16,7 @@
 #include "watch/plans/recording.hpp"
 #include "watch/plans/session_plans.hpp"
 #include "watch/plans/team/hearing.hpp"
+#include "watch/store/pending_mode.hpp"
 #include "watch/store/repositories.hpp"
 #include "watch/store/store.hpp"
 #include "watch/store/whereabouts.hpp"

@@ -7,6 +7,7 @@
 #include "policy/rules/plan_places.hpp"
 #include "policy/shell/hints.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/file.hpp"
 
 namespace planguard {
 namespace {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "guard/app/plans/agent_plans.hpp"
 #include "guard/app/plans/comments.hpp"

@@ -9,6 +9,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/json/json.hpp"
+#include "watch/os/environment.hpp"
 
 namespace planguard {
 namespace {
