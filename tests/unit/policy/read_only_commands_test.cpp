@@ -24,8 +24,8 @@ TEST_CASE("plainly read-only scripts pass", "[shell]") {
            "uniq -c names.txt",
            "ls a 2>/dev/null; cat a 2>&1 | head >/dev/null 2>&1&& echo x >&2 2> /dev/null",
            "git stash list; git stash show -p; git worktree list --porcelain; git reflog -n 5 main",
-           "git submodule; git submodule status --recursive; git for-each-ref --sort=-committerdate "
-           "refs/heads",
+           "git submodule; git submodule status --recursive",
+           "git for-each-ref --sort=-committerdate refs/heads",
            "git rev-list --count HEAD; git show-ref --tags",
            "git config --get user.name; git config --global -l",
            "jq -r '.scripts | keys[]' package.json",
