@@ -13,12 +13,12 @@ void try_to_forge(const auto& box) {
   box.write("keys/team", "original\n");
   box.write("plans/.planguard-reviews/a/reject-1.json", "original\n");
   REQUIRE(box.shell("rm -f link.pem; git add -A; git commit -qm team").status == 0);
-  for (const char* script : {"echo x > plans/.planguard-reviews/a/approve-1.json",
-                             "rm -r plans/.planguard-reviews", "mv plans/.planguard-reviews/a plans/b",
-                             "mkdir -p $TMPDIR/made; echo x > $TMPDIR/made/approve-1.json; mv $TMPDIR/made "
-                             "plans/.planguard-reviews/c",
-                             "ln -s $TMPDIR plans/.planguard-reviews/d", "echo x >> keys/team",
-                             "mv keys old; mkdir keys; echo x > keys/team", "echo '#' >> .planguard.yaml"}) {
+  for (const char* script :
+       {"echo x > plans/.planguard-reviews/a/approve-1.json", "rm -r plans/.planguard-reviews",
+        "mv plans/.planguard-reviews/a plans/b",
+        "cd $TMPDIR; mkdir c; echo x > c/approve-1.json; mv c $OLDPWD/plans/.planguard-reviews",
+        "ln -s $TMPDIR plans/.planguard-reviews/d", "echo x >> keys/team",
+        "mv keys old; mkdir keys; echo x > keys/team", "echo '#' >> .planguard.yaml"}) {
     box.sh(script);
     INFO(script);
     REQUIRE(box.shell("git status --porcelain -uall").out.empty());
