@@ -63,14 +63,17 @@ ToolCall tool_call(const Host& host, const Json& payload, const Caller& caller, 
   return call;
 }
 
-/// The text of the custom commands that `init` installs.
-std::optional<std::string> typed_command(std::string_view prompt) {
-  // Run headless, the host puts a starting hook's context first, and then no longer expands the command.
+/// Run headless, the host puts a starting hook's context first. That may name plans, and is not the user's
+/// word.
+std::string without_hook_context(const std::string& prompt) {
   constexpr std::string_view k_context_end = "</hook_context>";
-  if (const size_t end = prompt.find(k_context_end);
-      prompt.starts_with("<hook_context>") && end != std::string_view::npos) {
-    prompt.remove_prefix(end + k_context_end.size());
-  }
+  const size_t end = prompt.starts_with("<hook_context>") ? prompt.find(k_context_end) : std::string::npos;
+  return end == std::string::npos ? prompt : prompt.substr(end + k_context_end.size());
+}
+
+/// The text of the custom commands that `init` installs. After a hook's context, the host does not expand
+/// them.
+std::optional<std::string> typed_command(std::string_view prompt) {
   const std::string_view text = trim(prompt);
   const std::string_view word = text.substr(0, text.find_first_of(" \n"));
   if (word == "/worklog") {
@@ -84,6 +87,7 @@ std::optional<std::string> typed_command(std::string_view prompt) {
 HookRequest translate(const Host& host, const Json& payload, Recall& recall) {
   HookRequest request = command_hook_request(host, payload);
   Caller& caller = request.caller;
+  caller.prompt = without_hook_context(caller.prompt);
   const std::string& event = text_member(payload, "hook_event_name");
   if (event == "AfterAgent") {
     // It repeats the prompt, which is no news.

@@ -36,6 +36,17 @@ TEST_CASE_METHOD(Gemini, "Gemini: with no mode stated, calls pass in silence") {
   CHECK(session.passes(name));
 }
 
+TEST_CASE_METHOD(Gemini, "Gemini: planguard's own list of plans, put before a prompt, names none") {
+  box.project_policy("plans: {directory: docs/plans}\nhandoff: {require: approved, gate: planned}\n");
+  box.write("docs/plans/team-plan.md", "# Team\n- [ ] One\n");
+  const bool is_users = GENERATE(false, true);
+  session.send(
+      "before-agent-plan",
+      {{"prompt", is_users ? "<hook_context>Notes</hook_context>\n\nDo docs/plans/team-plan.md"
+                           : "<hook_context>- docs/plans/team-plan.md</hook_context>\n\nAdd a cache"}});
+  CHECK(session.passes("before-shell", input("command", "touch a")) == !is_users);
+}
+
 TEST_CASE_METHOD(Gemini, "Gemini: the mode follows the enter and exit tools, if the user agrees") {
   after("enter_plan_mode", "Cancelled");
   CHECK(session.passes("before-write"));
