@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the C++ functions that the usual verdicts run, for cmake/hook_functions.txt.
+# Prints the C++ functions that the usual verdicts run, and the C library's objects, for cmake/hook_functions.txt.
 #
 #   tests/bench/hook_order.sh PLANGUARD
 set -eu
@@ -39,3 +39,7 @@ profile '{"session_id": "c", "permission_mode": "default", "hook_event_name": "P
 
 # A constructor or destructor has two names, and its section may bear the other.
 sed -n "s/'[0-9]*\$//; s/\([CD]\)[12]\([EI]\)/\1?\2/g; s/^fn=\(_Z.*\)/\1/p" "$HOME"/profile.* | LC_ALL=C sort -u
+
+sed -n "s/'[0-9]*\$//; s/^fn=//p" "$HOME"/profile.* | sort -u >"$HOME/names"
+nm -A --defined-only "$(cc -print-file-name=libc.a)" 2>/dev/null |
+  awk -F '[: ]' 'NR == FNR { runs[$0]; next } $4 ~ /^[TtWi]$/ && $5 in runs { print $2 }' "$HOME/names" - | LC_ALL=C sort -u

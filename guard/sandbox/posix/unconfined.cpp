@@ -67,10 +67,12 @@ std::vector<std::string> volumes_within(const Boundary& /*boundary*/, const std:
   throw needs_linux();
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): the other back end keeps it.
 ScratchRun::ScratchRun(const std::string& /*session*/, const std::string& /*worktree*/,
                        const std::vector<std::string>& /*caches*/, std::vector<std::string> /*apart*/) {
   throw needs_linux();
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 Settlement ScratchRun::settle(bool /*mounted*/) {
   throw needs_linux();
