@@ -62,21 +62,18 @@ function(embed_review_page target)
   write_if_different(${made}/prism.js "${prism}")
 
   file(GLOB files CONFIGURE_DEPENDS ${here}/page/*)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   list(APPEND files ${made}/preact.js ${made}/hooks.js ${made}/htm.js ${made}/prism.js ${made}/mermaid.js)
   set(embeddings "")
   set(branches "")
   foreach(path IN LISTS files)
     get_filename_component(name ${path} NAME)
     string(MAKE_C_IDENTIFIER page_${name} symbol)
-    string(APPEND embeddings "EMBED(${symbol}, \"${path}\")\n")
+    # Neither the build nor a compiler cache sees what the assembler takes in, so the source holds its checksum.
+    file(MD5 ${path} sum)
+    string(APPEND embeddings "EMBED(${symbol}, \"${path}\")  // ${sum}\n")
     string(APPEND branches "  if (name == \"${name}\") {\n    return std::string_view(&${symbol}[0], &${symbol}_end[0]);\n  }\n")
   endforeach()
   configure_file(${here}/page.cpp.in page.cpp @ONLY)
-  # A compiler cache does not see what the assembler takes in, so page.cpp includes the files' checksums.
-  set(sums ${made}/page_checksums.inc)
-  add_custom_command(OUTPUT ${sums} DEPENDS ${files} COMMENT "Summing the review page" VERBATIM
-                     COMMAND echo "#if 0" > ${sums}
-                     COMMAND ${CMAKE_COMMAND} -E md5sum ${files} | cut -c1-32 >> ${sums}
-                     COMMAND echo "#endif" >> ${sums})
-  target_sources(${target} PRIVATE ${made}/page.cpp ${sums})
+  target_sources(${target} PRIVATE ${made}/page.cpp)
 endfunction()
