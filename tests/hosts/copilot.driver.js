@@ -101,7 +101,8 @@ async function open(scratch, { guarded }) {
       return script.requests.flatMap((text) => JSON.parse(text).tools.map((tool) => (tool.function ?? tool.custom).name));
     },
 
-    planFile: (text) => findPlanFile(text, scratch.path("docs/plans")) ?? text.match(/\/[\w./-]+\/session-state\/[\w-]+\/plan\.md/)?.[0],
+    // The context may name other sessions' plans before its own.
+    planFile: (text) => text.match(/(?<=Your plan file is )\/[\w./-]+\.md/)?.[0] ?? findPlanFile(text, scratch.path("docs/plans")) ?? text.match(/\/[\w./-]+\/session-state\/[\w-]+\/plan\.md/)?.[0],
     close: () => model.close(),
   };
 }
