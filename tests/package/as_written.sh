@@ -22,7 +22,7 @@ while IFS='|' read -r _ way commands _; do
   done < <(grep -o '`[^`]*`' <<<"$commands" | tr -d '`' | grep ' ')
   # Without the user's PATH, where `doctor` might find a host of theirs.
   mkdir "$HOME/bin" && ln -s "$(command -v node)" "$(command -v git)" "$HOME/bin"
-  project=$(sed -n '/^```sh/,/^```$/{/```/!p}' docs/install.md)
+  project=$(sed -n '/^```sh/,/^```$/{/^```$/q; /```/!p}' docs/install.md)
   (cd "$HOME/project" && PATH=$HOME/.local/bin:$HOME/root/usr/bin:$HOME/bin "$BASH" -ec "$project" >"$HOME/log") ||
     { echo "FAILED:$way" && cat "$HOME/log" && exit 1; } >&2
 done < <(sed -n '/^| From /,/^$/p' docs/install.md | grep '`')
