@@ -39,6 +39,7 @@ TEST_CASE_METHOD(Gemini, "Gemini: with no mode stated, calls pass in silence") {
 TEST_CASE_METHOD(Gemini, "Gemini: planguard's own list of plans, put before a prompt, names none") {
   box.project_policy("plans: {directory: docs/plans}\nhandoff: {require: approved, gate: planned}\n");
   box.write("docs/plans/team-plan.md", "# Team\n- [ ] One\n");
+  box.env["GEMINI_PLANS_DIR"] = box.path("docs/plans");
   const bool is_users = GENERATE(false, true);
   session.send(
       "before-agent-plan",
