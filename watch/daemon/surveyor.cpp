@@ -97,6 +97,8 @@ bool Surveyor::visit(Database& store, ProjectPlaces& places) {
   const bool was_gone = std::exchange(places.gone, !stored.top.empty() && is_surely_absent(stored.top));
   if (places.gone) {
     places.signposts.clear();
+    // It may have been read while the folder was half removed, and so without its policy.
+    places.directory.clear();
     return !was_gone && follow_renaming(store, stored);
   }
   const std::optional<Project> project =
