@@ -1,5 +1,7 @@
 #include <wordexp.h>
 
+#include <regex>
+
 #include "fuzz/fuzz.hpp"
 #include "policy/base/text.hpp"
 #include "policy/shell/read_only_commands.hpp"
@@ -22,6 +24,12 @@ void expect_same_words_as_wordexp(const std::string& script, const SimpleCommand
   wordfree(&peer);
 }
 
+/// A type such as `List<Item>` is no tag, unless it is named like the frame around planguard's words.
+bool has_tag(const std::string& line) {
+  static const std::regex k_tag("(^|[^a-z0-9])<[a-z]|< ?(/|planguard|system)", std::regex::icase);
+  return std::regex_search(line, k_tag);
+}
+
 }  // namespace
 
 void examine(std::string_view input) {
@@ -31,7 +39,7 @@ void examine(std::string_view input) {
     expect_same_words_as_wordexp(script, reading.commands[0]);
   }
   if (const auto objection = objection_to_script(script)) {
-    expect(!objection->empty() && objection->find_first_of("\n<") == std::string::npos,
+    expect(!objection->empty() && !contains(*objection, "\n") && !has_tag(*objection),
            "an objection is one line that opens no tag");
     return;
   }
