@@ -68,6 +68,7 @@ class StagedFile {
 
   bool publish(IfExists if_exists = IfExists::replace);
   void sync_folder() const;
+  const std::string& staged_path() const { return m_staged; }
 
  private:
   std::string m_path;

@@ -38,6 +38,18 @@ void sum_up_files(DiskEntry& entry, const std::string& folder, const std::vector
   entry.settled = has_settled(changed);
 }
 
+/// The listing shows whether there is a journal, so the usual look costs no call more.
+std::vector<FolderEntry> list_settled_folder(const std::string& folder) {
+  std::vector<FolderEntry> entries = list_folder(folder);
+  if (std::ranges::none_of(entries, [](const FolderEntry& entry) {
+        return entry.kind == FileKind::regular && file_name_of(entry.path) == k_folder_journal;
+      })) {
+    return entries;
+  }
+  settle_folder(folder);
+  return list_folder(folder);
+}
+
 /// Git holds a pointer where a checkout has the image, and both must give one text.
 std::string file_behind_lfs_pointer(std::string_view bytes) {
   constexpr std::string_view k_start = "version https://git-lfs.github.com/spec/v1\noid sha256:";
@@ -73,7 +85,8 @@ std::vector<FolderEntry> files_of_folder(const std::string& folder) {
   std::vector<FolderEntry> files;
   size_t walked = 0;
   for (std::vector<std::string> folders{folder}; !folders.empty();) {
-    std::vector<FolderEntry> entries = list_folder(folders.back());
+    std::vector<FolderEntry> entries =
+        folders.back() == folder ? list_settled_folder(folder) : list_folder(folders.back());
     folders.pop_back();
     for (FolderEntry& entry : entries) {
       if (const std::string_view name = file_name_of(entry.path);

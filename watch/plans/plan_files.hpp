@@ -9,11 +9,13 @@
 #include "policy/rules/plan_places.hpp"
 #include "watch/os/disk.hpp"
 #include "watch/os/folder.hpp"
+#include "watch/plans/folder_journal.hpp"
 
 // A plan on the disk, be it one file or a folder. Above this, every plan is one text at one path.
 namespace planguard {
 
-/// All that counts in a plan's folder, at any depth, but for folders. Throws past the limit on files.
+/// All that counts in a plan's folder, at any depth, but for folders, and never midway through a
+/// `StagedPlan`. Throws past the limit on files.
 std::vector<FolderEntry> files_of_folder(const std::string& folder);
 
 /// For a folder, the size, the time and the stamp are those of all its files, and one without files is
@@ -60,11 +62,12 @@ class StagedPlan {
   };
 
   void stage_folder(const std::string& text);
-  void undo(size_t count);
   void clear_away();
 
   std::string m_path;
   std::vector<Change> m_changes;
+  /// Only for a change of several files.
+  std::optional<FolderJournal> m_journal;
 };
 
 /// As `write_atomically`, for any `content`.

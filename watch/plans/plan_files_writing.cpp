@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
@@ -73,7 +74,9 @@ StagedPlan::StagedPlan(std::string path, const std::string& text) : m_path(std::
 
 /// The old bytes are staged as well, so that going back needs no room on the disk.
 void StagedPlan::stage_folder(const std::string& text) {
-  for (const auto& [path, versions] : changes_for(m_path, text)) {
+  const FileChanges changes = changes_for(m_path, text);
+  std::vector<Replacement> replacements;
+  for (const auto& [path, versions] : changes) {
     const auto& [before, after] = versions;
     if ((before && !before->binary.empty()) || (after && !after->binary.empty())) {
       throw Error(ErrorCode::conflict,
@@ -84,12 +87,18 @@ void StagedPlan::stage_folder(const std::string& text) {
                                     : "Move that file out of the folder first"));
     }
     Change& change = m_changes.emplace_back(Change{path});
-    if (before) {
+    Replacement& replacement = replacements.emplace_back(Replacement{path});
+    if (before && changes.size() > 1) {
       change.previous = std::make_unique<StagedFile>(path, read_file(path, k_max_plan_size).value_or(""));
+      replacement.old_copy = change.previous->staged_path();
     }
     if (after) {
       change.next = std::make_unique<StagedFile>(path, after->text);
+      replacement.written = fingerprint(after->text);
     }
+  }
+  if (changes.size() > 1) {
+    m_journal.emplace(m_path, std::move(replacements));
   }
 }
 
@@ -99,25 +108,18 @@ StagedPlan::~StagedPlan() {
 
 /// Staging makes folders, and a removal empties them.
 void StagedPlan::clear_away() {
+  m_journal.reset();
+  std::set<std::string> folders;
   for (Change& change : m_changes) {
     change.next.reset();
     change.previous.reset();
+    folders.emplace(parent_of(change.path));
+  }
+  if (is_folder_plan(m_path)) {
+    std::ranges::for_each(folders, remove_abandoned_files);
   }
   for (const Change& change : m_changes) {
-    std::string_view folder = parent_of(change.path);
-    while (is_within(folder, m_path) && remove_empty_folder(std::string(folder))) {
-      folder = parent_of(folder);
-    }
-  }
-}
-
-void StagedPlan::undo(size_t count) {
-  for (size_t at = 0; at < count; ++at) {
-    if (const Change& change = m_changes[at]; change.previous) {
-      change.previous->publish();
-    } else {
-      remove_file(change.path);
-    }
+    remove_emptied_folders(change.path, m_path);
   }
 }
 
@@ -128,14 +130,20 @@ bool StagedPlan::publish(IfExists if_exists) {
   if (if_exists == IfExists::fail && plan_entry(m_path)) {
     return false;
   }
-  size_t done = 0;
   try {
+    if (m_journal) {
+      m_journal->begin();
+    }
     for (const Change& change : m_changes) {
       change.next ? change.next->publish() : remove_file(change.path);
-      ++done;
+    }
+    if (m_journal) {
+      m_journal->commit();
     }
   } catch (const Error& error) {
-    undo(done);
+    if (m_journal) {
+      m_journal->roll_back();
+    }
     throw Error(error.code(), fmt::format("the plan's files stay as they were: {}", error.what()));
   }
   return true;
