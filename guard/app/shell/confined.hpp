@@ -16,6 +16,7 @@ ScratchRun begin_scratch(ShellTerms& terms, const std::string& session);
 /// Returns in the process that is to become the command, confined. With a `planner`, which names the layers,
 /// the command can build and test: on them where the system allows, else with its tools' caches in the temp
 /// folder.
-Enclosure enter_confinement(ShellTerms terms, const std::optional<std::string>& planner, const Tell& tell);
+Enclosure enter_confinement(ShellTerms terms, const std::optional<std::string>& planner,
+                            const std::string& script, const Tell& tell);
 
 }  // namespace planguard

@@ -23,7 +23,7 @@ struct ShellRequest {
   std::string agent;
   /// A folder of the session's project, which counts where the store does not know the session.
   std::string folder;
-  /// The command as a shell would be given it, for the read-only list.
+  /// The command as a shell would be given it.
   std::string script;
   /// A new file to which the host has the command write its final directory; or empty.
   std::string directory_report;

@@ -74,7 +74,7 @@ ScratchRun::ScratchRun(const std::string& /*session*/, const std::string& /*work
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
-Settlement ScratchRun::settle(bool /*mounted*/) {
+Settlement ScratchRun::settle(bool /*mounted*/, const std::vector<std::string>& /*removed*/) {
   throw needs_linux();
 }
 

@@ -8,9 +8,11 @@
 
 namespace planguard {
 
+enum class Freshness;
+
 struct Settlement {
   /// Why what the command built or fetched does not last.
-  enum class Loss { none, dropped_edits, passing_file, project_changed, too_large, disk_full };
+  enum class Loss { none, dropped_edits, passing_file, project_changed, stale_base, too_large, disk_full };
 
   /// From the worktree's top.
   std::vector<std::string> dropped;
@@ -36,14 +38,15 @@ class ScratchRun {
   bool starts_afresh() const { return m_starts_afresh; }
 
   /// Keeps what is to last. Unless children of the command still have the layers `mounted`, removes the rest.
-  /// If it throws, the session's layers are gone.
-  Settlement settle(bool mounted);
+  /// `removed` has the paths that the command's script removes. If it throws, the session's layers are gone.
+  Settlement settle(bool mounted, const std::vector<std::string>& removed);
 
  private:
   void add_layer(const std::string& place);
-  /// Returns whether it did.
-  bool drop_if_stale(size_t index) const;
-  Settlement sort_and_keep(bool mounted);
+  Freshness drop_if_stale(size_t index, size_t most_sources) const;
+  /// Makes up for a glance at the start, unless the command was too brief to bear the cost.
+  bool has_built_on_stale_output() const;
+  Settlement sort_and_keep(bool mounted, std::vector<std::string> removed);
   /// False if the real files have changed since the command began.
   bool keep(size_t index, bool mounted);
   Settlement::Loss excess_after(uint64_t added) const;
@@ -61,6 +64,7 @@ class ScratchRun {
   /// For each layer, the kept folder that the command builds on, if there is one. Its lock delays a removal.
   std::vector<Fd> m_bases;
   bool m_starts_afresh = false;
+  bool m_only_glanced = false;
   /// The kept folders share files with the upper ones, which children may still change.
   bool m_shares_files = false;
 };

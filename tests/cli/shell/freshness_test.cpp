@@ -51,6 +51,50 @@ TEST_CASE("what a dropped edit built is never run again", "[shell]") {
   CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\n");
 }
 
+TEST_CASE("a trial file that comes and goes beside the output takes that output with it", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.write(".gitignore", "build/\n*.out\n");
+  const std::string trial =
+      GENERATE("echo trial > probe.c; cat probe.c > a.out; rm -f probe.c",
+               "cd src && echo trial > probe.c && cat probe.c > a.out && mv probe.c $TMPDIR/",
+               "trap 'rm -r try' EXIT; mkdir try; echo trial > try/a.c; cat try/a.c > a.out");
+  CHECK_THAT(box.sh(trial).err, Catch::Contains("made and removed a file"));
+  CHECK(box.sh("cat a.out src/a.out").out.empty());
+
+  // Removing output, or a file elsewhere, is part of many a build.
+  CHECK(box.sh("rm -rf build *.out out.out $TMPDIR/x /dev/shm/absent-$$; mkdir build; cd build; rm -f log; "
+               "make -sC ..")
+            .err == "linked\n");
+  CHECK(box.sh("make -s").err.empty());
+}
+
+TEST_CASE("a source that is replaced by an older one is built again", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.person("cp -r src ../older && echo older > ../older/a.c && touch -d yesterday ../older/*");
+  REQUIRE(box.sh("make -s").err == "linked\n");
+  box.person(GENERATE("cp -p ../older/a.c src/a.c", "mv src ../newer && mv ../older src"));
+  CHECK(box.sh("make -s && cat build/all").out == "older\nsecond\n");
+}
+
+TEST_CASE("in a large project, a command that met such output is told so", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.person("mkdir many && cd many && touch $(seq 2001)");
+  REQUIRE(box.sh("sleep 0.012; make -s").err == "linked\n");
+  CHECK(box.sh("sleep 0.02; make -s").err.empty());
+  box.person("echo older > src/a.c && touch -d yesterday src/a.c");
+  CHECK_THAT(box.sh("sleep 0.02; make -s").err, Catch::Contains("run the command again"));
+  CHECK(box.sh("make -s && cat build/all").out == "older\nsecond\n");
+}
+
 TEST_CASE("cargo does not run a dropped edit either", "[shell]") {
   if (!can_layer()) {
     return;
@@ -173,6 +217,7 @@ TEST_CASE("whatever a planner and a person do in turn, a build gives what a fres
   const std::vector<std::string> persons = {
       "echo {1} >> src/{0}.c",
       "echo {1} > ../new && touch -d yesterday ../new && mv ../new src/{0}.c && rm -rf build",
+      "echo {1} > src/{0}.c && touch -d yesterday src/{0}.c && if test -d build; then make -sB; fi",
       "rm -f src/[b-d].c && rm -rf build",
       "rm -rf build && make -s",
       "make -sB",

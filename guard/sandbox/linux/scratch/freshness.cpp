@@ -23,12 +23,13 @@ enum Footing : char {
   exact_entry = 'e',
   /// A folder whose other entries show through: only that it is the same folder.
   same_folder = 'f',
-  /// A folder of sources: its names. Its stamp is followed by their fingerprint.
+  /// A folder of sources: the same folder, with the same names. Its stamp is followed by the time of its last
+  /// change, and their fingerprint.
   source_folder = 's',
 };
 
-/// Holds the time since which nothing had changed, and then a letter with a path, and a stamp, for each
-/// entry. Each field ends with a NUL.
+/// Holds the time since which nothing had changed, the number of sources, and then a letter with a path, and
+/// a stamp, for each entry. Each field ends with a NUL.
 std::string footing_file(const Layer& layer) {
   return layer.kept + ".footing";
 }
@@ -37,7 +38,16 @@ struct RealEntry {
   bool exists = false;
   bool is_folder = false;
   int64_t changed = 0;
-  std::string stamp;
+  /// Its last change gave it the time of that change, as a write does and `cp -p` does not.
+  bool was_plainly_written = false;
+  uint64_t inode = 0;
+  unsigned mode = 0;
+  int64_t born = 0;
+
+  /// Inode numbers are used again at once.
+  std::string stamp(Footing footing) const {
+    return exists ? fmt::format("{} {} {};", inode, mode, footing == exact_entry ? changed : born) : "";
+  }
 };
 
 /// The real files below a layer's place. A path is relative, with a slash at the end of each `prefix`.
@@ -46,7 +56,7 @@ class RealFiles {
   RealFiles(const Layer& layer, const Sources& sources)
       : m_place(layer.place), m_apart(sources.apart), m_handle(open(m_place.c_str(), O_PATH | O_CLOEXEC)) {}
 
-  RealEntry look(const std::string& path, Footing footing = exact_entry) const {
+  RealEntry look(const std::string& path) const {
     struct statx info {};
     if (statx(m_handle.get(), path.c_str(), AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH,
               STATX_BASIC_STATS | STATX_BTIME, &info) != 0) {
@@ -55,10 +65,14 @@ class RealFiles {
     const auto nanoseconds = [](const statx_timestamp& time) {
       return time.tv_sec * 1'000'000'000 + time.tv_nsec;
     };
-    // Inode numbers are used again at once.
-    const int64_t time = nanoseconds(footing == same_folder ? info.stx_btime : info.stx_ctime);
-    return {true, S_ISDIR(info.stx_mode), nanoseconds(info.stx_ctime),
-            fmt::format("{} {} {};", info.stx_ino, info.stx_mode, time)};
+    const int64_t changed = nanoseconds(info.stx_ctime);
+    return {true,
+            S_ISDIR(info.stx_mode),
+            changed,
+            changed == nanoseconds(info.stx_mtime),
+            info.stx_ino,
+            info.stx_mode,
+            nanoseconds(info.stx_btime)};
   }
 
   std::vector<std::string> names(const std::string& prefix) const {
@@ -93,21 +107,22 @@ class FootingSurvey {
  public:
   FootingSurvey(const Layer& layer, const Sources& sources, int64_t since)
       : m_layer(layer), m_real(layer, sources), m_git(layer.place), m_since(since) {
-    m_record = fmt::format("{}{}", since, '\0');
     note_beneath("");
     if (sources.in_worktree) {
       note_sources("");
     }
+    m_record.insert(0, fmt::format("{0}{2}{1}{2}", since, m_source_count, '\0'));
   }
 
   bool is_steady() const { return m_steady; }
   const std::string& record() const { return m_record; }
 
  private:
-  RealEntry note(const std::string& path, Footing footing, const std::string& more = "") {
-    RealEntry entry = m_real.look(path, footing);
+  RealEntry note(const std::string& path, Footing footing, const std::string& names = "") {
+    const RealEntry entry = m_real.look(path);
     m_steady = m_steady && entry.changed <= m_since;
-    m_record += fmt::format("{}{}{}{}{}{}", static_cast<char>(footing), path, '\0', entry.stamp, more, '\0');
+    m_record += fmt::format("{}{}{}{}{}{}", static_cast<char>(footing), path, '\0', entry.stamp(footing),
+                            footing == source_folder ? fmt::format("{};{}", entry.changed, names) : "", '\0');
     return entry;
   }
 
@@ -135,6 +150,7 @@ class FootingSurvey {
   void note_sources(const std::string& prefix) {
     const std::vector<std::string> names = m_real.source_names(prefix);
     note(prefix, source_folder, m_real.fingerprint_of(prefix, names));
+    m_source_count += names.size();
     for (auto name = names.begin(); m_steady && name != names.end(); ++name) {
       const std::string path = prefix + *name;
       const RealEntry entry = *name == ".gitignore" ? note(path, exact_entry) : m_real.look(path);
@@ -151,17 +167,17 @@ class FootingSurvey {
   GitIgnores m_git;
   int64_t m_since;
   bool m_steady = true;
+  size_t m_source_count = 0;
   std::string m_record;
 };
 
-/// For a folder whose time has moved, as it does when a file comes and goes.
 bool has_same_sources(const RealFiles& real, const std::string& prefix, std::string_view stamp,
                       int64_t since) {
   const std::vector<std::string> names = real.source_names(prefix);
   return stamp.ends_with(real.fingerprint_of(prefix, names)) &&
-         std::ranges::none_of(names, [&](const std::string& name) {
+         std::ranges::all_of(names, [&](const std::string& name) {
            const RealEntry entry = real.look(prefix + name);
-           return !entry.is_folder && entry.changed > since;
+           return entry.is_folder || entry.changed <= since || entry.was_plainly_written;
          });
 }
 
@@ -186,26 +202,33 @@ void forget_footing(const Layer& layer) {
   discard_tree(footing_file(layer));
 }
 
-bool is_fresh(const Layer& layer, const Sources& sources) {
+Freshness freshness_of(const Layer& layer, const Sources& sources, size_t most_sources) {
   const std::string record = read_file(footing_file(layer), k_largest_footing).value_or("");
   const std::vector<std::string_view> fields = split(record, '\0');
-  const auto since = fields.empty() ? std::nullopt : parse_integer(fields.front());
+  const auto since = fields.size() < 2 ? std::nullopt : parse_integer(fields[0]);
+  const auto source_count = fields.size() < 2 ? std::nullopt : parse_integer(fields[1]);
+  if (!since || !source_count) {
+    return Freshness::stale;
+  }
+  const bool glances = static_cast<size_t>(*source_count) > most_sources;
   const RealFiles real(layer, sources);
-  for (size_t index = 1; since && index + 1 < fields.size(); index += 2) {
-    if (fields[index].empty()) {
-      return false;
+  const auto holds = [&](Footing footing, const std::string& path, std::string_view stamp) {
+    const RealEntry entry = real.look(path);
+    const std::string own = entry.stamp(footing);
+    if (footing != source_folder) {
+      return stamp == own;
     }
-    const auto footing = static_cast<Footing>(fields[index].front());
-    const std::string path(fields[index].substr(1));
-    const std::string_view stamp = fields[index + 1];
-    const RealEntry entry = real.look(path, footing);
-    if (footing == source_folder ? !entry.is_folder || (!stamp.starts_with(entry.stamp) &&
-                                                        !has_same_sources(real, path, stamp, *since))
-                                 : stamp != entry.stamp) {
-      return false;
+    return entry.is_folder && stamp.starts_with(own) &&
+           ((glances && stamp.starts_with(fmt::format("{}{};", own, entry.changed))) ||
+            has_same_sources(real, path, stamp, *since));
+  };
+  for (size_t index = 2; index + 1 < fields.size(); index += 2) {
+    if (fields[index].empty() || !holds(static_cast<Footing>(fields[index].front()),
+                                        std::string(fields[index].substr(1)), fields[index + 1])) {
+      return Freshness::stale;
     }
   }
-  return since.has_value();
+  return glances ? Freshness::fresh_at_a_glance : Freshness::fresh;
 }
 
 }  // namespace planguard

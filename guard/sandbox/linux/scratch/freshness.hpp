@@ -7,8 +7,8 @@
 #include "guard/sandbox/boundary.hpp"
 
 // What a layer keeps rests on the real files: on those that it hides, and on the sources from which it was
-// built. It is good only while they stay as they were. A source that is edited in place is left to the build
-// tool, which sees its newer time: looking at every file would slow each command of a large project.
+// built. It is good only while they stay as they were. The one change that it outlasts is a plain write to a
+// source, since the build tool sees the newer time.
 namespace planguard {
 
 /// What a layer was built from.
@@ -25,7 +25,15 @@ bool record_footing(const Layer& layer, const Sources& sources, int64_t since);
 /// Before the kept folder changes, so that a crash leaves it stale.
 void forget_footing(const Layer& layer);
 
-/// False without a record. Looks at each hidden entry, and at each folder of the sources.
-bool is_fresh(const Layer& layer, const Sources& sources);
+enum class Freshness {
+  stale,
+  /// No source has been added, removed or replaced. One may have been overwritten and given an old time.
+  fresh_at_a_glance,
+  fresh,
+};
+
+/// Stale without a record. Looks at each hidden entry and each folder of the sources, and at each source too
+/// unless there are more than `most_sources`.
+Freshness freshness_of(const Layer& layer, const Sources& sources, size_t most_sources);
 
 }  // namespace planguard

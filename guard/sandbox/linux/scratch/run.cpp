@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <limits>
 
 #include "guard/sandbox/linux/scratch/freshness.hpp"
 #include "guard/sandbox/linux/scratch/sorting.hpp"
@@ -24,6 +25,15 @@ using Loss = Settlement::Loss;
 
 /// With less room left than this, the layers may take no more than they leave.
 constexpr uint64_t k_ample_room = uint64_t{1} << 30;
+
+/// Looking at a source takes about a microsecond, and every command waits for this many.
+constexpr size_t k_most_sources_at_start = 2000;
+/// After a command, the look may add about a fifth to its time.
+constexpr int64_t k_command_ns_per_source = 5000;
+
+int64_t now_ns() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
 
 Fd open_folder(const std::string& folder) {
   Fd handle(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
@@ -77,7 +87,7 @@ ScratchRun::ScratchRun(const std::string& session, const std::string& worktree,
     : m_session(session),
       m_session_folder(scratch_folder_of(session)),
       m_apart(std::move(apart)),
-      m_start(std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count()) {
+      m_start(now_ns()) {
   // An ordinary user's namespace knows one user and one group.
   if (const auto top = look_at_entry(worktree);
       top && geteuid() != 0 && (top->st_uid != geteuid() || top->st_gid != getegid())) {
@@ -117,25 +127,34 @@ void ScratchRun::add_layer(const std::string& place) {
                                                    .work = fmt::format("{}/work{}", m_folder, index)});
   make_folder_like(layer.upper, place);
   mkdir(layer.work.c_str(), S_IRWXU);
-  m_starts_afresh = drop_if_stale(index) || m_starts_afresh;
+  const Freshness freshness = drop_if_stale(index, k_most_sources_at_start);
+  m_starts_afresh = m_starts_afresh || freshness == Freshness::stale;
+  m_only_glanced = m_only_glanced || freshness == Freshness::fresh_at_a_glance;
   if (const Fd& base = m_bases.emplace_back(open(layer.kept.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC))) {
     flock(base.get(), LOCK_SH);
   }
 }
 
-bool ScratchRun::drop_if_stale(size_t index) const {
+Freshness ScratchRun::drop_if_stale(size_t index, size_t most_sources) const {
   const Layer& layer = m_layers[index];
-  if (!is_directory(layer.kept) || is_fresh(layer, {index == 0, m_apart})) {
-    return false;
+  const Freshness freshness =
+      is_directory(layer.kept) ? freshness_of(layer, {index == 0, m_apart}, most_sources) : Freshness::fresh;
+  if (freshness == Freshness::stale) {
+    forget_footing(layer);
+    drop_scratch_folder(layer.kept);
   }
-  forget_footing(layer);
-  drop_scratch_folder(layer.kept);
-  return true;
+  return freshness;
+}
+
+bool ScratchRun::has_built_on_stale_output() const {
+  const auto affordable = static_cast<size_t>((now_ns() - m_start) / k_command_ns_per_source);
+  return m_only_glanced && affordable > k_most_sources_at_start &&
+         drop_if_stale(0, affordable) == Freshness::stale;
 }
 
 bool ScratchRun::keep(size_t index, bool mounted) {
   const Layer& layer = m_layers[index];
-  drop_if_stale(index);
+  drop_if_stale(index, std::numeric_limits<size_t>::max());
   // The upper folder has only what differs from its base.
   if (m_bases[index] && !is_still_at(m_bases[index], layer.kept)) {
     return false;
@@ -173,8 +192,13 @@ Loss ScratchRun::excess_after(uint64_t added) const {
   return Loss::none;
 }
 
-Settlement ScratchRun::sort_and_keep(bool mounted) {
-  SortedChanges changes = sort_changes(m_layers.front());
+Settlement ScratchRun::sort_and_keep(bool mounted, std::vector<std::string> removed) {
+  std::erase_if(removed, [&](const std::string& path) {
+    return std::ranges::any_of(m_apart, [&](const std::string& apart) {
+      return apart != m_layers.front().place && is_within(path, apart);
+    });
+  });
+  SortedChanges changes = sort_changes(m_layers.front(), removed);
   Settlement settlement{std::move(changes.dropped)};
   std::vector<size_t> written;
   for (size_t index = 0; index < m_layers.size(); ++index) {
@@ -183,6 +207,10 @@ Settlement ScratchRun::sort_and_keep(bool mounted) {
     }
   }
   const Turn turn(m_session_handle);
+  if (has_built_on_stale_output()) {
+    settlement.loss = Loss::stale_base;
+    return settlement;
+  }
   // The session may have left Plan meanwhile.
   if (written.empty() || !is_still_at(m_session_handle, m_session_folder)) {
     return settlement;
@@ -225,14 +253,14 @@ void ScratchRun::clear_away() {
   }
 }
 
-Settlement ScratchRun::settle(bool mounted) {
+Settlement ScratchRun::settle(bool mounted, const std::vector<std::string>& removed) {
   const auto finish = [&] {
     if (!mounted) {
       clear_away();
     }
   };
   try {
-    Settlement settlement = sort_and_keep(mounted);
+    Settlement settlement = sort_and_keep(mounted, removed);
     finish();
     return settlement;
   } catch (const Error&) {

@@ -19,8 +19,12 @@ class ChangeSorter {
   explicit ChangeSorter(const Layer& layer)
       : m_layer(layer), m_git(layer.place, [this](const auto& folder) { return ignore_file_of(folder); }) {}
 
-  SortedChanges sort() {
+  SortedChanges sort(const std::vector<std::string>& removed) {
     sort_within("", true);
+    if (m_changes.has_output &&
+        std::ranges::any_of(removed, [&](const auto& path) { return is_source(path); })) {
+      m_changes.had_passing_file = true;
+    }
     return std::move(m_changes);
   }
 
@@ -34,6 +38,16 @@ class ChangeSorter {
     return is_plain_folder(real(folder)) ? real(file)
            : look_at_entry(upper(file))  ? upper(file)
                                          : join_path(m_layer.kept, file);
+  }
+
+  /// It need not exist, so it may have been a file or a folder.
+  bool is_source(const std::string& absolute) {
+    if (absolute == m_layer.place || !is_within(absolute, m_layer.place)) {
+      return false;
+    }
+    const std::string_view path = path_below(absolute, m_layer.place);
+    return !m_git.ignores(path, false) && !m_git.ignores(path, true) &&
+           !m_git.ignores(join_path(path, ".gitignore"), false);
   }
 
   /// Git would ignore a file of any name there, as under "build/" or "out/*".
@@ -119,8 +133,8 @@ class ChangeSorter {
 
 }  // namespace
 
-SortedChanges sort_changes(const Layer& layer) {
-  return ChangeSorter(layer).sort();
+SortedChanges sort_changes(const Layer& layer, const std::vector<std::string>& removed) {
+  return ChangeSorter(layer).sort(removed);
 }
 
 }  // namespace planguard

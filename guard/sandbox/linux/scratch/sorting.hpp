@@ -21,6 +21,8 @@ struct SortedChanges {
 };
 
 /// Takes time in proportion to the changes, and asks git nothing if there are none.
-SortedChanges sort_changes(const Layer& layer);
+/// `removed` is what the command's script removes: a file that comes and goes beside output leaves no other
+/// sign, and tools make such files too.
+SortedChanges sort_changes(const Layer& layer, const std::vector<std::string>& removed);
 
 }  // namespace planguard
