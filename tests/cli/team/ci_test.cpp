@@ -112,6 +112,35 @@ TEST_CASE("ci holds a branch to the approved scope even where no approval is req
   CHECK(request.ci() == "unapproved");
 }
 
+TEST_CASE("ci holds a branch to every file of a folder, also once that is archived", "[clones]") {
+  const PullRequest request(
+      replace_all(team_policy("{share: true}"), "docs/plans}", "docs/plans, layout: folder}"));
+  const Clone& ana = request.ana;
+  ana.must("cd docs/plans; mkdir cache; mv cache.md cache/tasks.md; echo 'For a minute.' > cache/spec.md");
+  CHECK(request.ci() == "unapproved");
+  ana.push();
+  request.review("approve");
+  ana.must("sed -i 's/\\[ \\]/[x]/' docs/plans/cache/tasks.md");
+  CHECK(request.ci({"--strict"}).empty());
+  CHECK_THAT(request.summary(), Contains("Tasks: 2 of 2 done") && !Contains("spec.md"));
+
+  const std::string archived = "docs/plans/archive/2027-01-01-cache";
+  const std::string folder = GENERATE_COPY(std::string("docs/plans/cache"), archived);
+  if (folder == archived) {
+    ana.must("mkdir docs/plans/archive; git mv docs/plans/cache " + archived);
+    CHECK(request.ci({"--strict"}).empty());
+  }
+  SECTION("a spec that Build rewrote") {
+    ana.write(folder + "/spec.md", "For ever.\n");
+    CHECK(request.ci() == "unapproved");
+    CHECK_THAT(request.summary(), Contains("+For ever."));
+  }
+  SECTION("a file that it added") {
+    ana.write(folder + "/contracts/api.yaml", "paths: {}\n");
+    CHECK(request.ci() == "unapproved");
+  }
+}
+
 TEST_CASE("in ci, a plan without a scope does not lift another's", "[clones]") {
   const PullRequest request(team_policy("", "{}"));
   request.ana.write("docs/plans/other.md", "# Other\n\n- [ ] Add `lib/named.c`\n");
