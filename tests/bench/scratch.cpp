@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include "policy/base/path.hpp"
@@ -133,6 +134,18 @@ void Scratch::start_watcher(const std::string& more_user_policy) {
 
 Job Scratch::empty_program() const {
   return {.argv = {home + "/empty"}, .home = home};
+}
+
+std::string numbered_source(int number) {
+  return fmt::format("src/module{}/part{}/file{}.c", number / 1000, number / 50 % 20, number);
+}
+
+void write_numbered_sources(const Scratch& scratch, int count) {
+  for (int number = 0; number < count; ++number) {
+    const std::string file = join_path(scratch.project, numbered_source(number));
+    make_directories(std::string(parent_of(file)));
+    std::ofstream(file) << "int x;\n";
+  }
 }
 
 std::string sample_text(size_t bytes) {

@@ -43,6 +43,11 @@ class Scratch {
   int m_inputs = 0;
 };
 
+/// A file of a large project, with 50 in each folder.
+std::string numbered_source(int number);
+/// Makes the first `count` of those, without waiting for the disk.
+void write_numbered_sources(const Scratch& scratch, int count);
+
 /// Source code of this size, with the quotes and line breaks that JSON must escape.
 std::string sample_text(size_t bytes);
 /// Patterns of the kinds that people write, which mean the same to planguard and to git.

@@ -86,18 +86,13 @@ void ci_against_git_diff(Effort effort) {
   constexpr double k_allowance_ms = 100;
   Scratch scratch;
   const int count = effort.size(50'000);
-  const auto name = [](int number) {
-    return fmt::format("src/module{}/part{}/file{}.c", number / 1000, number / 50 % 20, number);
-  };
-  for (int number = 0; number < count; ++number) {
-    add_file(join_path(scratch.project, name(number)), "int x;\n");
-  }
+  write_numbered_sources(scratch, count);
   start_repository(scratch, k_team_key);
   // A bare name has to be looked up among all the files.
   std::string plan = "# Plan\n- [ ] Change `file1.c`\n";
   for (int step = 0; step < k_planned; ++step) {
-    plan += fmt::format("- [ ] Change `{}`\n", name(step * count / k_planned));
-    add_file(join_path(scratch.project, name(step * count / k_planned)), "int y;\n");
+    plan += fmt::format("- [ ] Change `{}`\n", numbered_source(step * count / k_planned));
+    add_file(join_path(scratch.project, numbered_source(step * count / k_planned)), "int y;\n");
     if (step % 10 == 0) {
       scratch.git({"commit", "-qam", "more"});
     }

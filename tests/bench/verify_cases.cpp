@@ -20,23 +20,13 @@ std::string build_event(const Scratch& scratch, const char* event, const std::st
 }
 
 void verify_against_git_status(Effort effort) {
-  constexpr int k_files_in_folder = 50;
   constexpr int k_planned = 30;
   Scratch scratch;
   const int count = effort.size(50'000);
-  const auto name = [](int number) {
-    return fmt::format("src/module{}/part{}/file{}.c", number / 1000, number / k_files_in_folder % 20,
-                       number);
-  };
   const auto append_to = [&](int number) {
-    std::ofstream(scratch.project + '/' + name(number), std::ios::app) << "int x;\n";
+    std::ofstream(scratch.project + '/' + numbered_source(number), std::ios::app) << "int x;\n";
   };
-  for (int number = 0; number < count; ++number) {
-    if (number % k_files_in_folder == 0) {
-      make_directories(scratch.project + '/' + std::string(parent_of(name(number))));
-    }
-    append_to(number);
-  }
+  write_numbered_sources(scratch, count);
   scratch.write(".gitconfig", "[user]\nname=b\nemail=b@example.org\n[gc]\nauto=0\n");
   scratch.git({"add", "-A"});
   scratch.git({"commit", "-qm", "one"});
@@ -44,7 +34,7 @@ void verify_against_git_status(Effort effort) {
   // The costliest way: a commit since the handoff, and a bare name that has to be looked up.
   std::string plan = "# Plan\n- [ ] Change `file1.c`\n";
   for (int step = 0; step < k_planned; ++step) {
-    plan += fmt::format("- [ ] Change `{}`\n", name(step * count / k_planned));
+    plan += fmt::format("- [ ] Change `{}`\n", numbered_source(step * count / k_planned));
   }
   const std::string file = scratch.plan_file();
   write_atomically(file, plan);

@@ -98,6 +98,8 @@ struct Session : SessionFacts {
 
   /// Makes `path` its plan, in the place of another.
   void take_plan(std::string path, PlanSource source, int64_t version);
+  /// It has its plan only because a prompt or a write led there, and no person gave it.
+  bool came_upon_plan() const { return borrowed && plan_source == PlanSource::agent; }
   bool operator==(const Session&) const = default;
 };
 

@@ -104,7 +104,7 @@ std::string reminder_while_limited(Visit& visit, const Caller& caller, size_t ro
       visit.project->policy, visit.writer(),
       {.named_by = in_hosts_mode && session.plan_source == PlanSource::policy ? caller.plan_named_by : "",
        .is_asked_for = in_hosts_mode && caller.host_asks_for_plan,
-       .is_borrowed = session.borrowed && session.plan_source == PlanSource::agent,
+       .is_borrowed = session.came_upon_plan(),
        .approval = inert(visit.plan && visit.plan->team.needs_others
                              ? "their team: it needs " + visit.plan->team.awaited
                              : command_for(session, "approve")),

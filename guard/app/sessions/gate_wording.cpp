@@ -108,8 +108,7 @@ std::string awaited_by(const Session& session, const Limits& limits, GateRules r
 
 std::string notice_for(const Session& session, const Limits& limits, const Plan& plan, GateRules rules) {
   if (limits.held) {
-    const bool was_named = session.borrowed && session.plan_source == PlanSource::agent && plan.is_open() &&
-                           !is_folder_plan(plan.path);
+    const bool was_named = session.came_upon_plan() && plan.is_open() && !is_folder_plan(plan.path);
     return printable(
         fmt::format("planguard: Build is held{}.{}{}", why_build_is_held(session, limits.obstacle, plan),
                     limits.obstacle == Obstacle::unapproved && plan.changed_since_approval()

@@ -51,7 +51,7 @@ std::optional<Plan> plan_to_borrow(Database& store, const Session& session, cons
   }
   const Plan own = follow_plan(store, session.plan_path).plan;
   const bool is_finished = own.present && own.status == PlanStatus::done;
-  const bool was_mentioned = session.borrowed && session.plan_source == PlanSource::agent;
+  const bool was_mentioned = session.came_upon_plan();
   if (session.planning || !(is_finished || was_mentioned) ||
       !may_take_another_plan(limits_of(store, session, own, rules), rules)) {
     return std::nullopt;
