@@ -44,6 +44,7 @@ void append_body(std::string& out, std::string_view body, bool escapes) {
 }
 
 std::optional<FileSection> section_marked_by(std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(" \t") + 1);
   if (!line.starts_with(k_marker_start) || !line.substr(k_marker_start.size()).ends_with(k_marker_end)) {
     return std::nullopt;
   }
@@ -110,6 +111,14 @@ std::vector<FolderFile> split_files(std::string_view text) {
     if (names.size() > k_max_folder_files) {
       throw Error(ErrorCode::limit,
                   fmt::format("the plan has more than the limit of {} files. Split it", k_max_folder_files));
+    }
+    if (section.body.starts_with(k_marker_start) ||
+        contains(section.body, fmt::format("\n{}", k_marker_start))) {
+      throw Error(
+          ErrorCode::invalid_argument,
+          fmt::format("a line in {} starts like a file's marker, but is none. Write it as {}NAME{}, or put "
+                      "a backslash before it",
+                      section.name, k_marker_start, k_marker_end));
     }
     FolderFile file{std::string(section.name), "", std::string(section.binary)};
     file.text = contains(section.marker, k_note_of_mark) ? k_byte_order_mark : "";

@@ -93,6 +93,14 @@ bool rename_file(const std::string& from, const std::string& to) {
   return failure.code() == ErrorCode::not_found && !path_exists(from) ? false : throw Error(failure);
 }
 
+bool rename_to_free_name(const std::string& from, const std::string& to) {
+  if (rename_unless_taken(from, to)) {
+    unlink(from.c_str());  // Where it was moved by a second link.
+    return true;
+  }
+  return errno == EEXIST ? false : throw system_failure("write", to);
+}
+
 void make_symbolic_link(const std::string& path, const std::string& target) {
   // By a rename, so that whoever runs the link meanwhile never finds it missing.
   const std::string fresh = fmt::format("{}/.planguard-{}.link", parent_of(path), getpid());

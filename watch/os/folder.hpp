@@ -29,6 +29,8 @@ bool remove_empty_folder(const std::string& path);
 void remove_tree(const std::string& path);
 /// Replaces `to`. False if `from` was absent.
 bool rename_file(const std::string& from, const std::string& to);
+/// False if `to` is there.
+bool rename_to_free_name(const std::string& from, const std::string& to);
 /// Makes a symbolic link, in the place of any file there.
 void make_symbolic_link(const std::string& path, const std::string& target);
 /// Makes the changes to its names survive a power cut.

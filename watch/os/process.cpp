@@ -24,6 +24,19 @@ unsigned own_user_id() {
   return geteuid();
 }
 
+Uninterrupted::Uninterrupted() {
+  sigset_t requests;
+  sigemptyset(&requests);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP}) {
+    sigaddset(&requests, signal);
+  }
+  pthread_sigmask(SIG_BLOCK, &requests, &m_before);
+}
+
+Uninterrupted::~Uninterrupted() {
+  pthread_sigmask(SIG_SETMASK, &m_before, nullptr);
+}
+
 void survive_closed_pipes() {
   std::signal(SIGPIPE, SIG_IGN);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <csignal>
 #include <optional>
 #include <string>
 
@@ -40,6 +41,18 @@ void release_free_memory();
 /// Has the system supply the next `bytes` of the heap in one step, which is cheaper than a fault for each
 /// page.
 void prepare_heap(size_t bytes);
+
+/// While it lives, Ctrl-C and other requests to end wait.
+class Uninterrupted {
+ public:
+  Uninterrupted();
+  Uninterrupted(const Uninterrupted&) = delete;
+  Uninterrupted& operator=(const Uninterrupted&) = delete;
+  ~Uninterrupted();
+
+ private:
+  sigset_t m_before{};
+};
 
 /// Another process. Where the system allows, a signal cannot reach one that was later given its number.
 class OtherProcess {

@@ -51,12 +51,10 @@ StagedFile::~StagedFile() {
 }
 
 bool StagedFile::publish(IfExists if_exists) {
-  if (if_exists == IfExists::fail ? rename_unless_taken(m_staged, m_path)
-                                  : std::rename(m_staged.c_str(), m_path.c_str()) == 0) {
-    unlink(m_staged.c_str());  // Where it was published by a second link.
-    return true;
+  if (if_exists == IfExists::fail) {
+    return rename_to_free_name(m_staged, m_path);
   }
-  return errno == EEXIST ? false : throw system_failure("write", m_path);
+  return std::rename(m_staged.c_str(), m_path.c_str()) == 0 ? true : throw system_failure("write", m_path);
 }
 
 void StagedFile::sync_folder() const {

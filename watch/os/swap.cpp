@@ -69,8 +69,8 @@ bool swap_entry(const std::string& path, const std::optional<NewEntry>& entry,
       put_back(aside.path(), path);
       return false;
     }
-    if (entry && !rename_unless_taken(staged.path(), path)) {
-      return errno == EEXIST ? false : throw system_failure("write", path);
+    if (entry && !rename_to_free_name(staged.path(), path)) {
+      return false;
     }
   } catch (const std::exception&) {
     if (was_there) {

@@ -11,138 +11,189 @@
 #include "watch/os/folder.hpp"
 #include "watch/os/links.hpp"
 #include "watch/os/open_file.hpp"
+#include "watch/os/process.hpp"
 
 namespace planguard {
 namespace {
 
-std::string journal_path(const std::string& folder) {
-  return join_path(folder, k_folder_journal);
-}
+using Replacements = std::vector<Replacement>;
 
-/// Without the device, whose number can change at a restart.
-Json folder_number(const std::string& folder) {
-  return identity_of(folder).value_or(FileIdentity()).inode;
-}
+constexpr std::string_view k_folder_journal = ".planguard-journal";
 
-std::string journal_text(const std::string& folder, const std::vector<Replacement>& replacements) {
-  Json files = Json::array();
-  for (const Replacement& file : replacements) {
-    files.push_back({{"name", path_below(file.path, folder)},
-                     {"written", file.written},
-                     {"old_copy", file_name_of(file.old_copy)}});
-  }
-  return json_text({{"folder", folder_number(folder)}, {"files", files}});
-}
-
-/// Null for any file but a journal that was written in this very folder.
-Json read_journal(const std::string& folder, const Fd& file) {
-  try {
-    Json journal = parse_json(read_stream(file.get(), k_max_plan_size, "a journal"), "a journal");
-    return member(journal, "folder") == folder_number(folder) ? journal : Json();
-  } catch (const Error&) {
-    return {};
-  }
-}
-
-/// Only those that stay within the folder.
-std::vector<Replacement> replacements_in(const Json& journal, const std::string& folder) {
-  std::vector<Replacement> replacements;
-  const std::string real_folder = real_path(folder);
-  for (const Json& file : journal["files"]) {
-    const std::string& name = file["name"].text();
-    const std::string& copy = file["old_copy"].text();
-    const std::string path = join_path(folder, name);
-    if (is_folder_file_name(name) && !contains(copy, "/") &&
-        real_path(path) == join_path(real_folder, name)) {
-      replacements.push_back(
-          {path, file["written"].text(), copy.empty() ? "" : join_path(parent_of(path), copy)});
-    }
-  }
-  return replacements;
-}
-
-bool is_as_written(const Replacement& file) {
-  const auto entry = entry_info(file.path);
-  return entry ? entry->kind == FileKind::regular && entry->size <= k_max_plan_size &&
-                     fingerprint(read_file(file.path, k_max_plan_size).value_or("")) == file.written
-               : file.written.empty();
-}
-
-void put_files_back(const std::vector<Replacement>& replacements) {
-  for (const Replacement& file : replacements) {
-    if (is_as_written(file)) {
-      file.old_copy.empty() ? remove_file(file.path) : rename_file(file.old_copy, file.path);
-    }
-  }
-}
-
-std::set<std::string> folders_of(const std::string& folder, const std::vector<Replacement>& replacements) {
-  std::set<std::string> folders{folder};
+std::set<std::string> folders_of(const Replacements& replacements) {
+  std::set<std::string> folders;
   for (const Replacement& file : replacements) {
     folders.emplace(parent_of(file.path));
   }
   return folders;
 }
 
-/// In this order, so that a power cut cannot keep the journal's end and lose a rename.
-void end_journal(const std::string& folder, const std::vector<Replacement>& replacements) {
-  std::ranges::for_each(folders_of(folder, replacements), sync_folder);
-  remove_file(journal_path(folder));
+bool has_bytes(const std::string& path, const std::string& print) {
+  const auto entry = entry_info(path);
+  return entry && entry->kind == FileKind::regular && entry->size <= k_max_plan_size &&
+         fingerprint(read_file(path, k_max_plan_size).value_or("")) == print;
+}
+
+Error in_the_way(const std::string& path) {
+  return {ErrorCode::conflict, is_directory(path)
+                                   ? fmt::format("{} is a folder. Move it away, and try again", path)
+                                   : fmt::format("{} was saved meanwhile. Look at it, and try again", path)};
+}
+
+/// Holds the folder's lock. The change has happened once its list is gone.
+class Journal {
+ public:
+  explicit Journal(const std::string& folder)
+      : m_folder(folder),
+        m_path(join_path(folder, k_folder_journal)),
+        m_list(join_path(m_path, "list.json")),
+        m_lock(open_to_read(folder)) {
+    if (m_lock) {
+      lock_file(m_lock);
+    }
+  }
+
+  void begin(const Replacements& replacements) const {
+    Json files = Json::array();
+    for (const Replacement& file : replacements) {
+      files.push_back(
+          {{"name", path_below(file.path, m_folder)}, {"before", file.before}, {"after", file.after}});
+    }
+    remove_tree(m_path);
+    write_atomically(join_path(m_path, ".gitignore"), "*\n");
+    write_atomically(m_list, json_text({{"folder", folder_number()}, {"files", files}}));
+    sync_folder(m_folder);
+  }
+
+  /// A file is compared only once it is aside, where no save can reach it by its name.
+  void apply(const Replacements& replacements) const {
+    for (size_t index = 0; index < replacements.size(); ++index) {
+      if (const Replacement& file = replacements[index];
+          !file.before.empty() &&
+          !(rename_file(file.path, old_file(index)) && has_bytes(old_file(index), file.before))) {
+        throw in_the_way(file.path);
+      }
+    }
+    for (const Replacement& file : replacements) {
+      if (file.staged && !file.staged->publish(IfExists::fail)) {
+        throw in_the_way(file.path);
+      }
+    }
+  }
+
+  /// In this order, so that a power cut cannot keep a later step and lose an earlier one.
+  void end(const Replacements& replacements) const {
+    std::ranges::for_each(folders_of(replacements), sync_folder);
+    remove_file(m_list);
+    sync_folder(m_path);
+    remove_tree(m_path);
+  }
+
+  void take_back() const {
+    if (!m_lock || entry_info(m_path).value_or(FileInfo()).kind != FileKind::directory) {
+      return;
+    }
+    const auto replacements = path_exists(m_list) ? read_list() : Replacements();
+    if (!replacements) {
+      return;
+    }
+    for (size_t index = 0; index < replacements->size(); ++index) {
+      put_back((*replacements)[index], old_file(index));
+    }
+    end(*replacements);
+    tidy_folder(m_folder, *replacements);
+  }
+
+ private:
+  std::string old_file(size_t index) const { return fmt::format("{}/{}", m_path, index); }
+
+  /// Without the device, whose number can change at a restart.
+  Json folder_number() const { return file_info(m_lock).identity.inode; }
+
+  /// Nothing unless it was written in this very folder, and leads nowhere else.
+  std::optional<Replacements> read_list() const {
+    const std::string text = read_file(m_list, k_max_plan_size).value_or("");
+    try {
+      const Json list = parse_json(text, m_list);
+      const std::string real_folder = real_path(m_folder);
+      Replacements replacements;
+      for (const Json& file : list["files"]) {
+        const std::string& name = file["name"].text();
+        if (!is_folder_file_name(name) ||
+            !is_within(real_path(parent_of(join_path(m_folder, name))), real_folder)) {
+          return std::nullopt;
+        }
+        replacements.push_back({join_path(m_folder, name), file["before"].text(), file["after"].text()});
+      }
+      return list["folder"] == folder_number() ? std::optional(std::move(replacements)) : std::nullopt;
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+  }
+
+  static void put_back(const Replacement& file, const std::string& old) {
+    const bool is_aside = path_exists(old);
+    if ((is_aside || file.before.empty()) && !file.after.empty() && mark_of_file(file.path) == file.after) {
+      remove_file(file.path);
+    }
+    if (is_aside) {
+      make_directories(std::string(parent_of(file.path)));
+      rename_to_free_name(old, file.path);
+    }
+  }
+
+  std::string m_folder;
+  std::string m_path;
+  std::string m_list;
+  Fd m_lock;
+};
+
+void take_back_in(const std::string& folder, const Journal& journal) {
+  try {
+    journal.take_back();
+  } catch (const Error& error) {
+    throw Error(error.code(), fmt::format("a change to the plan {} stopped halfway, and is not taken back "
+                                          "yet: {}. Mend that, and run `planguard plans list`",
+                                          folder, error.what()));
+  }
 }
 
 }  // namespace
 
-FolderJournal::FolderJournal(const std::string& folder, std::vector<Replacement> replacements)
-    : m_folder(folder),
-      m_replacements(std::move(replacements)),
-      m_file(journal_path(folder), journal_text(folder, m_replacements)) {}
-
-void FolderJournal::begin() {
-  m_lock = open_to_update(m_file.staged_path());
-  lock_file(m_lock);
-  m_file.publish();
-  m_file.sync_folder();
+std::string mark_of_file(const std::string& path) {
+  const auto entry = entry_info(path);
+  return entry ? fmt::format("{} {} {}", entry->identity.inode, entry->size, entry->modified_ns) : "";
 }
 
-void FolderJournal::commit() {
-  end_journal(m_folder, m_replacements);
-  m_lock = Fd();
+void replace_together(const std::string& folder, const Replacements& replacements) {
+  const Journal journal(folder);
+  const Uninterrupted uninterrupted;
+  take_back_in(folder, journal);
+  try {
+    journal.begin(replacements);
+    journal.apply(replacements);
+  } catch (const Error& error) {
+    take_back_in(folder, journal);
+    throw Error(error.code(), fmt::format("the plan's files stay as they were: {}", error.what()));
+  }
+  journal.end(replacements);
 }
 
-void FolderJournal::roll_back() {
-  put_files_back(m_replacements);
-  commit();
+void settle_folder(const std::string& folder) {
+  if (path_exists(join_path(folder, k_folder_journal))) {
+    take_back_in(folder, Journal(folder));
+  }
 }
 
-void settle_folder(const std::string& folder) try {
-  const Fd file = open_to_read(journal_path(folder));
-  if (!file) {
-    return;
+void tidy_folder(const std::string& folder, const Replacements& replacements) {
+  for (const std::string& inner : folders_of(replacements)) {
+    remove_abandoned_files(inner);
+    std::string_view empty = inner;
+    while (is_within(empty, folder) && remove_empty_folder(std::string(empty))) {
+      empty = parent_of(empty);
+    }
   }
-  lock_file(file);
-  const Json journal =
-      identity_of(journal_path(folder)) == file_info(file).identity ? read_journal(folder, file) : Json();
-  if (journal.is_null()) {
-    return;
-  }
-  const std::vector<Replacement> replacements = replacements_in(journal, folder);
-  put_files_back(replacements);
-  std::ranges::for_each(folders_of(folder, replacements), remove_abandoned_files);
-  end_journal(folder, replacements);
-  for (const Replacement& replacement : replacements) {
-    remove_emptied_folders(replacement.path, folder);
-  }
-} catch (const Error& error) {
-  throw Error(error.code(), fmt::format("a change to the plan {} was interrupted, and cannot be taken back: "
-                                        "{}. Run `planguard plans list` where that folder can be written",
-                                        folder, error.what()));
-}
-
-void remove_emptied_folders(std::string_view path, std::string_view folder) {
-  std::string_view above = parent_of(path);
-  while (is_within(above, folder) && remove_empty_folder(std::string(above))) {
-    above = parent_of(above);
-  }
+  remove_empty_folder(folder);
 }
 
 }  // namespace planguard

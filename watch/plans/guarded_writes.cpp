@@ -187,7 +187,11 @@ void claim_plan(LockedPlan& locked, const Project& project) {
 Plan delete_plan(LockedPlan& locked, std::optional<int64_t> expected_version) {
   const Plan& before = locked.present();
   check_version(before, expected_version);
-  remove_plan_files(before.path);
+  if (is_folder_plan(before.path)) {
+    remove_plan_folder(before.path, revision_text(locked.store, before, before.version));
+  } else {
+    remove_file(before.path);
+  }
   Plan plan = store_look(locked.store, {.stored = before, .policies = locked.policies}).plan;
   forget_marks(plan);
   plan.retired = true;

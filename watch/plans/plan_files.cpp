@@ -38,15 +38,18 @@ void sum_up_files(DiskEntry& entry, const std::string& folder, const std::vector
   entry.settled = has_settled(changed);
 }
 
-/// The listing shows whether there is a journal, so the usual look costs no call more.
-std::vector<FolderEntry> list_settled_folder(const std::string& folder) {
+/// The listing shows whether a writer has left anything, so the usual look costs no call more.
+std::vector<FolderEntry> list_settled_folder(const std::string& folder, bool is_top) {
   std::vector<FolderEntry> entries = list_folder(folder);
   if (std::ranges::none_of(entries, [](const FolderEntry& entry) {
-        return entry.kind == FileKind::regular && file_name_of(entry.path) == k_folder_journal;
+        return file_name_of(entry.path).starts_with(".planguard-");
       })) {
     return entries;
   }
-  settle_folder(folder);
+  if (is_top) {
+    settle_folder(folder);
+  }
+  remove_abandoned_files(folder);
   return list_folder(folder);
 }
 
@@ -85,8 +88,7 @@ std::vector<FolderEntry> files_of_folder(const std::string& folder) {
   std::vector<FolderEntry> files;
   size_t walked = 0;
   for (std::vector<std::string> folders{folder}; !folders.empty();) {
-    std::vector<FolderEntry> entries =
-        folders.back() == folder ? list_settled_folder(folder) : list_folder(folders.back());
+    std::vector<FolderEntry> entries = list_settled_folder(folders.back(), folders.back() == folder);
     folders.pop_back();
     for (FolderEntry& entry : entries) {
       if (const std::string_view name = file_name_of(entry.path);

@@ -14,8 +14,8 @@
 // A plan on the disk, be it one file or a folder. Above this, every plan is one text at one path.
 namespace planguard {
 
-/// All that counts in a plan's folder, at any depth, but for folders, and never midway through a
-/// `StagedPlan`. Throws past the limit on files.
+/// All that counts in a plan's folder, at any depth, but for folders. It first lets `settle_folder` end any
+/// change that is halfway. Throws past the limit on files.
 std::vector<FolderEntry> files_of_folder(const std::string& folder);
 
 /// For a folder, the size, the time and the stamp are those of all its files, and one without files is
@@ -54,24 +54,16 @@ class StagedPlan {
   void sync() const;
 
  private:
-  struct Change {
-    std::string path;
-    /// Null where there is to be no file, or was none.
-    std::unique_ptr<StagedFile> next;
-    std::unique_ptr<StagedFile> previous;
-  };
-
   void stage_folder(const std::string& text);
   void clear_away();
 
   std::string m_path;
-  std::vector<Change> m_changes;
-  /// Only for a change of several files.
-  std::optional<FolderJournal> m_journal;
+  std::vector<Replacement> m_changes;
 };
 
 /// As `write_atomically`, for any `content`.
 bool write_plan_text(const std::string& path, const std::string& content, IfExists if_exists);
-void remove_plan_files(const std::string& path);
+/// Throws unless its text is still the `recorded` one.
+void remove_plan_folder(const std::string& path, const std::string& recorded);
 
 }  // namespace planguard

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
@@ -61,7 +60,7 @@ std::vector<std::string> files_to_write(const std::string& path, const std::stri
 
 StagedPlan::StagedPlan(std::string path, const std::string& text) : m_path(std::move(path)) {
   if (!is_folder_plan(m_path)) {
-    m_changes.push_back({m_path, std::make_unique<StagedFile>(m_path, text)});
+    m_changes.push_back({.path = m_path, .staged = std::make_unique<StagedFile>(m_path, text)});
     return;
   }
   try {
@@ -72,11 +71,8 @@ StagedPlan::StagedPlan(std::string path, const std::string& text) : m_path(std::
   }
 }
 
-/// The old bytes are staged as well, so that going back needs no room on the disk.
 void StagedPlan::stage_folder(const std::string& text) {
-  const FileChanges changes = changes_for(m_path, text);
-  std::vector<Replacement> replacements;
-  for (const auto& [path, versions] : changes) {
+  for (const auto& [path, versions] : changes_for(m_path, text)) {
     const auto& [before, after] = versions;
     if ((before && !before->binary.empty()) || (after && !after->binary.empty())) {
       throw Error(ErrorCode::conflict,
@@ -86,19 +82,14 @@ void StagedPlan::stage_folder(const std::string& text) {
                               after ? "Put that file back as it was, or leave its line as it is"
                                     : "Move that file out of the folder first"));
     }
-    Change& change = m_changes.emplace_back(Change{path});
-    Replacement& replacement = replacements.emplace_back(Replacement{path});
-    if (before && changes.size() > 1) {
-      change.previous = std::make_unique<StagedFile>(path, read_file(path, k_max_plan_size).value_or(""));
-      replacement.old_copy = change.previous->staged_path();
+    Replacement& change = m_changes.emplace_back(Replacement{path});
+    if (before) {
+      change.before = fingerprint(read_file(path, k_max_plan_size).value_or(""));
     }
     if (after) {
-      change.next = std::make_unique<StagedFile>(path, after->text);
-      replacement.written = fingerprint(after->text);
+      change.staged = std::make_unique<StagedFile>(path, after->text);
+      change.after = mark_of_file(change.staged->staged_path());
     }
-  }
-  if (changes.size() > 1) {
-    m_journal.emplace(m_path, std::move(replacements));
   }
 }
 
@@ -108,50 +99,33 @@ StagedPlan::~StagedPlan() {
 
 /// Staging makes folders, and a removal empties them.
 void StagedPlan::clear_away() {
-  m_journal.reset();
-  std::set<std::string> folders;
-  for (Change& change : m_changes) {
-    change.next.reset();
-    change.previous.reset();
-    folders.emplace(parent_of(change.path));
+  for (Replacement& change : m_changes) {
+    change.staged.reset();
   }
-  if (is_folder_plan(m_path)) {
-    std::ranges::for_each(folders, remove_abandoned_files);
-  }
-  for (const Change& change : m_changes) {
-    remove_emptied_folders(change.path, m_path);
+  if (is_folder_plan(m_path) && !m_changes.empty()) {
+    tidy_folder(m_path, m_changes);
   }
 }
 
 bool StagedPlan::publish(IfExists if_exists) {
   if (!is_folder_plan(m_path)) {
-    return m_changes.front().next->publish(if_exists);
+    return m_changes.front().staged->publish(if_exists);
   }
   if (if_exists == IfExists::fail && plan_entry(m_path)) {
     return false;
   }
-  try {
-    if (m_journal) {
-      m_journal->begin();
-    }
-    for (const Change& change : m_changes) {
-      change.next ? change.next->publish() : remove_file(change.path);
-    }
-    if (m_journal) {
-      m_journal->commit();
-    }
-  } catch (const Error& error) {
-    if (m_journal) {
-      m_journal->roll_back();
-    }
-    throw Error(error.code(), fmt::format("the plan's files stay as they were: {}", error.what()));
+  if (m_changes.size() > 1) {
+    replace_together(m_path, m_changes);
+  } else if (!m_changes.empty()) {
+    const Replacement& change = m_changes.front();
+    change.staged ? change.staged->publish() : remove_file(change.path);
   }
   return true;
 }
 
 void StagedPlan::sync() const {
-  for (const Change& change : m_changes) {
-    sync_folder(std::string(parent_of(change.path)));
+  if (m_changes.size() == 1) {
+    sync_folder(std::string(parent_of(m_changes.front().path)));
   }
 }
 
@@ -164,8 +138,13 @@ bool write_plan_text(const std::string& path, const std::string& content, IfExis
   return true;
 }
 
-void remove_plan_files(const std::string& path) {
-  is_folder_plan(path) ? StagedPlan(path, "").publish(IfExists::replace) : remove_file(path);
+void remove_plan_folder(const std::string& path, const std::string& recorded) {
+  StagedPlan removal(path, "");
+  if (read_plan_text(path) != recorded) {
+    throw Error(ErrorCode::conflict,
+                fmt::format("{} was saved meanwhile, and stays. Look at it, and try again", path));
+  }
+  removal.publish(IfExists::replace);
 }
 
 }  // namespace planguard
