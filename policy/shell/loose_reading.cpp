@@ -190,15 +190,4 @@ LooseReading read_loosely(std::string_view script) {
   return LooseReader(script).read();
 }
 
-bool precedes_command(std::string_view word) {
-  const size_t equals = word.find('=');
-  return is_one_of(word, {"!", "{", "if", "then", "elif", "else", "while", "until", "do"}) ||
-         (equals != std::string_view::npos && equals < word.find_first_of("/- "));
-}
-
-bool runs_text(std::string_view program) {
-  return is_one_of(program, {"sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "planguard-shell", "eval",
-                             "trap", "su", "ssh", "watch", "script", "tmux", "screen", "parallel"});
-}
-
 }  // namespace planguard

@@ -28,9 +28,4 @@ struct LooseReading {
 /// so it can show that a script runs something, but not that it runs nothing else.
 LooseReading read_loosely(std::string_view script);
 
-/// A keyword or an assignment, after which the command's name is still to come.
-bool precedes_command(std::string_view word);
-/// It runs its arguments, or one of them, as a script.
-bool runs_text(std::string_view program);
-
 }  // namespace planguard

@@ -9,7 +9,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/shell/hints.hpp"
-#include "policy/shell/removals.hpp"
+#include "policy/shell/trial_files.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/links.hpp"
@@ -21,18 +21,16 @@ namespace {
 std::string in_words(Settlement::Loss loss) {
   switch (loss) {
     case Settlement::Loss::dropped_edits:
-      return "what this command built or fetched was dropped too, as it may hold those changes. Only a "
-             "command that "
-             "changes nothing but ignored files leaves its output";
+      return "what this command built or fetched was dropped too, as it may hold those changes. Output lasts "
+             "only from a command that has nothing else dropped";
     case Settlement::Loss::passing_file:
       return "this command made and removed a file among the sources, so what it built was dropped. Keep "
-             "trial "
-             "files in $TMPDIR";
+             "trial files in $TMPDIR";
     case Settlement::Loss::project_changed:
       return "the project changed while this command ran, so what it built was dropped";
     case Settlement::Loss::stale_base:
-      return "a source has changed since earlier commands built their output, which this one may have used. "
-             "That output is dropped now, so run the command again";
+      return "a source has changed, so what this and earlier commands built or fetched was dropped. If the "
+             "command used earlier output, run it again";
     case Settlement::Loss::too_large:
       return fmt::format(
           "the scratch layer outgrew its limit of {} GiB and was emptied, so builds start afresh",
@@ -49,8 +47,12 @@ std::string in_words(Settlement::Loss loss) {
 class Escort {
  public:
   Escort(const ShellTerms& terms, std::optional<ScratchRun>& run, const Enclosure& enclosure,
-         std::vector<std::string> removed, const Tell& tell)
-      : m_terms(terms), m_run(run), m_enclosure(enclosure), m_removed(std::move(removed)), m_tell(tell) {}
+         std::vector<std::string> trial_files, const Tell& tell)
+      : m_terms(terms),
+        m_run(run),
+        m_enclosure(enclosure),
+        m_trial_files(std::move(trial_files)),
+        m_tell(tell) {}
 
   KeeperDuties duties() {
     return {.overhear = [this](Outlet stream, auto text) { m_hints.hear(text, stream == Outlet::errors); },
@@ -84,7 +86,7 @@ class Escort {
       if (m_enclosure.layered && !mounted) {
         forget_plan_writes(m_terms);
       }
-      Settlement settlement = m_run ? m_run->settle(mounted, m_removed) : Settlement{};
+      Settlement settlement = m_run ? m_run->settle(mounted, m_trial_files) : Settlement{};
       if (!settlement.dropped.empty()) {
         m_tell("while planning, changes to the project do not last. These were dropped: " +
                first_few(std::move(settlement.dropped)));
@@ -100,7 +102,7 @@ class Escort {
   const ShellTerms& m_terms;
   std::optional<ScratchRun>& m_run;
   const Enclosure& m_enclosure;
-  std::vector<std::string> m_removed;
+  std::vector<std::string> m_trial_files;
   const Tell& m_tell;
   HintFinder m_hints;
   int64_t m_start = now_ms();
@@ -150,7 +152,7 @@ Enclosure enter_confinement(ShellTerms terms, const std::optional<std::string>& 
     // The project stays read-only. A command that fails for it says so, and `doctor` says why.
   }
   const std::shared_ptr<Enclosure> enclosure = share_enclosure();
-  Escort escort(terms, run, *enclosure, paths_removed_by(script, working_directory()), tell);
+  Escort escort(terms, run, *enclosure, trial_files_of(script, working_directory()), tell);
   continue_under_keeper(escort.duties());
   *enclosure = enclose(terms.boundary);
   if (!enclosure->layered && !terms.top.empty()) {

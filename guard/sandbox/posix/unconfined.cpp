@@ -74,7 +74,7 @@ ScratchRun::ScratchRun(const std::string& /*session*/, const std::string& /*work
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
-Settlement ScratchRun::settle(bool /*mounted*/, const std::vector<std::string>& /*removed*/) {
+Settlement ScratchRun::settle(bool /*mounted*/, const std::vector<std::string>& /*trial_files*/) {
   throw needs_linux();
 }
 

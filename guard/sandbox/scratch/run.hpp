@@ -8,7 +8,13 @@
 
 namespace planguard {
 
-enum class Freshness;
+/// Of what earlier commands have left on a layer.
+enum class Freshness {
+  stale,
+  /// No source has been added, removed or replaced. One may have been overwritten and given an old time.
+  fresh_at_a_glance,
+  fresh,
+};
 
 struct Settlement {
   /// Why what the command built or fetched does not last.
@@ -38,15 +44,15 @@ class ScratchRun {
   bool starts_afresh() const { return m_starts_afresh; }
 
   /// Keeps what is to last. Unless children of the command still have the layers `mounted`, removes the rest.
-  /// `removed` has the paths that the command's script removes. If it throws, the session's layers are gone.
-  Settlement settle(bool mounted, const std::vector<std::string>& removed);
+  /// `trial_files` are absolute. If it throws, the session's layers are gone.
+  Settlement settle(bool mounted, const std::vector<std::string>& trial_files);
 
  private:
   void add_layer(const std::string& place);
   Freshness drop_if_stale(size_t index, size_t most_sources) const;
   /// Makes up for a glance at the start, unless the command was too brief to bear the cost.
   bool has_built_on_stale_output() const;
-  Settlement sort_and_keep(bool mounted, std::vector<std::string> removed);
+  Settlement sort_and_keep(bool mounted, std::vector<std::string> trial_files);
   /// False if the real files have changed since the command began.
   bool keep(size_t index, bool mounted);
   Settlement::Loss excess_after(uint64_t added) const;

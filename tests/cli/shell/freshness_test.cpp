@@ -65,9 +65,8 @@ TEST_CASE("a trial file that comes and goes beside the output takes that output 
   CHECK(box.sh("cat a.out src/a.out").out.empty());
 
   // Removing output, or a file elsewhere, is part of many a build.
-  CHECK(box.sh("rm -rf build *.out out.out $TMPDIR/x /dev/shm/absent-$$; mkdir build; cd build; rm -f log; "
-               "make -sC ..")
-            .err == "linked\n");
+  CHECK(box.sh("rm -rf build* dist *.out; touch $TMPDIR/x; rm $TMPDIR/x; mkdir build; make -s").err ==
+        "linked\n");
   CHECK(box.sh("make -s").err.empty());
 }
 
@@ -82,6 +81,17 @@ TEST_CASE("a source that is replaced by an older one is built again", "[shell]")
   CHECK(box.sh("make -s && cat build/all").out == "older\nsecond\n");
 }
 
+TEST_CASE("a link that leads to another source is built again", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.person("echo one > one; echo two > two; ln -s ../one src/c.c");
+  REQUIRE(box.sh("make -s").err == "linked\n");
+  box.person("rm src/c.c; ln -s ../two src/c.c");
+  CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\ntwo\n");
+}
+
 TEST_CASE("in a large project, a command that met such output is told so", "[shell]") {
   if (!can_layer()) {
     return;
@@ -89,9 +99,15 @@ TEST_CASE("in a large project, a command that met such output is told so", "[she
   const Maker box;
   box.person("mkdir many && cd many && touch $(seq 2001)");
   REQUIRE(box.sh("sleep 0.012; make -s").err == "linked\n");
-  CHECK(box.sh("sleep 0.02; make -s").err.empty());
+  // Long enough to pay for a look at each source.
+  CHECK(box.sh("sleep 0.1; make -s").err.empty());
   box.person("echo older > src/a.c && touch -d yesterday src/a.c");
-  CHECK_THAT(box.sh("sleep 0.02; make -s").err, Catch::Contains("run the command again"));
+  Process beside = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
+                              "echo up; " + Planner::await("go") + "; make -s"});
+  REQUIRE(eventually([&] { return beside.output().out == "up\n"; }));
+  CHECK_THAT(box.sh("sleep 0.1; make -s").err, Catch::Contains("run it again"));
+  box.signal("go");
+  CHECK_THAT(beside.wait().err, Catch::Contains("run it again"));
   CHECK(box.sh("make -s && cat build/all").out == "older\nsecond\n");
 }
 
@@ -161,8 +177,23 @@ TEST_CASE("the layer outlasts what cannot have changed a build", "[shell]") {
   REQUIRE(box.sh("make -s").err == "linked\n");
   box.write("docs/plans/new.md", "# Plan\n");
   box.person(
-      "touch src/.swap; rm src/.swap; git commit -q --allow-empty -m more; touch build/log ~/.cache/new");
+      "touch src/.swap; rm src/.swap; git commit -q --allow-empty -m more; "
+      "touch build/log ~/.cache/new src/.a.c.swp .DS_Store");
   CHECK(box.sh("make -s").err.empty());
+}
+
+TEST_CASE("a build among the sources lasts, also over the person's own", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.write(".gitignore", ".env\napp\n");
+  box.write("Makefile", "app: src/a.c\n\t@printf '\\0' | cat $< - > $@; echo linked >&2\n");
+  box.person("make -s");
+  box.person("echo edited > src/a.c");
+  CHECK(box.sh("make -s").err == "linked\n");
+  const Outcome second = box.sh("make -s; head -1 app");
+  CHECK(second.err + second.out == "edited\n");
 }
 
 TEST_CASE("a running command keeps its files when the layer beneath it is dropped", "[shell]") {

@@ -9,6 +9,7 @@
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
+#include "policy/rules/plan_places.hpp"
 #include "watch/os/file.hpp"
 #include "watch/project/ignored.hpp"
 
@@ -38,7 +39,8 @@ struct RealEntry {
   bool exists = false;
   bool is_folder = false;
   int64_t changed = 0;
-  /// Its last change gave it the time of that change, as a write does and `cp -p` does not.
+  /// Its last change gave it the time of that change, as a write does and `cp -p` does not. A link's
+  /// own time tells a build tool nothing.
   bool was_plainly_written = false;
   uint64_t inode = 0;
   unsigned mode = 0;
@@ -69,7 +71,7 @@ class RealFiles {
     return {true,
             S_ISDIR(info.stx_mode),
             changed,
-            changed == nanoseconds(info.stx_mtime),
+            S_ISREG(info.stx_mode) && changed == nanoseconds(info.stx_mtime),
             info.stx_ino,
             info.stx_mode,
             nanoseconds(info.stx_btime)};
@@ -79,10 +81,11 @@ class RealFiles {
     return names_in_folder(join_path(m_place, prefix));
   }
 
+  /// Without what git and editors keep there.
   std::vector<std::string> source_names(const std::string& prefix) const {
     std::vector<std::string> found = names(prefix);
     std::erase_if(found, [&](const std::string& name) {
-      return name == ".git" || std::ranges::count(m_apart, join_path(m_place, prefix + name)) > 0;
+      return !counts_in_folder(name) || std::ranges::count(m_apart, join_path(m_place, prefix + name)) > 0;
     });
     return found;
   }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "guard/sandbox/boundary.hpp"
+#include "guard/sandbox/scratch/run.hpp"
 
 // What a layer keeps rests on the real files: on those that it hides, and on the sources from which it was
 // built. It is good only while they stay as they were. The one change that it outlasts is a plain write to a
@@ -24,13 +24,6 @@ struct Sources {
 bool record_footing(const Layer& layer, const Sources& sources, int64_t since);
 /// Before the kept folder changes, so that a crash leaves it stale.
 void forget_footing(const Layer& layer);
-
-enum class Freshness {
-  stale,
-  /// No source has been added, removed or replaced. One may have been overwritten and given an old time.
-  fresh_at_a_glance,
-  fresh,
-};
 
 /// Stale without a record. Looks at each hidden entry and each folder of the sources, and at each source too
 /// unless there are more than `most_sources`.

@@ -148,8 +148,10 @@ Freshness ScratchRun::drop_if_stale(size_t index, size_t most_sources) const {
 
 bool ScratchRun::has_built_on_stale_output() const {
   const auto affordable = static_cast<size_t>((now_ns() - m_start) / k_command_ns_per_source);
-  return m_only_glanced && affordable > k_most_sources_at_start &&
-         drop_if_stale(0, affordable) == Freshness::stale;
+  // A command that ran beside this one may have found out first.
+  return m_only_glanced &&
+         (!is_still_at(m_bases.front(), m_layers.front().kept) ||
+          (affordable > k_most_sources_at_start && drop_if_stale(0, affordable) == Freshness::stale));
 }
 
 bool ScratchRun::keep(size_t index, bool mounted) {
@@ -192,13 +194,13 @@ Loss ScratchRun::excess_after(uint64_t added) const {
   return Loss::none;
 }
 
-Settlement ScratchRun::sort_and_keep(bool mounted, std::vector<std::string> removed) {
-  std::erase_if(removed, [&](const std::string& path) {
+Settlement ScratchRun::sort_and_keep(bool mounted, std::vector<std::string> trial_files) {
+  std::erase_if(trial_files, [&](const std::string& path) {
     return std::ranges::any_of(m_apart, [&](const std::string& apart) {
       return apart != m_layers.front().place && is_within(path, apart);
     });
   });
-  SortedChanges changes = sort_changes(m_layers.front(), removed);
+  SortedChanges changes = sort_changes(m_layers.front(), trial_files);
   Settlement settlement{std::move(changes.dropped)};
   std::vector<size_t> written;
   for (size_t index = 0; index < m_layers.size(); ++index) {
@@ -207,17 +209,17 @@ Settlement ScratchRun::sort_and_keep(bool mounted, std::vector<std::string> remo
     }
   }
   const Turn turn(m_session_handle);
+  // The session may have left Plan meanwhile.
+  if (!is_still_at(m_session_handle, m_session_folder)) {
+    return settlement;
+  }
   if (has_built_on_stale_output()) {
     settlement.loss = Loss::stale_base;
-    return settlement;
-  }
-  // The session may have left Plan meanwhile.
-  if (written.empty() || !is_still_at(m_session_handle, m_session_folder)) {
-    return settlement;
-  }
-  if (!settlement.dropped.empty() || changes.had_passing_file) {
+  } else if (!written.empty() && (!settlement.dropped.empty() || changes.had_passing_file)) {
     settlement.loss = settlement.dropped.empty() ? Loss::passing_file : Loss::dropped_edits;
-    if (m_shares_files) {
+  }
+  if (written.empty() || settlement.loss != Loss::none) {
+    if (m_shares_files && settlement.loss != Loss::none) {
       drop_scratch(m_session);
     }
     return settlement;
@@ -253,14 +255,14 @@ void ScratchRun::clear_away() {
   }
 }
 
-Settlement ScratchRun::settle(bool mounted, const std::vector<std::string>& removed) {
+Settlement ScratchRun::settle(bool mounted, const std::vector<std::string>& trial_files) {
   const auto finish = [&] {
     if (!mounted) {
       clear_away();
     }
   };
   try {
-    Settlement settlement = sort_and_keep(mounted, removed);
+    Settlement settlement = sort_and_keep(mounted, trial_files);
     finish();
     return settlement;
   } catch (const Error&) {

@@ -1,11 +1,13 @@
 #include "guard/sandbox/linux/scratch/sorting.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 
 #include "guard/sandbox/linux/scratch/tree.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
-#include "watch/os/file.hpp"
+#include "watch/os/open_file.hpp"
 #include "watch/project/ignored.hpp"
 
 namespace planguard {
@@ -14,15 +16,24 @@ namespace {
 /// A larger file that was opened for writing counts as changed.
 constexpr size_t k_largest_compared = 64 * k_mebibyte;
 
+/// As git tells. Such a file is a tool's work, where text such as `.env` may be a person's.
+bool is_binary(const std::string& path) {
+  constexpr size_t k_bytes_read = 8000;
+  const auto entry = look_at_entry(path);
+  const Fd file(entry && S_ISREG(entry->st_mode) ? open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)
+                                                 : -1);
+  return file && read_at(file, 0, k_bytes_read).find('\0') != std::string::npos;
+}
+
 class ChangeSorter {
  public:
   explicit ChangeSorter(const Layer& layer)
       : m_layer(layer), m_git(layer.place, [this](const auto& folder) { return ignore_file_of(folder); }) {}
 
-  SortedChanges sort(const std::vector<std::string>& removed) {
+  SortedChanges sort(const std::vector<std::string>& trial_files) {
     sort_within("", true);
     if (m_changes.has_output &&
-        std::ranges::any_of(removed, [&](const auto& path) { return is_source(path); })) {
+        std::ranges::any_of(trial_files, [&](const auto& path) { return is_source(path); })) {
       m_changes.had_passing_file = true;
     }
     return std::move(m_changes);
@@ -58,7 +69,7 @@ class ChangeSorter {
   bool is_real_output(const std::string& prefix, const std::string& name) {
     const std::string path = prefix + name;
     if (!is_plain_folder(real(path))) {
-      return m_git.ignores(path, false) && is_for_output(prefix);
+      return m_git.ignores(path, false) && (is_for_output(prefix) || is_binary(real(path)));
     }
     return m_git.ignores(path, true) ||
            (is_for_output(path + '/') &&
@@ -133,8 +144,8 @@ class ChangeSorter {
 
 }  // namespace
 
-SortedChanges sort_changes(const Layer& layer, const std::vector<std::string>& removed) {
-  return ChangeSorter(layer).sort(removed);
+SortedChanges sort_changes(const Layer& layer, const std::vector<std::string>& trial_files) {
+  return ChangeSorter(layer).sort(trial_files);
 }
 
 }  // namespace planguard
