@@ -125,7 +125,9 @@ std::string_view front_matter_with(std::string_view markdown, std::string_view k
   for (const FileSection& file : sections_of(markdown)) {
     const std::string_view yaml = file.is_markdown() ? front_matter_of(file.body).yaml : "";
     if (!yaml_section(yaml, key).empty() && !std::exchange(found, yaml).empty()) {
-      throw policy_error("plan", file.line, 1, fmt::format("{} is given in two files. Keep one list", key));
+      throw policy_error(
+          "plan", file.line, 1,
+          fmt::format("{} is given in two files, the second being {}. Keep one list", key, file.name));
     }
   }
   return found;

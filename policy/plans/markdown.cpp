@@ -203,12 +203,15 @@ std::string essence_of_file(std::string_view markdown) {
   return essence;
 }
 
+std::string essence_of_section(const FileSection& file) {
+  return file.is_markdown() ? essence_of_file(file.body) : with_plain_line_ends(file.body);
+}
+
 /// Each file's end is made alike, and the markers lose their notes on it.
 std::string essence_of_folder(std::string_view text) {
   std::string essence;
   for (const FileSection& file : sections_of(text)) {
-    const std::string body =
-        file.is_markdown() ? essence_of_file(file.body) : with_plain_line_ends(file.body);
+    const std::string body = essence_of_section(file);
     essence += fmt::format("{}|{}|{}\n{}", file.name, file.binary, body.size(), body);
   }
   return essence;
@@ -282,6 +285,15 @@ Outline outline_of(std::string_view markdown) {
   const std::string named = heading.is_top_level ? "" : shorten(title_in(matter), k_longest_heading);
   outline.heading = named.empty() ? heading.words : named;
   return outline;
+}
+
+std::string readable_essence_of(std::string_view markdown) {
+  std::vector<FolderFile> files;
+  for (const FileSection& file : sections_of(markdown)) {
+    files.push_back({std::string(file.name), file.body.empty() ? "" : essence_of_section(file) + '\n',
+                     std::string(file.binary)});
+  }
+  return files.empty() ? essence_of_file(markdown) + '\n' : join_files(std::move(files));
 }
 
 std::string essence_of(std::string_view markdown) {

@@ -44,6 +44,8 @@ std::string_view telling_part(std::string_view heading);
 /// The text, with its line ends, final newline, task marks and todo statuses made alike. Readiness and
 /// approval hold for all texts of one essence.
 std::string essence_of(std::string_view markdown);
+/// The same as whole lines, with a folder's markers, for a person to compare.
+std::string readable_essence_of(std::string_view markdown);
 
 struct TaskBox {
   /// What stands between the brackets.

@@ -56,6 +56,12 @@ for (const [name, lookAway] of Object.entries(LOOKING_AWAY)) {
   });
 }
 
+test("Approve warns of a scope that cannot be read", async (t) => {
+  const { page } = await openPlan(t, "---\nwrite_scope: [src/\n---\n# Limits\n");
+  await press(page, "Approve version 1");
+  await sees(page.getByRole("dialog").getByRole("alert"), "Build may change nothing but the plan");
+});
+
 test("Changes stays on the versions that are being read", async (t) => {
   const { scratch, page } = await openPlan(t);
   await revise(scratch, PLAN.replace("a week", "a month"));

@@ -89,21 +89,32 @@ Verification work_with_checks(Database& store, const PlanTarget& target, const V
   return work;
 }
 
+std::string approved_checks_text(Database& store, const PlanTarget& target, const Plan& plan) {
+  try {
+    const std::vector<std::string> commands = checks_of_version(store, target, plan.version);
+    return commands.empty() ? "" : fmt::format("Its checks may now be run: `{}`.", join(commands, "`, `"));
+  } catch (const Error& error) {
+    return fmt::format("Its checks cannot be read, so none will run: {}.", error.what());
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> checks_of_version(Database& store, const PlanTarget& target, int64_t version) {
   return checks_of(decode_text(read_plan(store, target, version).bytes));
 }
 
-std::string approved_checks_text(Database& store, const PlanTarget& target, const Plan& plan) {
-  try {
-    const std::vector<std::string> commands = checks_of_version(store, target, plan.version);
-    return commands.empty()
-               ? ""
-               : printable(fmt::format("Its checks may now be run: `{}`.", join(commands, "`, `")));
-  } catch (const Error& error) {
-    return printable(fmt::format("Its checks cannot be read, so none will run: {}.", error.what()));
-  }
+std::string scope_warning(const Plan& plan) {
+  return plan.write_scope.problem.empty()
+             ? ""
+             : fmt::format("Its write_scope cannot be read, so Build may change nothing but the plan: {}.",
+                           plan.write_scope.problem);
+}
+
+std::string remarks_on_approval(Database& store, const PlanTarget& target, const Plan& plan) {
+  std::vector<std::string> remarks{scope_warning(plan), approved_checks_text(store, target, plan)};
+  std::erase(remarks, "");
+  return printable(join(remarks, " "));
 }
 
 bool checks_are_running(const Verification& work) {

@@ -24,8 +24,10 @@ struct CheckedWork {
 
 /// The commands that a yes to this version lets run. Throws if they cannot be read.
 std::vector<std::string> checks_of_version(Database& store, const PlanTarget& target, int64_t version);
-/// The same as a sentence for whoever has just approved the plan, or empty. It is printable.
-std::string approved_checks_text(Database& store, const PlanTarget& target, const Plan& plan);
+/// Empty unless the plan has a `write_scope` that cannot be read.
+std::string scope_warning(const Plan& plan);
+/// Both of those for whoever has just approved the plan, or empty. It is printable.
+std::string remarks_on_approval(Database& store, const PlanTarget& target, const Plan& plan);
 
 /// Throws `not_found` if there are none that may run.
 CheckedWork run_checks(Database& store, const PlanTarget& target, const ProofRequest& request);

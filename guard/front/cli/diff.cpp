@@ -59,6 +59,12 @@ std::vector<Edit> edits_between(const Lines& before, const Lines& after) {
     }
   }
   add_all(edits, ' ', old_end.base(), before.end());
+  // dtl may give a replaced line's new text first.
+  for (auto run = edits.begin(); run != edits.end();) {
+    const auto end = std::find_if(run, edits.end(), [](const Edit& edit) { return edit.sign == ' '; });
+    std::stable_partition(run, end, [](const Edit& edit) { return edit.sign == '-'; });
+    run = end == edits.end() ? end : end + 1;
+  }
   return edits;
 }
 

@@ -50,9 +50,9 @@ std::string run_verb(const Host& host, Visit& visit, std::string_view verb, cons
       return fmt::format("Your yes is recorded, but it does not approve {}.{}", printable(plan_summary(plan)),
                          team_lines(*visit.project, plan));
     }
-    const std::string checks = approved_checks_text(store, target, plan);
-    return fmt::format("Approved {}. {}{}{}{}", printable(plan_summary(plan)), checks,
-                       checks.empty() ? "" : " ",
+    const std::string remarks = remarks_on_approval(store, target, plan);
+    return fmt::format("Approved {}. {}{}{}{}", printable(plan_summary(plan)), remarks,
+                       remarks.empty() ? "" : " ",
                        visit.top().planning ? "Leave Plan mode, and tell the agent to build it."
                                             : "Tell the agent to build it.",
                        team_lines(*visit.project, plan));

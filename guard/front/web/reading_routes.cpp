@@ -8,6 +8,7 @@
 #include "guard/app/review/shelf.hpp"
 #include "guard/app/review/timeline.hpp"
 #include "guard/app/review/word_diff.hpp"
+#include "guard/app/verify/checks.hpp"
 #include "guard/front/web/routes.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
@@ -112,6 +113,7 @@ Json answer_plan(const RouteCall& call) {
           {"gated", policy.handoff_gate != HandoffGate::off},
           {"read", version_read(history.plan, history.revisions)},
           {"team_news", team_news(history.plan, policy)},
+          {"scope_warning", scope_warning(history.plan)},
           {"next_step", what_to_commit(target.project, history.plan)},
           {"verdicts", history.decisions.size()},
           {"drafts",

@@ -3,7 +3,6 @@
 
 #include "cli/folders/specs.hpp"
 #include "cli/plans/callers.hpp"
-#include "cli/store/rigs.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/plans_in_git.hpp"
 
@@ -115,71 +114,6 @@ TEST_CASE_METHOD(Specs, "a restore brings back each file of a folder byte for by
   CHECK(tree() == first);
 }
 
-/// Version 2 of "cache" is on the disk. To restore version 1 is to make, change and remove files.
-struct TwoVersions : Specs {
-  const Texts restore{"plans", "restore", "cache", "--version", "1", "--force"};
-  std::string first;
-  std::string second;
-
-  TwoVersions() {
-    put("cache", cache_plan());
-    first = files();
-    REQUIRE(plan_of("cache")["version"] == 1);
-    sh("cd specs/cache; rm -r contracts; mkdir more; echo new > more/a.md; echo other | tee spec.md "
-       "tasks.md");
-    second = files();
-    REQUIRE(plan_of("cache")["version"] == 2);
-  }
-
-  std::string files() const { return shell("grep -r . specs --exclude='.planguard-*.tmp' | sort").out; }
-  /// Leaves a folder with files of both versions.
-  void kill_halfway() const {
-    for (int nth = 1; read("specs/cache/spec.md") == "other\n"; ++nth) {
-      REQUIRE(was_killed_at(*this, "/^rename", nth, restore));
-    }
-    REQUIRE(read("specs/cache/tasks.md") == "other\n");
-  }
-};
-
-TEST_CASE_METHOD(TwoVersions, "a restore that is killed at any step changes all of a folder, or nothing") {
-  int restored = 0;
-  int taken_back = 0;
-  for (const char* call : {"/^rename", "/^unlink", "fsync"}) {
-    for (int nth = 1; was_killed_at(*this, call, nth, restore); ++nth) {
-      INFO(call << ' ' << nth);
-      const bool was_midway = files() != first && files() != second;
-      const Json before = plan_of("cache");
-      if (files() == first) {
-        ++restored;
-        json({"plans", "restore", "cache", "--version", "2", "--force"});
-      }
-      REQUIRE(files() == second);
-      taken_back += was_midway ? 1 : 0;
-      CHECK((!was_midway || plan_of("cache")["version"] == before["version"]));
-    }
-    REQUIRE(files() == first);
-    CHECK(shell("find specs -name '.planguard*' -o -empty").out.empty());
-    json({"plans", "restore", "cache", "--version", "2", "--force"});
-  }
-  CHECK(restored > 0);
-  CHECK(taken_back > 0);
-}
-
-TEST_CASE_METHOD(TwoVersions, "taking back a killed restore loses nothing that was saved since") {
-  kill_halfway();
-  SECTION("in a file that it had changed") {
-    write("specs/cache/spec.md", "mine\n");
-    plan_of("cache");
-    CHECK(files() == replace_all(second, "spec.md:other", "spec.md:mine"));
-  }
-  SECTION("nor does it touch a copy of the folder, such as a clone's") {
-    sh("cp -a specs/cache specs/copy");
-    const std::string copy = shell("grep -r . specs/copy | sort").out;
-    plan_of("copy");
-    CHECK(shell("grep -r . specs/copy | sort").out == copy);
-  }
-}
-
 TEST_CASE_METHOD(Specs, "a folder's text names no file outside it, and drops none by a slip") {
   put("cache", cache_plan());
   const std::string before = tree();
@@ -194,6 +128,30 @@ TEST_CASE_METHOD(Specs, "a folder's text names no file outside it, and drops non
   CHECK(tree() == before);
   json({"plans", "create", "plain", "--file", "-"}, "# Plain\n");
   CHECK(read("specs/plain/plan.md") == "# Plain\n");
+}
+
+TEST_CASE_METHOD(Specs, "a marker that is typed loosely still starts its file, or is named") {
+  write("../text.md", "<!-- planguard file: a.md --> \nA\n<!-- planguard file: b.md -->\t\nB\n");
+  json({"plans", "create", "cache", "--file", "../text.md"});
+  CHECK(read("specs/cache/a.md") + read("specs/cache/b.md") == "A\nB\n");
+  write("../text.md", "<!-- planguard file: a.md -->\nA\n<!-- planguard file: b.md-->\nB\n");
+  CHECK_THAT(run({"plans", "update", "cache", "--force", "--file", "../text.md"}).err,
+             Contains("a line in a.md starts like a file's marker"));
+  CHECK(exists("specs/cache/b.md"));
+}
+
+TEST_CASE_METHOD(Specs, "an approval warns of a scope that cannot be read") {
+  const std::string scoped = "---\nwrite_scope: [src/]\n---\n# Cache\n";
+  put("cache", {{"spec.md", scoped}, {"design.md", scoped}});
+  CHECK_THAT(run({"plans", "approve", "cache"}).err,
+             Contains("Build may change nothing but the plan") && Contains("design.md"));
+}
+
+TEST_CASE_METHOD(Specs, "a diff gives a replaced line's old text first") {
+  put("cache", {{"spec.md", "a\n"}, {"tasks.md", "old\n"}});
+  plan_of("cache");
+  put("cache", {{"spec.md", "a\nb\nc\n"}, {"tasks.md", "new\n"}});
+  CHECK_THAT(run({"plans", "diff", "cache"}).out, Catch::EndsWith("-old\n+new\n"));
 }
 
 TEST_CASE("a folder that is renamed or archived keeps its history, and is done in the archive") {

@@ -133,7 +133,8 @@ TEST_CASE("ci holds a branch to every file of a folder, also once that is archiv
   SECTION("a spec that Build rewrote") {
     ana.write(folder + "/spec.md", "For ever.\n");
     CHECK(request.ci() == "unapproved");
-    CHECK_THAT(request.summary(), Contains("+For ever."));
+    CHECK_THAT(request.summary(),
+               Contains("@@ spec.md\n <!-- planguard file: spec.md -->\n-For a minute.\n+For ever.\n <!--"));
   }
   SECTION("a file that it added") {
     ana.write(folder + "/contracts/api.yaml", "paths: {}\n");

@@ -162,8 +162,8 @@ std::vector<std::string> file_lines(const SummaryWriter& writer, const CiReport&
 
 std::string changes_since_approval(const BranchPlan& plan) {
   return plan.agreed_text == plan.text ? ""
-                                       : unified_diff(essence_of(plan.agreed_text) + '\n',
-                                                      essence_of(plan.text) + '\n', "approved", "now");
+                                       : unified_diff(readable_essence_of(plan.agreed_text),
+                                                      readable_essence_of(plan.text), "approved", "now");
 }
 
 std::string_view standing_of(const BranchPlan& plan) {

@@ -41,9 +41,9 @@ int run_approve(const Arguments& typed) {
   PlanChoice choice = choose_plan(arguments, Purpose::change);
   const Plan plan = approve_plan(choice.store, person_at_terminal(), choice.target, review);
   const int status = finish_verdict(arguments, choice, plan);
-  if (const std::string checks = approved_checks_text(choice.store, choice.target, plan);
-      !checks.empty() && !arguments.json()) {
-    print_note(checks);
+  if (const std::string remarks = remarks_on_approval(choice.store, choice.target, plan);
+      !remarks.empty() && !arguments.json()) {
+    print_note(remarks);
   }
   return status;
 }

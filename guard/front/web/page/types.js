@@ -58,6 +58,7 @@
  * @property {Record<"approve" | "reject", {by_hand: boolean, message: string}>} starts Whether each verdict can start a turn; else what to type.
  * @property {boolean} gated A reject holds that session.
  * @property {string[]} team_news Whose yes it awaits, who said what, and what does not count.
+ * @property {string} scope_warning Why its `write_scope` allows nothing, or empty.
  * @property {string} next_step What to commit, or empty.
  * @property {number} verdicts How many decisions it has had.
  * @property {number} read The version that the person last read, or 0.

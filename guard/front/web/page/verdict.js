@@ -134,6 +134,7 @@ function VerdictQuestion({ kind, version, read }) {
         <div class="unread-changes"><${Diff} comparison=${unread.answer} /></div>`}
       ${kind === "approve" && html`<${ChecksToApprove} path=${path} version=${version} />`}
       ${kind === "approve" && state.review?.team_news.filter((line) => line.includes("asked for changes")).map((line) => html`<div class="notice warning" role="alert">${line}</div>`)}
+      ${kind === "approve" && state.review?.scope_warning && html`<div class="notice warning" role="alert">${state.review.scope_warning}</div>`}
       ${plan.status === "done" && html`<div class="notice warning">This plan is done. Your answer opens it again.</div>`}
       ${unsent.length > 0 && html`
         <div class="notice warning strays">
