@@ -37,9 +37,16 @@ write b build src/a.c
 profile '{"session_id": "c", "permission_mode": "default", "hook_event_name": "PreToolUse", "tool_name": "Write",
   "tool_input": {"file_path": "'"$PWD"'/src/a.c"}}' --host claude
 
-# A constructor or destructor has two names, and its section may bear the other.
-sed -n "s/'[0-9]*\$//; s/\([CD]\)[12]\([EI]\)/\1?\2/g; s/^fn=\(_Z.*\)/\1/p" "$HOME"/profile.* | LC_ALL=C sort -u
-
 sed -n "s/'[0-9]*\$//; s/^fn=//p" "$HOME"/profile.* | sort -u >"$HOME/names"
-nm -A --defined-only "$(cc -print-file-name=libc.a)" 2>/dev/null |
+# Valgrind has no vDSO, so it misses the code that sets one up.
+printf '%s\n' _dl_new_object _dl_lookup_symbol_x _dl_setup_hash >>"$HOME/names"
+
+# A function may have several names, and its section bears only one of them.
+nm --defined-only "$planguard" >"$HOME/symbols"
+awk 'FNR == 1 { pass++ } pass == 1 { runs[$0] } pass == 2 && $3 in runs { places[$1] }
+  pass == 3 && $1 in places && $3 ~ /^(_Z|_GLOBAL__sub_I|__cxa_)/ { print $3 }' \
+  "$HOME/names" "$HOME/symbols" "$HOME/symbols" | LC_ALL=C sort -u
+
+libc=$(cc -print-file-name=libc.a)
+nm -A --defined-only "$libc" "$(dirname "$libc")"/libm-*.a 2>/dev/null |
   awk -F '[: ]' 'NR == FNR { runs[$0]; next } $4 ~ /^[TtWi]$/ && $5 in runs { print $2 }' "$HOME/names" - | LC_ALL=C sort -u
