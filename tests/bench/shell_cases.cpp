@@ -28,7 +28,8 @@ void scratch_against_bubblewrap(Effort effort) {
   if (bubblewrap.empty()) {
     return report_skipped("exec --scratch: added time / bubblewrap's", "bubblewrap");
   }
-  for (const int files : {1, effort.size(20'000)}) {
+  // Up to 400 names, each command looks at every source.
+  for (const int files : {1, 380, effort.size(20'000)}) {
     Scratch scratch;
     write_sources(scratch, "project/src", files);
     scratch.write("project/.gitignore", "build/\n");

@@ -50,8 +50,8 @@ class ScratchRun {
  private:
   void add_layer(const std::string& place);
   Freshness drop_if_stale(size_t index, size_t most_sources) const;
-  /// Makes up for a glance at the start, unless the command was too brief to bear the cost.
-  bool has_built_on_stale_output() const;
+  /// Makes up for a glance at the start, unless the command only read, and too briefly to bear the cost.
+  bool has_built_on_stale_output(bool adds_output) const;
   Settlement sort_and_keep(bool mounted, std::vector<std::string> trial_files);
   /// False if the real files have changed since the command began.
   bool keep(size_t index, bool mounted);

@@ -97,7 +97,7 @@ TEST_CASE("in a large project, a command that met such output is told so", "[she
     return;
   }
   const Maker box;
-  box.person("mkdir many && cd many && touch $(seq 2001)");
+  box.person("mkdir many && cd many && touch $(seq 401)");
   REQUIRE(box.sh("sleep 0.012; make -s").err == "linked\n");
   // Long enough to pay for a look at each source.
   CHECK(box.sh("sleep 0.1; make -s").err.empty());

@@ -84,23 +84,34 @@ class RealFiles {
   /// Without what git and editors keep there.
   std::vector<std::string> source_names(const std::string& prefix) const {
     std::vector<std::string> found = names(prefix);
+    const std::vector<std::string_view> apart = apart_below(prefix);
     std::erase_if(found, [&](const std::string& name) {
-      return !counts_in_folder(name) || std::ranges::count(m_apart, join_path(m_place, prefix + name)) > 0;
+      return !counts_in_folder(name) || std::ranges::count(apart, name) > 0;
     });
     return found;
   }
 
   /// Without the folders on the way to what is no source, since writing the first plan may make them.
   std::string fingerprint_of(const std::string& prefix, std::vector<std::string> names) const {
-    std::erase_if(names, [&, folder = join_path(m_place, prefix)](const std::string& name) {
-      return std::ranges::any_of(m_apart, [path = normal_path(join_path(folder, name))](const auto& apart) {
-        return is_within(apart, path);
-      });
-    });
+    for (const std::string_view path : apart_below(prefix)) {
+      std::erase(names, path.substr(0, path.find('/')));
+    }
     return fingerprint(join(names, "/"));
   }
 
  private:
+  /// From that folder.
+  std::vector<std::string_view> apart_below(const std::string& prefix) const {
+    const std::string folder = join_path(m_place, prefix);
+    std::vector<std::string_view> below;
+    for (const std::string_view path : m_apart) {
+      if (path.starts_with(folder)) {
+        below.push_back(path.substr(folder.size()));
+      }
+    }
+    return below;
+  }
+
   const std::string& m_place;
   const std::vector<std::string>& m_apart;
   Fd m_handle;

@@ -26,10 +26,10 @@ using Loss = Settlement::Loss;
 /// With less room left than this, the layers may take no more than they leave.
 constexpr uint64_t k_ample_room = uint64_t{1} << 30;
 
-/// Looking at a source takes about a microsecond, and every command waits for this many.
-constexpr size_t k_most_sources_at_start = 2000;
+/// Looking at a source takes about four microseconds, and every command waits for this many.
+constexpr size_t k_most_sources_at_start = 400;
 /// After a command, the look may add about a fifth to its time.
-constexpr int64_t k_command_ns_per_source = 5000;
+constexpr int64_t k_command_ns_per_source = 20000;
 
 int64_t now_ns() {
   return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
@@ -146,8 +146,9 @@ Freshness ScratchRun::drop_if_stale(size_t index, size_t most_sources) const {
   return freshness;
 }
 
-bool ScratchRun::has_built_on_stale_output() const {
-  const auto affordable = static_cast<size_t>((now_ns() - m_start) / k_command_ns_per_source);
+bool ScratchRun::has_built_on_stale_output(bool adds_output) const {
+  const size_t affordable = adds_output ? std::numeric_limits<size_t>::max()
+                                        : static_cast<size_t>((now_ns() - m_start) / k_command_ns_per_source);
   // A command that ran beside this one may have found out first.
   return m_only_glanced &&
          (!is_still_at(m_bases.front(), m_layers.front().kept) ||
@@ -156,7 +157,7 @@ bool ScratchRun::has_built_on_stale_output() const {
 
 bool ScratchRun::keep(size_t index, bool mounted) {
   const Layer& layer = m_layers[index];
-  drop_if_stale(index, std::numeric_limits<size_t>::max());
+  drop_if_stale(index, 0);
   // The upper folder has only what differs from its base.
   if (m_bases[index] && !is_still_at(m_bases[index], layer.kept)) {
     return false;
@@ -213,7 +214,7 @@ Settlement ScratchRun::sort_and_keep(bool mounted, std::vector<std::string> tria
   if (!is_still_at(m_session_handle, m_session_folder)) {
     return settlement;
   }
-  if (has_built_on_stale_output()) {
+  if (has_built_on_stale_output(changes.has_output)) {
     settlement.loss = Loss::stale_base;
   } else if (!written.empty() && (!settlement.dropped.empty() || changes.had_passing_file)) {
     settlement.loss = settlement.dropped.empty() ? Loss::passing_file : Loss::dropped_edits;
