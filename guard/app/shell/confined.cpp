@@ -21,11 +21,11 @@ namespace {
 std::string in_words(Settlement::Loss loss) {
   switch (loss) {
     case Settlement::Loss::dropped_edits:
-      return "what this command built or fetched was dropped too, as it may hold those changes. Output lasts "
-             "only from a command that has nothing else dropped";
+      return "what this command built or cached was dropped too, as it may hold those changes. What it "
+             "printed stands";
     case Settlement::Loss::passing_file:
-      return "this command made and removed a file among the sources, so what it built was dropped. Keep "
-             "trial files in $TMPDIR";
+      return "this command made and removed a file among the sources, so later commands do not get what it "
+             "built or cached. What it printed stands";
     case Settlement::Loss::project_changed:
       return "the project changed while this command ran, so what it built was dropped";
     case Settlement::Loss::stale_base:

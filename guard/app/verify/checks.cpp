@@ -162,7 +162,8 @@ CheckedWork run_checks(Database& store, const PlanTarget& target, const ProofReq
                             run});
   }
   if (is_stale) {
-    after.notes.emplace_back("Files changed while the checks ran, so their results are stale.");
+    after.notes.emplace_back(
+        "Files changed while the checks ran, so their results are stale. Run them again.");
   }
   if (store.writable()) {
     remove_file(running_marker(before));
