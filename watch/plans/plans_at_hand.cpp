@@ -128,9 +128,10 @@ std::string folder_meant_by_step(const Project& project, std::string_view prompt
     return "";
   }
   try {
-    const auto head =
-        project.worktree ? read_file(join_path(project.worktree->git_dir, "HEAD"), k_max_path) : std::nullopt;
-    return read_file(pointer, k_max_path).value_or(std::string(file_name_of(head.value_or("/"))));
+    if (auto named = read_file(pointer, k_max_path)) {
+      return std::move(*named);
+    }
+    return project.worktree ? std::string(file_name_of(branch_of(*project.worktree))) : "";
   } catch (const Error&) {
     return "";
   }

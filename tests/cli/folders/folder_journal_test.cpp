@@ -32,14 +32,17 @@ struct TwoVersions : Specs {
   void kill_halfway() const {
     for (int nth = 1; !exists("specs/cache/spec.md") || read("specs/cache/spec.md") == "other\n"; ++nth) {
       version();
-      REQUIRE(was_killed_at(*this, "renameat2", nth, restore));
+      REQUIRE(was_killed_at(*this, k_free_rename, nth, restore));
     }
     REQUIRE_FALSE(exists("specs/cache/tasks.md"));
   }
 
   /// Runs planguard with a fault in its calls that touch `file`.
-  Process start_with(const std::string& fault, const std::string& file, const Texts& arguments) const {
-    Texts words{"strace", "-o", base + "/trace", "-P", path(file), "-e", "inject=" + fault, binary_path()};
+  Process start_with(const char* call, const char* fault, const std::string& file,
+                     const Texts& arguments) const {
+    Texts words{
+        "strace",     "-o", base + "/trace", "-P", path(file), "-e", fmt::format("inject={}:{}", call, fault),
+        binary_path()};
     words.insert(words.end(), arguments.begin(), arguments.end());
     return spawn(words);
   }
@@ -50,7 +53,7 @@ TEST_CASE_METHOD(TwoVersions, "a restore or a delete that is killed at any step 
   const std::string wanted = removes ? "" : first;
   const auto start_again = [&] { json({"plans", "restore", "cache", "--version", "2", "--force"}); };
   int taken_back = 0;
-  for (const char* call : {"rename", "renameat2", "/^unlink", "fsync"}) {
+  for (const char* call : {k_rename, k_free_rename, "/^unlink", "fsync"}) {
     int64_t before = version();
     for (int nth = 1; was_killed_at(*this, call, nth, removes ? remove : restore); ++nth) {
       INFO(call << ' ' << nth);
@@ -89,7 +92,7 @@ TEST_CASE_METHOD(TwoVersions, "taking back a killed restore loses nothing") {
   }
   SECTION("if it fails at first") {
     const Outcome failed =
-        start_with("renameat2:error=EIO", "specs/cache/tasks.md", {"plans", "list"}).wait();
+        start_with(k_free_rename, "error=EIO", "specs/cache/tasks.md", {"plans", "list"}).wait();
     CHECK_THAT(failed.err, Catch::Contains("is not taken back yet"));
     CHECK(version() == 2);
     CHECK(files() == second);
@@ -103,7 +106,7 @@ TEST_CASE_METHOD(TwoVersions, "taking back a killed restore loses nothing") {
 }
 
 TEST_CASE_METHOD(TwoVersions, "Ctrl-C waits for a restore's last file") {
-  CHECK(start_with("/^rename(at)?$:signal=INT", "specs/cache/spec.md", restore).wait().status != 0);
+  CHECK(start_with(k_rename, "signal=INT", "specs/cache/spec.md", restore).wait().status != 0);
   CHECK(files() == first);
   CHECK(leftovers().empty());
 }
@@ -111,7 +114,7 @@ TEST_CASE_METHOD(TwoVersions, "Ctrl-C waits for a restore's last file") {
 TEST_CASE_METHOD(TwoVersions, "a save in the middle of a restore or a delete stays, and undoes it") {
   // The signal arrives once spec.md is aside, and tasks.md is not yet.
   Process writer =
-      start_with("/^rename(at)?$:signal=STOP:when=1", "specs/cache/spec.md", GENERATE_REF(restore, remove));
+      start_with(k_rename, "signal=STOP:when=1", "specs/cache/spec.md", GENERATE_REF(restore, remove));
   REQUIRE(
       eventually([&] { return exists(base + "/trace") && contains(read(base + "/trace"), "stopped by"); }));
   const std::string file = GENERATE("tasks.md", "spec.md");

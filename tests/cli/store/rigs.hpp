@@ -21,6 +21,10 @@ inline Outcome answer_of(Process process) {
   return process.wait();
 }
 
+// The system calls that move a file aside, and to a free name, on each back end and processor.
+constexpr const char* k_rename = "/^rename(at)?$";
+constexpr const char* k_free_rename = "/^(renameat2|link(at)?)$";
+
 /// Runs the binary, and kills it as it enters its `nth` system call of that name. False if it ended first.
 inline bool was_killed_at(const Sandbox& box, const std::string& call, int nth, const Texts& arguments) {
   Texts words{"strace",     "-o", "/dev/null", "-e", fmt::format("inject={}:signal=KILL:when={}", call, nth),

@@ -112,7 +112,7 @@ TEST_CASE_METHOD(Work, "revert writes through no link, and sorts out files that 
 }
 
 TEST_CASE_METHOD(Strayed, "a revert that is killed at any step loses nothing") {
-  const std::string call = GENERATE("rename", "renameat2", "fsync");
+  const std::string call = GENERATE(as<std::string>(), k_rename, k_free_rename, "fsync");
   int kills = 0;
   for (int nth = 1; was_killed_at(*this, call, nth, {"plans", "revert", "--session", "s", "--all"});
        nth += 3) {

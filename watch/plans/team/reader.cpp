@@ -185,7 +185,8 @@ void TeamReader::read_signers(Reading& reading) {
 
 void TeamReader::read_names(Reading& reading, const PlanInGit& place) {
   const std::string& top = place.worktree.top;
-  const std::string head_log = place.worktree.git_dir + "/logs/HEAD";
+  const std::string head_log =
+      place.worktree.git_dir + (uses_reftable(place.worktree) ? "/reftable/tables.list" : "/logs/HEAD");
   watch(reading, place.all_records());
   const auto [renames, is_new] = m_renames.try_emplace(top);
   if (is_new &&
