@@ -26,5 +26,5 @@ for unit in json.load(open(sys.argv[1])):
         words = shlex.split(unit["command"].replace("-isystem ", "-isystem"))
         print(shlex.join([word for word in words if word.startswith(("-I", "-D", "-isystem"))] + [unit["file"]]))
 ' "$build/compile_commands.json" | grep -v _tests_ |
-  xargs -L 1 -P "$(nproc)" "$zig" c++ -target aarch64-macos -std=c++20 -O0 -g0 -Wall -Werror -isystem "$headers" -c -o /dev/null
+  xargs -L 1 -P "$(nproc)" "$zig" c++ -target aarch64-macos -std=c++20 -O0 -g0 -Wall -Werror -idirafter "$headers" -c -o /dev/null
 echo "Every source compiles for macOS."
