@@ -9,6 +9,8 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
+#include "watch/os/clock.hpp"
+#include "watch/os/file_events.hpp"
 
 namespace planguard {
 namespace {
@@ -51,6 +53,17 @@ std::vector<FolderEntry> list_settled_folder(const std::string& folder, bool is_
   }
   remove_abandoned_files(folder);
   return list_folder(folder);
+}
+
+/// Most programs save by emptying the file, and then writing it.
+bool has_emptied_file(const std::string& path, std::string_view text) {
+  if (!is_folder_plan(path)) {
+    return text.empty() && writers_of(path) == Writers::present;
+  }
+  return std::ranges::any_of(sections_of(text), [&](const FileSection& file) {
+    return file.body.empty() && file.binary.empty() &&
+           writers_of(join_path(path, file.name)) == Writers::present;
+  });
 }
 
 /// Git holds a pointer where a checkout has the image, and both must give one text.
@@ -186,6 +199,27 @@ std::optional<std::string> read_plan_text(const std::string& path) {
     }
   }
   return files.empty() ? std::nullopt : std::optional(folder_text(path, std::move(files)));
+}
+
+std::optional<std::string> read_saved_text(const std::string& path, std::optional<DiskEntry>& entry) {
+  constexpr Milliseconds k_pause(5);
+  const Instant deadline = instant_now() + Milliseconds(400);
+  std::optional<std::string> text = read_plan_text(path);
+  // A folder's files are read one by one, so any change meanwhile could give a mix.
+  for (bool has_time = true; has_time && text && (text->empty() || is_folder_plan(path));
+       has_time = instant_now() < deadline) {
+    const bool is_emptied = has_emptied_file(path, *text);
+    if (is_emptied) {
+      sleep_for(k_pause);
+    }
+    const std::string stamp = entry.value_or(DiskEntry()).stamp;
+    entry = plan_entry(path);
+    if (entry && entry->stamp == stamp && !is_emptied) {
+      break;
+    }
+    text = entry ? read_plan_text(path) : std::nullopt;
+  }
+  return text;
 }
 
 }  // namespace planguard

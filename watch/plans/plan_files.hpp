@@ -27,6 +27,10 @@ std::optional<DiskEntry> reachable_plan(const std::string& path);
 /// Nothing if it is absent. Throws for what no approval could cover: a link, or more than the limits.
 std::optional<std::string> read_plan_text(const std::string& path);
 
+/// The same, but it waits briefly for a save that is under way, so as to give no text that nobody wrote.
+/// `entry` is the plan's from just before, and is kept up to date.
+std::optional<std::string> read_saved_text(const std::string& path, std::optional<DiskEntry>& entry);
+
 /// What the text holds of a file with these bytes.
 FolderFile folder_file(std::string name, std::string_view bytes);
 /// The text of a folder with these files. Throws for a name that it cannot hold, and past the limit.

@@ -1,7 +1,5 @@
 #include "watch/plans/recording_before_lock.hpp"
 
-#include <utility>
-
 #include "policy/base/limits.hpp"
 #include "watch/plans/plan_files.hpp"
 #include "watch/plans/plans_in_git.hpp"
@@ -10,8 +8,6 @@
 
 namespace planguard {
 namespace {
-
-constexpr int k_most_rereadings = 3;
 
 bool is_revision(Database& store, const Plan& plan, const std::string& bytes) {
   return revision_size(store, plan, plan.version) == bytes.size() &&
@@ -105,18 +101,7 @@ std::optional<std::string> read_plan_file(PlanLook& look) {
       look.problem = path + " is a link, and a plan must be a regular file. Replace it with a copy";
       return std::nullopt;
     }
-    auto bytes = read_plan_text(path);
-    // A folder's files are read one by one, so a change that began meanwhile would give a mix.
-    for (int tries = 0; is_folder_plan(path) && tries < k_most_rereadings; ++tries) {
-      const auto earlier = std::exchange(look.entry, plan_entry(path));
-      if (!look.entry) {
-        return std::nullopt;
-      }
-      if (look.entry->stamp == earlier->stamp) {
-        break;
-      }
-      bytes = read_plan_text(path);
-    }
+    auto bytes = read_saved_text(path, look.entry);
     if (!bytes) {
       look.entry.reset();
     }

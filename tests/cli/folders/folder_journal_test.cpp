@@ -115,11 +115,10 @@ TEST_CASE_METHOD(TwoVersions, "a save in the middle of a restore or a delete sta
   // The signal arrives once spec.md is aside, and tasks.md is not yet.
   Process writer =
       start_with(k_rename, "signal=STOP:when=1", "specs/cache/spec.md", GENERATE_REF(restore, remove));
-  REQUIRE(
-      eventually([&] { return exists(base + "/trace") && contains(read(base + "/trace"), "stopped by"); }));
+  REQUIRE(eventually([&] { return has_stopped(base + "/trace"); }));
   const std::string file = GENERATE("tasks.md", "spec.md");
   write("specs/cache/" + file, "mine\n");
-  sh(fmt::format("kill -CONT $(cat /proc/{0}/task/{0}/children)", writer.pid()));
+  resume_traced(*this, writer);
   const Outcome outcome = answer_of(std::move(writer));
   CHECK(read("specs/cache/" + file) == "mine\n");
   CHECK(leftovers().empty());

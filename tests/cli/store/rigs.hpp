@@ -3,9 +3,11 @@
 #include <catch2/catch.hpp>
 #include <csignal>
 
+#include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "support/watching.hpp"
+#include "watch/os/file.hpp"
 
 // Ways to make trouble for the store.
 namespace planguard::test {
@@ -31,6 +33,15 @@ inline bool was_killed_at(const Sandbox& box, const std::string& call, int nth, 
               binary_path()};
   words.insert(words.end(), arguments.begin(), arguments.end());
   return box.spawn(words).wait().status == k_killed;
+}
+
+/// By the file in which strace logs a process.
+inline bool has_stopped(const std::string& trace) {
+  return contains(read_file(trace, k_max_plan_size).value_or(""), "stopped by");
+}
+
+inline void resume_traced(const Sandbox& box, const Process& strace) {
+  box.shell(fmt::format("kill -CONT $(cat /proc/{0}/task/{0}/children)", strace.pid()));
 }
 
 /// A process that keeps a mount namespace open, in which `mount` has been run on the store's folder.

@@ -1,0 +1,40 @@
+// Most programs save by emptying a file and then writing it. The review page may look at any moment.
+#include <sys/stat.h>
+
+#include <fstream>
+
+#include "cli/folders/specs.hpp"
+#include "cli/store/rigs.hpp"
+
+namespace planguard::test {
+namespace {
+
+TEST_CASE("a look in the middle of a save records no empty version") {
+  const bool is_folder = GENERATE(false, true);
+  const Specs box;
+  if (!is_folder) {
+    box.project_policy("plans: {directory: specs}\n");
+  }
+  const std::string file = is_folder ? "specs/cache/tasks.md" : "specs/cache.md";
+  box.write(file, "old\n");
+  REQUIRE(box.plan_of("cache")["version"] == 1);
+  const std::string gate = box.base + "/gate";
+  REQUIRE(mkfifo(gate.c_str(), 0600) == 0);
+  Process writer = box.spawn({"/bin/sh", "-c", R"(exec > "$1"; read x < "$2"; echo new)", "sh", file, gate});
+  REQUIRE(eventually([&] { return box.read(file).empty(); }));
+
+  // The reader is stopped at its first pause, so that the writer can take as long as it needs.
+  const std::string trace = box.base + "/trace";
+  Process reader =
+      box.spawn({"strace", "-o", trace, "-e", "trace=clock_nanosleep", "-e",
+                 "inject=clock_nanosleep:signal=STOP:when=1", binary_path(), "plans", "get", "cache"});
+  REQUIRE(eventually([&] { return has_stopped(trace) || !is_alive(reader.pid()); }));
+  std::ofstream(gate) << "go\n";
+  writer.wait();
+  resume_traced(box, reader);
+  CHECK_THAT(answer_of(std::move(reader)).out, Catch::EndsWith("new\n"));
+  CHECK(box.plan_of("cache")["version"] == 2);
+}
+
+}  // namespace
+}  // namespace planguard::test
