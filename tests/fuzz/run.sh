@@ -3,7 +3,7 @@
 #
 #   tests/fuzz/run.sh [--short | --seconds N] [NAME...]
 #
-# --short is the pass for CI: the seeds and the same mutations every time. The default is 60 seconds for each.
+# --short is the pass for CI: the seeds and a fixed number of mutations. The default is 60 seconds for each.
 # NAME is a folder of tests/fuzz/seeds. The grown corpus and any failing input stay in build-sanitize/;
 # once a failure is mended, add its input to the seeds.
 set -eu
