@@ -12,7 +12,7 @@ namespace {
 bool is_passing(sqlite3* connection) {
   const int code = sqlite3_extended_errcode(connection);
   return code == SQLITE_READONLY_RECOVERY || code == SQLITE_READONLY_CANTINIT ||
-         code == SQLITE_READONLY_CANTLOCK || code == SQLITE_PROTOCOL;
+         code == SQLITE_READONLY_CANTLOCK;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "watch/os/environment.hpp"
 #include "watch/os/file.hpp"
 #include "watch/os/links.hpp"
+#include "watch/store/reader_vfs.hpp"
 #include "watch/store/schema.hpp"
 #include "watch/store/store_file.hpp"
 
@@ -39,7 +40,7 @@ Database open_for_reading(std::optional<int> total_wait_ms) {
   const std::string path = real_path(store_path());
   const bool has_log = path_exists(path + "-wal");
   const bool has_index = has_log && path_exists(path + "-shm");
-  Database store = connect(file_uri(path) + (has_index ? "?readonly_shm=1"
+  Database store = connect(file_uri(path) + (has_index ? fmt::format("?readonly_shm=1&vfs={}", reader_vfs())
                                              : has_log ? "?vfs=unix-none"
                                                        : "?immutable=1"),
                            false, total_wait_ms);

@@ -36,16 +36,6 @@ struct TwoVersions : Specs {
     }
     REQUIRE_FALSE(exists("specs/cache/tasks.md"));
   }
-
-  /// Runs planguard with a fault in its calls that touch `file`.
-  Process start_with(const char* call, const char* fault, const std::string& file,
-                     const Texts& arguments) const {
-    Texts words{
-        "strace",     "-o", base + "/trace", "-P", path(file), "-e", fmt::format("inject={}:{}", call, fault),
-        binary_path()};
-    words.insert(words.end(), arguments.begin(), arguments.end());
-    return spawn(words);
-  }
 };
 
 TEST_CASE_METHOD(TwoVersions, "a restore or a delete that is killed at any step changes all files, or none") {
@@ -92,7 +82,7 @@ TEST_CASE_METHOD(TwoVersions, "taking back a killed restore loses nothing") {
   }
   SECTION("if it fails at first") {
     const Outcome failed =
-        start_with(k_free_rename, "error=EIO", "specs/cache/tasks.md", {"plans", "list"}).wait();
+        start_with_fault(*this, k_free_rename, "error=EIO", {"plans", "list"}, "specs/cache/tasks.md").wait();
     CHECK_THAT(failed.err, Catch::Contains("is not taken back yet"));
     CHECK(version() == 2);
     CHECK(files() == second);
@@ -106,16 +96,16 @@ TEST_CASE_METHOD(TwoVersions, "taking back a killed restore loses nothing") {
 }
 
 TEST_CASE_METHOD(TwoVersions, "Ctrl-C waits for a restore's last file") {
-  CHECK(start_with(k_rename, "signal=INT", "specs/cache/spec.md", restore).wait().status != 0);
+  CHECK(start_with_fault(*this, k_rename, "signal=INT", restore, "specs/cache/spec.md").wait().status != 0);
   CHECK(files() == first);
   CHECK(leftovers().empty());
 }
 
 TEST_CASE_METHOD(TwoVersions, "a save in the middle of a restore or a delete stays, and undoes it") {
   // The signal arrives once spec.md is aside, and tasks.md is not yet.
-  Process writer =
-      start_with(k_rename, "signal=STOP:when=1", "specs/cache/spec.md", GENERATE_REF(restore, remove));
-  REQUIRE(eventually([&] { return has_stopped(base + "/trace"); }));
+  Process writer = start_with_fault(*this, k_rename, "signal=STOP:when=1", GENERATE_REF(restore, remove),
+                                    "specs/cache/spec.md");
+  REQUIRE(eventually([&] { return has_stopped(*this); }));
   const std::string file = GENERATE("tasks.md", "spec.md");
   write("specs/cache/" + file, "mine\n");
   resume_traced(*this, writer);

@@ -24,11 +24,8 @@ TEST_CASE("a look in the middle of a save records no empty version") {
   REQUIRE(eventually([&] { return box.read(file).empty(); }));
 
   // The reader is stopped at its first pause, so that the writer can take as long as it needs.
-  const std::string trace = box.base + "/trace";
-  Process reader =
-      box.spawn({"strace", "-o", trace, "-e", "trace=clock_nanosleep", "-e",
-                 "inject=clock_nanosleep:signal=STOP:when=1", binary_path(), "plans", "get", "cache"});
-  REQUIRE(eventually([&] { return has_stopped(trace) || !is_alive(reader.pid()); }));
+  Process reader = start_with_fault(box, "clock_nanosleep", "signal=STOP:when=1", {"plans", "get", "cache"});
+  REQUIRE(eventually([&] { return has_stopped(box) || !is_alive(reader.pid()); }));
   std::ofstream(gate) << "go\n";
   writer.wait();
   resume_traced(box, reader);

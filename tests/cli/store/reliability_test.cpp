@@ -192,6 +192,34 @@ time.sleep(60))",
   CHECK(find_session(store, "known").has_value());
 }
 
+TEST_CASE("a reader is the first to come after a writer that was killed at any step", "[reliability]") {
+  const Watched box;
+  box.write("text.md", "text");
+  REQUIRE(box.run({"plans", "create", "first", "--file", "text.md"}).status == 0);
+  const std::string call = GENERATE("pwrite64", "fdatasync", "ftruncate");
+  int nth = 1;
+  for (; was_killed_at(box, call, nth, {"plans", "create", fmt::format("p{}", nth), "--file", "text.md"});
+       ++nth) {
+    CAPTURE(call, nth);
+    const Outcome seen = direct(box)({"events"}, "");
+    REQUIRE(seen.err.empty());
+    // A writer that changes nothing finds the same, and empties the log.
+    box.connect().run_script("PRAGMA wal_checkpoint(TRUNCATE)");
+    REQUIRE(box.run({"events"}).out == seen.out);
+  }
+  CHECK(nth > 1);
+}
+
+TEST_CASE("a reader takes a log without a sound header for empty, as a writer does", "[reliability]") {
+  const Watched box;
+  furnish(box, direct(box));
+  const std::string events = box.run({"events"}).out;
+  REQUIRE_FALSE(events.empty());
+  const std::string start = GENERATE(as<std::string>(), "", "\x37\x7f\x06\x82");
+  box.write(box.store() + "-wal", start + std::string(5000, 'x'));
+  CHECK(direct(box)({"events"}, "").out == events);
+}
+
 TEST_CASE("kill -9 at random moments of hook, command and watcher loses nothing", "[reliability]") {
   constexpr int k_rounds = 1000;
   Watched box;

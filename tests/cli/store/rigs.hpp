@@ -27,17 +27,36 @@ inline Outcome answer_of(Process process) {
 constexpr const char* k_rename = "/^rename(at)?$";
 constexpr const char* k_free_rename = "/^(renameat2|link(at)?)$";
 
-/// Runs the binary, and kills it as it enters its `nth` system call of that name. False if it ended first.
-inline bool was_killed_at(const Sandbox& box, const std::string& call, int nth, const Texts& arguments) {
-  Texts words{"strace",     "-o", "/dev/null", "-e", fmt::format("inject={}:signal=KILL:when={}", call, nth),
-              binary_path()};
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  return box.spawn(words).wait().status == k_killed;
+inline std::string trace_of(const Sandbox& box) {
+  return box.base + "/trace";
 }
 
-/// By the file in which strace logs a process.
-inline bool has_stopped(const std::string& trace) {
-  return contains(read_file(trace, k_max_plan_size).value_or(""), "stopped by");
+/// Starts the binary with a `fault` in strace's words, such as "signal=KILL:when=2", in its system calls of
+/// that name. With `only_on`, only calls on that file count. They are logged in `trace_of(box)`.
+inline Process start_with_fault(const Sandbox& box, const std::string& call, const std::string& fault,
+                                const Texts& arguments, const std::string& only_on = "") {
+  Texts words{
+      "strace", "-o", trace_of(box), "-e", "trace=" + call, "-e", fmt::format("inject={}:{}", call, fault)};
+  if (!only_on.empty()) {
+    words.insert(words.end(), {"-P", box.path(only_on)});
+  }
+  words.push_back(binary_path());
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return box.spawn(words);
+}
+
+/// Runs the binary, and kills it as it enters its `nth` system call of that name. False if it ended first.
+inline bool was_killed_at(const Sandbox& box, const std::string& call, int nth, const Texts& arguments) {
+  return start_with_fault(box, call, fmt::format("signal=KILL:when={}", nth), arguments).wait().status ==
+         k_killed;
+}
+
+inline std::string traced_calls(const Sandbox& box) {
+  return read_file(trace_of(box), k_max_plan_size).value_or("");
+}
+
+inline bool has_stopped(const Sandbox& box) {
+  return contains(traced_calls(box), "stopped by");
 }
 
 inline void resume_traced(const Sandbox& box, const Process& strace) {

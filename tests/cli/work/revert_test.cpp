@@ -126,10 +126,9 @@ TEST_CASE_METHOD(Strayed, "a revert that is killed at any step loses nothing") {
 
 TEST_CASE_METHOD(Strayed, "a file that is written while it is being reverted stays") {
   // The pause comes once all is kept, before the first file is touched.
-  Process process = spawn({"strace", "-o", "../trace", "-P", path("src/b.c"), "-e", "trace=rename", "-e",
-                           "inject=rename:delay_enter=1500000", binary_path(), "plans", "revert", "--session",
-                           "s", "src/b.c"});
-  REQUIRE(eventually([&] { return contains(read("../trace"), "rename("); }));
+  Process process = start_with_fault(*this, k_rename, "delay_enter=1500000",
+                                     {"plans", "revert", "--session", "s", "src/b.c"}, "src/b.c");
+  REQUIRE(eventually([&] { return contains(traced_calls(*this), "rename"); }));
   write("src/b.c", "just now");
   const Outcome outcome = process.wait();
   CHECK(outcome.status == 1);
