@@ -26,6 +26,9 @@ struct KeeperDuties {
   /// If set, each change that the command or its children make to a file waits for it. A refused one fails
   /// with EACCES. Set-uid programs then gain nothing.
   std::function<bool(const HeldChange&)> permits;
+  /// If `news` is a descriptor, `on_news` is called whenever it is readable.
+  int news = -1;
+  std::function<void()> on_news;
   /// The command's caller is still waiting, and reads what is written to standard error.
   std::function<void(const Ending&)> on_end;
   /// If children remained, the last of them has ended too.

@@ -1,8 +1,10 @@
 #include "policy/shell/hints.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "policy/base/text.hpp"
+#include "policy/shell/loose_reading.hpp"
 
 namespace planguard {
 namespace {
@@ -19,7 +21,8 @@ enum Sign {
   browser_sandbox,
   browser_chatter,
   interrupted,
-  no_privileges
+  no_privileges,
+  stash_worked
 };
 
 constexpr size_t k_longest_sign = 48;
@@ -57,7 +60,18 @@ constexpr auto k_signs = std::to_array<std::pair<Sign, std::string_view>>({
     {browser_sandbox, "SUID sandbox helper"},
     {interrupted, "nterrupted system call"},
     {no_privileges, "no new privileges"},
+    {stash_worked, "Saved working directory"},
+    {stash_worked, "No local changes to save"},
 });
+
+bool stashes_changes(std::string_view script) {
+  return contains(script, "stash") &&
+         std::ranges::any_of(read_loosely(script).commands, [](const LooseCommand& command) {
+           const std::vector<std::string>& words = command.words;
+           return words.size() >= 2 && words[0] == "git" && words[1] == "stash" &&
+                  (words.size() == 2 || words[2].starts_with('-') || is_one_of(words[2], {"push", "save"}));
+         });
+}
 
 std::string write_hint(const ShellLimits& limits) {
   const std::string temp = limits.temp_folder.empty() ? "the temp folder" : limits.temp_folder;
@@ -103,6 +117,12 @@ std::optional<std::string> HintFinder::hint(int status, bool unheard, const Shel
     return "while planning, jj cannot record the working copy. Add `--ignore-working-copy`, and see later "
            "edits "
            "with `git status`";
+  }
+  // Git fails without a word, and the script's later steps then run on the files that were to be put aside.
+  if (!m_heard[stash_worked] && stashes_changes(m_script)) {
+    return "while planning, `git stash` does nothing in this project, so later steps saw its files "
+           "unchanged. To try the "
+           "last commit, `git clone` the project into the temp folder";
   }
   // A script's status is only that of its last command. Chromium reports a read-only /proc, and works.
   if ((m_write_refused && !m_heard[browser_chatter]) || (status != 0 && m_heard[read_only])) {

@@ -25,6 +25,9 @@ std::string first_few(std::vector<std::string> paths);
 /// Listens to a confined command for the errors that its confinement causes. It knows them in English only.
 class HintFinder {
  public:
+  /// The `script` shows a command that fails without a word.
+  explicit HintFinder(std::string_view script = {}) : m_script(script) {}
+
   /// `only_errors`: the text came by a standard error that carries nothing else.
   void hear(std::string_view text, bool only_errors);
 
@@ -35,6 +38,7 @@ class HintFinder {
   std::optional<std::string> enforced_hint(int status) const;
 
  private:
+  std::string_view m_script;
   /// For the two kinds of stream: the end of the last text, as a message may arrive in pieces.
   std::string m_tails[2];
   std::bitset<16> m_heard;

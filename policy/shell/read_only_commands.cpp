@@ -7,16 +7,12 @@
 #include "policy/base/escape.hpp"
 #include "policy/base/text.hpp"
 #include "policy/base/unicode.hpp"
-#include "policy/shell/words.hpp"
 
 namespace planguard {
 namespace {
 
 using Words = std::span<const ShellWord>;
 using Objection = std::optional<std::string>;
-
-/// Longer scripts are not plainly anything, and reading them would take memory without bound.
-constexpr size_t k_longest_script = size_t{128} << 10;
 
 std::string shown(std::string_view word) {
   return fmt::format("`{}`", inert(shorten(word, 60)));
@@ -223,9 +219,6 @@ Objection objection_to_command(Words words) {
 }  // namespace
 
 std::optional<std::string> objection_to_script(std::string_view script) {
-  if (script.size() > k_longest_script) {
-    return "it is longer than " + size_in_words(k_longest_script);
-  }
   const ScriptReading reading = read_script(script);
   if (!reading.problem.empty()) {
     return reading.problem;
@@ -236,6 +229,10 @@ std::optional<std::string> objection_to_script(std::string_view script) {
     }
   }
   return std::nullopt;
+}
+
+bool is_read_only(const SimpleCommand& command) {
+  return !objection_to_command(command);
 }
 
 std::string read_only_command_summary() {

@@ -9,6 +9,9 @@
 namespace planguard {
 namespace {
 
+/// Longer scripts are not plainly anything, and reading them would take memory without bound.
+constexpr size_t k_longest_script = size_t{128} << 10;
+
 constexpr std::string_view k_substitution = "it has a substitution (`$` or a backquote)";
 constexpr std::string_view k_redirect = "it has a redirect other than to /dev/null or `2>&1`";
 constexpr std::string_view k_open_quote = "it has a quote that is not closed";
@@ -171,6 +174,9 @@ class Reader {
 }  // namespace
 
 ScriptReading read_script(std::string_view script) {
+  if (script.size() > k_longest_script) {
+    return {.problem = "it is longer than " + size_in_words(k_longest_script)};
+  }
   return Reader(script).read();
 }
 

@@ -13,10 +13,10 @@
 #include "watch/os/links.hpp"
 
 int main(int /*argc*/, char** argv) {
-  planguard::ListenerChannel channel;
+  planguard::DescriptorChannel channel;
   const pid_t command = fork();
   if (command == 0) {
-    _exit(channel.hold_and_send() == 0 ? execv(argv[2], argv + 2) : 1);
+    _exit(planguard::hold_changes_for_keeper(channel) == 0 ? execv(argv[2], argv + 2) : 1);
   }
   const bool looks = std::string_view(argv[1]) == "look";
   const std::string top = planguard::working_directory();
@@ -24,7 +24,7 @@ int main(int /*argc*/, char** argv) {
     return change.kind == planguard::HeldChange::Kind::alter ||
            !planguard::follow_links(change.path, top).real.empty();
   };
-  const planguard::Fd listener = channel.receive();
+  const planguard::Fd listener = planguard::receive_listener(channel);
   // The listener hangs up once the command has ended.
   for (pollfd source{listener.get(), POLLIN, 0};
        listener && poll(&source, 1, -1) > 0 && (source.revents & POLLIN) != 0;) {

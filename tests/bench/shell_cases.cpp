@@ -40,9 +40,22 @@ void scratch_against_bubblewrap(Effort effort) {
     const Job theirs = {
         {bubblewrap, "--ro-bind", "/", "/", "--dev", "/dev", "--bind", "/tmp", "/tmp", bare.argv[0]},
         scratch.home};
-    const auto times = race({bare, through_exec(scratch, {"--scratch"}, bare), theirs}, effort.rounds(200));
+    Job script = bare;
+    script.argv.emplace_back("a word like code, for which trial files are watched");
+    const auto times = race({bare, through_exec(scratch, {"--scratch"}, bare), theirs,
+                             through_exec(scratch, {"--scratch"}, script)},
+                            effort.rounds(200));
     report(fmt::format("exec --scratch, {} files and as many kept: added time / bubblewrap's", files),
            times[1] - times[0], times[2] - times[0], Goal::at_most, 2);
+    report("  with a watch for trial files", times[3] - times[0], times[2] - times[0], Goal::at_most, 2);
+    if (files > 380) {
+      const Job reader = {{find_program("cat"), "build/part0/file0.c"}, scratch.home};
+      const Job sweep = {{find_program("find"), "src", "-newer", ".gitignore"}, scratch.home};
+      const auto using_output =
+          race({through_exec(scratch, {"--scratch"}, reader), sweep}, effort.rounds(20));
+      report("  a command that uses kept output / `find -newer`", using_output[0], using_output[1],
+             Goal::at_most, 2);
+    }
   }
 }
 

@@ -9,7 +9,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/shell/hints.hpp"
-#include "policy/shell/trial_files.hpp"
+#include "policy/shell/tool_runs.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/links.hpp"
@@ -18,19 +18,22 @@
 namespace planguard {
 namespace {
 
-std::string in_words(Settlement::Loss loss) {
-  switch (loss) {
+std::string loss_in_words(const Settlement& settlement) {
+  switch (settlement.loss) {
     case Settlement::Loss::dropped_edits:
       return "what this command built or cached was dropped too, as it may hold those changes. What it "
              "printed stands";
     case Settlement::Loss::passing_file:
-      return "this command made and removed a file among the sources, so later commands do not get what it "
-             "built or cached. What it printed stands";
+      return fmt::format(
+          "a file came and went among the sources ({}), so later commands do not get what this one built or "
+          "installed. What it printed stands. To keep a build or an install, run it as a command of its own",
+          first_few(settlement.trials));
     case Settlement::Loss::project_changed:
       return "the project changed while this command ran, so what it built was dropped";
     case Settlement::Loss::stale_base:
-      return "a source has changed, so what this and earlier commands built or fetched was dropped. If the "
-             "command used earlier output, run it again";
+      return "a source has changed in a way that build tools miss, so this command may have used stale "
+             "output. All that "
+             "was built or installed is dropped now. Run it again";
     case Settlement::Loss::too_large:
       return fmt::format(
           "the scratch layer outgrew its limit of {} GiB and was emptied, so builds start afresh",
@@ -47,15 +50,14 @@ std::string in_words(Settlement::Loss loss) {
 class Escort {
  public:
   Escort(const ShellTerms& terms, std::optional<ScratchRun>& run, const Enclosure& enclosure,
-         std::vector<std::string> trial_files, const Tell& tell)
-      : m_terms(terms),
-        m_run(run),
-        m_enclosure(enclosure),
-        m_trial_files(std::move(trial_files)),
-        m_tell(tell) {}
+         const std::string& script, const Tell& tell)
+      : m_terms(terms), m_run(run), m_enclosure(enclosure), m_script(script), m_tell(tell), m_hints(script) {}
 
   KeeperDuties duties() {
+    const bool may_stage_trials = m_run && !only_runs_tools(m_script, m_terms.boundary.writable);
     return {.overhear = [this](Outlet stream, auto text) { m_hints.hear(text, stream == Outlet::errors); },
+            .news = may_stage_trials ? m_run->watch_for_trials(m_script) : -1,
+            .on_news = [this] { m_run->hear_changes(); },
             .on_end = [this](const Ending& ending) { conclude(ending); },
             .on_last_child = [this] { settle(false); }};
   }
@@ -86,13 +88,13 @@ class Escort {
       if (m_enclosure.layered && !mounted) {
         forget_plan_writes(m_terms);
       }
-      Settlement settlement = m_run ? m_run->settle(mounted, m_trial_files) : Settlement{};
+      Settlement settlement = m_run ? m_run->settle(mounted) : Settlement{};
       if (!settlement.dropped.empty()) {
         m_tell("while planning, changes to the project do not last. These were dropped: " +
                first_few(std::move(settlement.dropped)));
       }
       if (settlement.loss != Settlement::Loss::none) {
-        m_tell(in_words(settlement.loss));
+        m_tell(loss_in_words(settlement));
       }
     } catch (const Error& error) {
       m_tell(fmt::format("the scratch layer was emptied, so builds start afresh: {}", error.what()));
@@ -102,7 +104,7 @@ class Escort {
   const ShellTerms& m_terms;
   std::optional<ScratchRun>& m_run;
   const Enclosure& m_enclosure;
-  std::vector<std::string> m_trial_files;
+  const std::string& m_script;
   const Tell& m_tell;
   HintFinder m_hints;
   int64_t m_start = now_ms();
@@ -110,7 +112,7 @@ class Escort {
 
 }  // namespace
 
-ScratchRun begin_scratch(ShellTerms& terms, const std::string& session) {
+ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, std::string_view script) {
   for (const std::string& folder : {home_directory(), state_directory()}) {
     if (is_within(real_path(folder), terms.top)) {
       throw Error(ErrorCode::denied, fmt::format("the project holds {}", folder));
@@ -123,7 +125,7 @@ ScratchRun begin_scratch(ShellTerms& terms, const std::string& session) {
   std::vector<std::string> apart = boundary.sealed;
   apart.insert(apart.end(), boundary.unlayered.begin(), boundary.unlayered.end());
   std::erase_if(apart, [&](const std::string& path) { return !is_within(path, terms.top); });
-  ScratchRun run(session, terms.top, caches.to_layer, apart);
+  ScratchRun run(session, terms.top, caches.to_layer, apart, tools_in(script));
   boundary.layers = run.layers();
   boundary.unlayered.insert(boundary.unlayered.end(), caches.logins.begin(), caches.logins.end());
   terms.variables = caches.redirected;
@@ -146,16 +148,18 @@ Enclosure enter_confinement(ShellTerms terms, const std::optional<std::string>& 
   std::optional<ScratchRun> run;
   try {
     if (terms.scratch) {
-      run = begin_scratch(terms, *planner);
+      run = begin_scratch(terms, *planner, script);
     }
   } catch (const Error&) {
     // The project stays read-only. A command that fails for it says so, and `doctor` says why.
   }
   const std::shared_ptr<Enclosure> enclosure = share_enclosure();
-  Escort escort(terms, run, *enclosure, trial_files_of(script, working_directory()), tell);
+  Escort escort(terms, run, *enclosure, script, tell);
   continue_under_keeper(escort.duties());
   *enclosure = enclose(terms.boundary);
-  if (!enclosure->layered && !terms.top.empty()) {
+  if (enclosure->layered) {
+    run->on_mounted();
+  } else if (!terms.top.empty()) {
     terms.variables = redirect_tools(terms.boundary, terms.top);
   }
   if (!terms.top.empty()) {

@@ -11,7 +11,7 @@
 namespace planguard {
 
 /// Adds the session's scratch layers to the boundary. Throws where the worktree can have none.
-ScratchRun begin_scratch(ShellTerms& terms, const std::string& session);
+ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, std::string_view script = {});
 
 /// Returns in the process that is to become the command, confined. With a `planner`, which names the layers,
 /// the command can build and test: on them where the system allows, else with its tools' caches in the temp

@@ -43,7 +43,7 @@ Enclosure try_planners_shell(ShellTerms& terms, std::string& obstacle) {
   }
   const Enclosure enclosure = try_enclosing(terms.boundary);
   if (run) {
-    run->settle(false, {});
+    run->settle(false);
     drop_scratch(k_trial_session);
   }
   if (run && !enclosure.layered) {

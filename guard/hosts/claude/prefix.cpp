@@ -1,6 +1,7 @@
 #include "guard/hosts/claude/adapter.hpp"
 
 #include "policy/base/text.hpp"
+#include "policy/shell/loose_reading.hpp"
 #include "watch/os/environment.hpp"
 
 namespace planguard {
@@ -26,10 +27,20 @@ std::string directory_report_file(std::string_view script) {
   return file.starts_with('/') && file.ends_with("-cwd") ? std::string(file) : std::string();
 }
 
+/// The host loads the user's shell settings, and then gives the command to `eval` as one word.
+std::string evaluated_command(std::string_view script) {
+  for (LooseCommand& command : read_loosely(script).commands) {
+    if (command.words.size() == 2 && command.words[0] == "eval") {
+      return std::move(command.words[1]);
+    }
+  }
+  return std::string(script);
+}
+
 }  // namespace
 
 PrefixedScript read_claude_script(std::string_view script) {
-  return {!is_claude_helper(script), directory_report_file(script)};
+  return {!is_claude_helper(script), evaluated_command(script), directory_report_file(script)};
 }
 
 }  // namespace planguard

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,18 +19,6 @@ namespace {
 /// From Linux 6.6 on, hands the processor straight to the keeper and back. Newer than the headers.
 constexpr unsigned long k_set_listener_flags = _IOW('!', 4, uint64_t);
 constexpr unsigned long k_wake_on_same_processor = 1;
-
-struct DescriptorMessage {
-  DescriptorMessage() = default;
-  DescriptorMessage(const DescriptorMessage&) = delete;
-  DescriptorMessage& operator=(const DescriptorMessage&) = delete;
-
-  char byte = 0;
-  iovec content{&byte, 1};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-  msghdr header{
-      .msg_iov = &content, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
-};
 
 /// Nothing if the call changes no file that has a name. Throws where that cannot be told.
 std::optional<HeldChange> read_change(const seccomp_notif& held, const ChangingCall& call) {
@@ -75,43 +62,17 @@ std::optional<HeldChange> read_change(const seccomp_notif& held, const ChangingC
 
 }  // namespace
 
-ListenerChannel::ListenerChannel() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw system_failure("make", "a socket pair");
-  }
-  m_sending = Fd(ends[0]);
-  m_receiving = Fd(ends[1]);
-}
-
-int ListenerChannel::hold_and_send() {
-  const Fd sending = std::move(m_sending);
+int hold_changes_for_keeper(DescriptorChannel& channel) {
   const Fd listener = hold_changes();
-  if (!listener) {
-    return errno;
-  }
-  DescriptorMessage message;
-  cmsghdr* part = CMSG_FIRSTHDR(&message.header);
-  *part = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-  const int descriptor = listener.get();
-  std::memcpy(CMSG_DATA(part), &descriptor, sizeof descriptor);
-  if (sendmsg(sending.get(), &message.header, 0) < 0) {
-    throw system_failure("hand over", "the command's held calls");
-  }
-  return 0;
+  const int error = listener ? 0 : errno;
+  channel.send(listener);
+  return error;
 }
 
-Fd ListenerChannel::receive() {
-  m_sending = Fd();
-  DescriptorMessage message;
-  int descriptor = -1;
-  if (recvmsg(m_receiving.get(), &message.header, MSG_CMSG_CLOEXEC) > 0) {
-    if (const cmsghdr* part = CMSG_FIRSTHDR(&message.header)) {
-      std::memcpy(&descriptor, CMSG_DATA(part), sizeof descriptor);
-      ioctl(descriptor, k_set_listener_flags, k_wake_on_same_processor);
-    }
-  }
-  return Fd(descriptor);
+Fd receive_listener(DescriptorChannel& channel) {
+  Fd listener = channel.receive(true);
+  ioctl(listener.get(), k_set_listener_flags, k_wake_on_same_processor);
+  return listener;
 }
 
 void answer_held_change(int listener, const std::function<bool(const HeldChange&)>& permits) {

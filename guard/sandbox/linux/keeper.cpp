@@ -57,7 +57,7 @@ class Keeper {
 
   /// Returns only in the command's process.
   int start() {
-    auto channel = m_duties.permits ? std::optional<ListenerChannel>(std::in_place) : std::nullopt;
+    auto channel = m_duties.permits ? std::optional<DescriptorChannel>(std::in_place) : std::nullopt;
     // Orphans come to the keeper, so it knows when the last has ended, and may read their calls.
     prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
     const pid_t keeper = getpid();
@@ -66,12 +66,12 @@ class Keeper {
       throw system_failure("start", "the command");
     }
     if (m_command > 0) {
-      m_listener = channel ? channel->receive() : Fd();
+      m_listener = channel ? receive_listener(*channel) : Fd();
       keep();
     }
     std::ranges::for_each(m_relays, &Relay::connect_command);
     m_signals.release_below(keeper);
-    return channel ? channel->hold_and_send() : 0;
+    return channel ? hold_changes_for_keeper(*channel) : 0;
   }
 
  private:
@@ -113,12 +113,17 @@ class Keeper {
   }
 
   void serve() {
-    std::vector<pollfd> sources = {
-        {m_signals.descriptor(), POLLIN, 0}, {m_from_caller.get(), POLLIN, 0}, {m_listener.get(), POLLIN, 0}};
+    std::vector<pollfd> sources = {{m_signals.descriptor(), POLLIN, 0},
+                                   {m_from_caller.get(), POLLIN, 0},
+                                   {m_listener.get(), POLLIN, 0},
+                                   {m_duties.news, POLLIN, 0}};
     const size_t first_relay = sources.size();
     std::ranges::transform(m_relays, std::back_inserter(sources), &Relay::awaited);
     if (poll(sources.data(), sources.size(), -1) <= 0) {
       return;
+    }
+    if (sources[3].revents != 0) {
+      attempt(m_duties.on_news);
     }
     for (size_t index = 0; index < m_relays.size(); ++index) {
       if (sources[first_relay + index].revents != 0) {

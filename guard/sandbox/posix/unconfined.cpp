@@ -69,12 +69,21 @@ std::vector<std::string> volumes_within(const Boundary& /*boundary*/, const std:
 
 // NOLINTBEGIN(performance-unnecessary-value-param): the other back end keeps it.
 ScratchRun::ScratchRun(const std::string& /*session*/, const std::string& /*worktree*/,
-                       const std::vector<std::string>& /*caches*/, std::vector<std::string> /*apart*/) {
+                       const std::vector<std::string>& /*caches*/, std::vector<std::string> /*apart*/,
+                       const std::vector<std::string>& /*tools*/) {
   throw needs_linux();
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
-Settlement ScratchRun::settle(bool /*mounted*/, const std::vector<std::string>& /*trial_files*/) {
+int ScratchRun::watch_for_trials(const std::string& /*script*/) {
+  throw needs_linux();
+}
+
+void ScratchRun::hear_changes() {}
+
+void ScratchRun::on_mounted() {}
+
+Settlement ScratchRun::settle(bool /*mounted*/) {
   throw needs_linux();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,9 @@
 #include "watch/os/file.hpp"
 
 namespace planguard {
+
+class OutputUse;
+class PassingFiles;
 
 /// Of what earlier commands have left on a layer.
 enum class Freshness {
@@ -22,6 +26,8 @@ struct Settlement {
 
   /// From the worktree's top.
   std::vector<std::string> dropped;
+  /// What came and went among the sources.
+  std::vector<std::string> trials;
   Loss loss = Loss::none;
 };
 
@@ -33,26 +39,34 @@ struct Settlement {
 /// whose edits are dropped leaves nothing, and a kept folder goes whole once the real files under it change.
 class ScratchRun {
  public:
-  /// `apart` is what lies in the worktree and is no source. Throws if the folders cannot be made, or could
-  /// not serve.
+  /// `apart` is what lies in the worktree and is no source. `tools` are the programs that the command starts.
+  /// Throws if the folders cannot be made, or could not serve.
   ScratchRun(const std::string& session, const std::string& worktree, const std::vector<std::string>& caches,
-             std::vector<std::string> apart);
+             std::vector<std::string> apart, const std::vector<std::string>& tools);
 
   /// The worktree's first.
   const std::vector<Layer>& layers() const { return m_layers; }
   /// Something that earlier commands had left was stale, and is gone.
   bool starts_afresh() const { return m_starts_afresh; }
 
+  /// For a script that may build from a file and then remove it. Returns a descriptor, or -1: call
+  /// `hear_changes` whenever it is readable.
+  int watch_for_trials(const std::string& script);
+  void hear_changes();
+  /// In the command's process, once the layers are mounted.
+  void on_mounted();
+
   /// Keeps what is to last. Unless children of the command still have the layers `mounted`, removes the rest.
-  /// `trial_files` are absolute. If it throws, the session's layers are gone.
-  Settlement settle(bool mounted, const std::vector<std::string>& trial_files);
+  /// If it throws, the session's layers are gone.
+  Settlement settle(bool mounted);
 
  private:
   void add_layer(const std::string& place);
   Freshness drop_if_stale(size_t index, size_t most_sources) const;
-  /// Makes up for a glance at the start, unless the command only read, and too briefly to bear the cost.
-  bool has_built_on_stale_output(bool adds_output) const;
-  Settlement sort_and_keep(bool mounted, std::vector<std::string> trial_files);
+  /// Makes up for a glance at the start.
+  bool has_stale_base() const;
+  Settlement sort_and_keep(bool mounted);
+  Settlement::Loss keep_all(const std::vector<size_t>& written, bool mounted);
   /// False if the real files have changed since the command began.
   bool keep(size_t index, bool mounted);
   Settlement::Loss excess_after(uint64_t added) const;
@@ -64,13 +78,17 @@ class ScratchRun {
   std::string m_folder;
   Fd m_lock;
   std::vector<std::string> m_apart;
+  /// For each of the command's tools, the file that exists once it has left output.
+  std::vector<std::string> m_builder_marks;
   /// In epoch nanoseconds.
   int64_t m_start = 0;
   std::vector<Layer> m_layers;
   /// For each layer, the kept folder that the command builds on, if there is one. Its lock delays a removal.
   std::vector<Fd> m_bases;
   bool m_starts_afresh = false;
-  bool m_only_glanced = false;
+  /// Null unless the sources got only a glance.
+  std::shared_ptr<OutputUse> m_output_use;
+  std::shared_ptr<PassingFiles> m_passing_files;
   /// The kept folders share files with the upper ones, which children may still change.
   bool m_shares_files = false;
 };

@@ -27,6 +27,11 @@ struct Maker : Planner {
     REQUIRE(outcome.status == 0);
     return outcome.out;
   }
+
+  /// To more sources than every command can look at.
+  void grow() const {
+    person("mkdir many && cd many && touch $(seq 401) && git add . && git commit -qm many");
+  }
 };
 
 TEST_CASE("what a dropped edit built is never run again", "[shell]") {
@@ -44,7 +49,7 @@ TEST_CASE("what a dropped edit built is never run again", "[shell]") {
     CHECK(box.sh("make -s").err.empty());
   }
   CHECK_THAT(box.sh("echo trial > src/probe.c; make -s; rm src/probe.c").err,
-             Catch::Contains("made and removed a file"));
+             Catch::Contains("came and went among the sources (src/"));
   CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\n");
   box.sh(
       "sleep 0.02; sed -i.old s/original/trial/ src/a.c && make -s && sleep 0.02 && mv src/a.c.old src/a.c");
@@ -56,18 +61,56 @@ TEST_CASE("a trial file that comes and goes beside the output takes that output 
     return;
   }
   const Maker box;
-  box.write(".gitignore", "build/\n*.out\n");
+  box.write(".gitignore", ".env\n*.out\n");
+  box.write("../../temp/try.py",
+            "import os, shutil\nopen('p.c', 'w').close()\nshutil.copy('p.c', 'a.out')\nos.remove('p.c')\n");
+  // In a subfolder, the pause stands for a build's time.
   const std::string trial =
       GENERATE("echo trial > probe.c; cat probe.c > a.out; rm -f probe.c",
-               "cd src && echo trial > probe.c && cat probe.c > a.out && mv probe.c $TMPDIR/",
-               "trap 'rm -r try' EXIT; mkdir try; echo trial > try/a.c; cat try/a.c > a.out");
-  CHECK_THAT(box.sh(trial).err, Catch::Contains("made and removed a file"));
-  CHECK(box.sh("cat a.out src/a.out").out.empty());
+               "cd src && echo trial > probe.c && sleep 0.03 && cat probe.c > a.out && mv probe.c $TMPDIR/",
+               "trap 'rm -r try' EXIT; mkdir try; echo trial > try/a.c; cat try/a.c > a.out",
+               "mkdir try; echo trial > try/a.c; sleep 0.03; cp try/a.c try/a.out; rm try/*.c",
+               "f=$(mktemp -p . --suffix .c); cp $f a.out; rm $f; touch later.out",
+               "echo trial > probe.c; cp probe.c a.out; git clean -fq",
+               "echo trial > local.out; cp local.out a.out; rm local.out",
+               "echo trial > probe.c; cp probe.c a.out; mv probe.c probe.c.out", "python3 $TMPDIR/try.py");
+  INFO(trial);
+  CHECK_THAT(box.sh(trial).err, Catch::Contains("came and went"));
+  CHECK(box.sh("find . -name '*.out'").out.empty());
+}
 
-  // Removing output, or a file elsewhere, is part of many a build.
-  CHECK(box.sh("rm -rf build* dist *.out; touch $TMPDIR/x; rm $TMPDIR/x; mkdir build; make -s").err ==
-        "linked\n");
-  CHECK(box.sh("make -s").err.empty());
+TEST_CASE("the files that a build makes and removes for itself do not cost it its output", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.write(".gitignore", "build/\n*.out\n");
+  box.write("tool.mk",
+            "probes.out:\n\t@f=$$(mktemp -p .); cp $$f $@; rm $$f; echo linked >&2\n"
+            "stages.out:\n\t@f=$$(mktemp -p .); mv $$f $@; touch step.out; rm step.out; echo linked >&2\n"
+            "build:\n\t@d=$$(mktemp -dp .); mv $$d $@; touch $@/x; rm $@/x; echo linked >&2\n");
+  const auto [first, second] = GENERATE(table<std::string, std::string>(
+      {{"cd src && make -C .. -sf tool.mk probes.out && ls | head", "make -sf tool.mk probes.out"},
+       {"make -sf tool.mk -j$(nproc) stages.out", "make -sf tool.mk stages.out"},
+       {"make -sf tool.mk -j$(nproc) build", "make -sf tool.mk build"},
+       {"rm -rf build* dist *.out; touch $TMPDIR/x; rm $TMPDIR/x; mkdir build; make -s", "make -s"}}));
+  INFO(first);
+  CHECK(box.script(first).err == "linked\n");
+  CHECK(box.script(second).err.empty());
+}
+
+TEST_CASE("a trial is not missed while the watch on its folder is late", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.write(".gitignore", "*.out\n");
+  // The command's parent is the keeper.
+  CHECK_THAT(
+      box.sh("kill -STOP $PPID; cd src; echo trial > p.c; sleep 0.03; cp p.c a.out; rm p.c; kill -CONT $PPID")
+          .err,
+      Catch::Contains("came and went"));
+  CHECK(box.sh("ls src").out == "a.c\nb.c\n");
 }
 
 TEST_CASE("a source that is replaced by an older one is built again", "[shell]") {
@@ -75,10 +118,13 @@ TEST_CASE("a source that is replaced by an older one is built again", "[shell]")
     return;
   }
   const Maker box;
+  if (GENERATE(false, true)) {
+    box.grow();
+  }
   box.person("cp -r src ../older && echo older > ../older/a.c && touch -d yesterday ../older/*");
-  REQUIRE(box.sh("make -s").err == "linked\n");
+  REQUIRE(box.script("make -s").err == "linked\n");
   box.person(GENERATE("cp -p ../older/a.c src/a.c", "mv src ../newer && mv ../older src"));
-  CHECK(box.sh("make -s && cat build/all").out == "older\nsecond\n");
+  CHECK(box.script("cd src && V=1 make -sC .. && cat ../build/all").out == "older\nsecond\n");
 }
 
 TEST_CASE("a link that leads to another source is built again", "[shell]") {
@@ -92,22 +138,25 @@ TEST_CASE("a link that leads to another source is built again", "[shell]") {
   CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\ntwo\n");
 }
 
-TEST_CASE("in a large project, a command that met such output is told so", "[shell]") {
+TEST_CASE("in a large project, a command with no known build tool is told if it met such output", "[shell]") {
   if (!can_layer()) {
     return;
   }
   const Maker box;
-  box.person("mkdir many && cd many && touch $(seq 401)");
-  REQUIRE(box.sh("sleep 0.012; make -s").err == "linked\n");
-  // Long enough to pay for a look at each source.
-  CHECK(box.sh("sleep 0.1; make -s").err.empty());
+  box.grow();
+  REQUIRE(box.script("sleep 0.012; make -s").err == "linked\n");
+  CHECK(box.sh("make -s").err.empty());
   box.person("echo older > src/a.c && touch -d yesterday src/a.c");
   Process beside = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
                               "echo up; " + Planner::await("go") + "; make -s"});
   REQUIRE(eventually([&] { return beside.output().out == "up\n"; }));
-  CHECK_THAT(box.sh("sleep 0.1; make -s").err, Catch::Contains("run it again"));
+  // It uses no output, so nothing is looked at for it.
+  const Outcome reader = box.sh("ls -d build; cat src/a.c");
+  CHECK(reader.out + reader.err == "build\nolder\n");
+  CHECK_THAT(box.sh(GENERATE("make -s", "test -e build/all", "cat build/all")).err,
+             Catch::Contains("Run it again"));
   box.signal("go");
-  CHECK_THAT(beside.wait().err, Catch::Contains("run it again"));
+  CHECK_THAT(beside.wait().err, Catch::Contains("Run it again"));
   CHECK(box.sh("make -s && cat build/all").out == "older\nsecond\n");
 }
 
@@ -232,6 +281,9 @@ TEST_CASE("whatever a planner and a person do in turn, a build gives what a fres
   }
   const unsigned seed = GENERATE(1, 2, 3);
   const Maker box;
+  if (seed == 3) {
+    box.grow();
+  }
   box.person(
       "git branch -M one && git checkout -qb two && echo other > src/d.c && git add . && git commit -qm two");
   // Each has `{0}` for a source's letter and `{1}` for a new word. No build of the person's is itself stale.
@@ -241,6 +293,7 @@ TEST_CASE("whatever a planner and a person do in turn, a build gives what a fres
       "echo {1} > src/{0}.c; make -s",
       "rm -f src/b.c; make -sB",
       "echo {1} > src/probe.c; make -s; rm src/probe.c",
+      "echo {1} > src/probe.c; make -s; git clean -fq src/probe.c",
       "cp -p src/a.c $TMPDIR/a; echo {1} > src/a.c; make -s; sleep 0.012; cp -p $TMPDIR/a src/a.c",
       "rm -rf build; make -s",
       "rm -rf build",

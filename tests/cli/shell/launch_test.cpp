@@ -7,10 +7,6 @@ using namespace planguard::test;
 
 namespace {
 
-std::string shell_link() {
-  return binary_path() + "-shell";
-}
-
 /// Whether a script that `planguard-shell` runs can make a file in the project.
 bool writes(const Sandbox& box, const Machine& machine = {}, const std::string& tail = "") {
   machine.run(box, {shell_link(), "touch made" + tail});

@@ -33,6 +33,10 @@ Machine machine_without_landlock();
 /// False, with a warning, if this kernel cannot run a test of the confinement. In CI that fails the test.
 bool kernel_has_landlock();
 
+inline std::string shell_link() {
+  return binary_path() + "-shell";
+}
+
 /// Everything about each file under `folder`. The time of change shows a new attribute or flag too.
 std::map<std::string, std::string> snapshot(const std::string& folder);
 

@@ -49,6 +49,19 @@ TEST_CASE("a planner's changes are dropped and named, and those in ignored folde
   CHECK(box.layer_count() == 2);
 }
 
+TEST_CASE("a stash that git fails to make without a word is explained", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Planner box;
+  box.write("src/a.c", "edited\n");
+  const Outcome tried = box.script("git stash; cat src/a.c; git stash pop; true");
+  CHECK(tried.out == "edited\n");
+  CHECK_THAT(tried.err, Catch::Contains("`git stash` does nothing"));
+  CHECK(box.script("git stash list").err.empty());
+  CHECK(box.script("git clone -q . $TMPDIR/c && cd $TMPDIR/c && echo > src/a.c && git stash").err.empty());
+}
+
 TEST_CASE("on the layer, git, the plans, the guard and the rest of home fail loudly", "[shell]") {
   if (!can_layer()) {
     return;

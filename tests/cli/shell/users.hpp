@@ -36,6 +36,10 @@ struct Planner : Sandbox {
     return machine.run(
         *this, {binary_path(), "exec", "--scratch", "--session", session, "--", "bash", "-c", script});
   }
+  /// As a host runs it.
+  Outcome script(const std::string& text) const {
+    return machine.run(*this, {"/usr/bin/env", "PLANGUARD_SESSION=s1", shell_link(), "-c", text});
+  }
   std::string layers() const { return home + "/.local/state/planguard/scratch"; }
   size_t layer_count() const {
     return std::distance(std::filesystem::directory_iterator(layers()),

@@ -64,17 +64,14 @@ class RealFiles {
               STATX_BASIC_STATS | STATX_BTIME, &info) != 0) {
       return {};
     }
-    const auto nanoseconds = [](const statx_timestamp& time) {
-      return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-    };
-    const int64_t changed = nanoseconds(info.stx_ctime);
+    const int64_t changed = nanoseconds_of(info.stx_ctime);
     return {true,
             S_ISDIR(info.stx_mode),
             changed,
-            S_ISREG(info.stx_mode) && changed == nanoseconds(info.stx_mtime),
+            S_ISREG(info.stx_mode) && changed == nanoseconds_of(info.stx_mtime),
             info.stx_ino,
             info.stx_mode,
-            nanoseconds(info.stx_btime)};
+            nanoseconds_of(info.stx_btime)};
   }
 
   std::vector<std::string> names(const std::string& prefix) const {

@@ -12,6 +12,7 @@
 #include <limits>
 
 #include "guard/sandbox/linux/scratch/freshness.hpp"
+#include "guard/sandbox/linux/scratch/output_use.hpp"
 #include "guard/sandbox/linux/scratch/sorting.hpp"
 #include "guard/sandbox/linux/scratch/tree.hpp"
 #include "guard/sandbox/scratch/layers.hpp"
@@ -26,10 +27,11 @@ using Loss = Settlement::Loss;
 /// With less room left than this, the layers may take no more than they leave.
 constexpr uint64_t k_ample_room = uint64_t{1} << 30;
 
-/// Looking at a source takes about four microseconds, and every command waits for this many.
+/// Looking at a source takes about four microseconds, and any command waits for this many. One with a tool
+/// that has built before waits for all. For the rest, the look comes afterwards, and only if they used
+/// output.
 constexpr size_t k_most_sources_at_start = 400;
-/// After a command, the look may add about a fifth to its time.
-constexpr int64_t k_command_ns_per_source = 20000;
+constexpr size_t k_all_sources = std::numeric_limits<size_t>::max();
 
 int64_t now_ns() {
   return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
@@ -83,7 +85,8 @@ void date_by_last_change(const std::string& file) {
 }  // namespace
 
 ScratchRun::ScratchRun(const std::string& session, const std::string& worktree,
-                       const std::vector<std::string>& caches, std::vector<std::string> apart)
+                       const std::vector<std::string>& caches, std::vector<std::string> apart,
+                       const std::vector<std::string>& tools)
     : m_session(session),
       m_session_folder(scratch_folder_of(session)),
       m_apart(std::move(apart)),
@@ -112,6 +115,9 @@ ScratchRun::ScratchRun(const std::string& session, const std::string& worktree,
   }
   m_lock = open_folder(m_folder);
   flock(m_lock.get(), LOCK_EX);
+  for (const std::string& tool : tools) {
+    m_builder_marks.push_back(fmt::format("{}/builder-{}", m_session_folder, fingerprint(tool)));
+  }
   const Turn turn(m_session_handle);
   add_layer(worktree);
   for (const std::string& cache : caches) {
@@ -127,11 +133,15 @@ void ScratchRun::add_layer(const std::string& place) {
                                                    .work = fmt::format("{}/work{}", m_folder, index)});
   make_folder_like(layer.upper, place);
   mkdir(layer.work.c_str(), S_IRWXU);
-  const Freshness freshness = drop_if_stale(index, k_most_sources_at_start);
+  const bool builds =
+      std::ranges::any_of(m_builder_marks, [](const auto& mark) { return look_at_entry(mark).has_value(); });
+  const Freshness freshness = drop_if_stale(index, builds ? k_all_sources : k_most_sources_at_start);
   m_starts_afresh = m_starts_afresh || freshness == Freshness::stale;
-  m_only_glanced = m_only_glanced || freshness == Freshness::fresh_at_a_glance;
   if (const Fd& base = m_bases.emplace_back(open(layer.kept.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC))) {
     flock(base.get(), LOCK_SH);
+    if (freshness == Freshness::fresh_at_a_glance) {
+      m_output_use = std::make_shared<OutputUse>(layer, base);
+    }
   }
 }
 
@@ -146,13 +156,25 @@ Freshness ScratchRun::drop_if_stale(size_t index, size_t most_sources) const {
   return freshness;
 }
 
-bool ScratchRun::has_built_on_stale_output(bool adds_output) const {
-  const size_t affordable = adds_output ? std::numeric_limits<size_t>::max()
-                                        : static_cast<size_t>((now_ns() - m_start) / k_command_ns_per_source);
+int ScratchRun::watch_for_trials(const std::string& script) {
+  m_passing_files = std::make_shared<PassingFiles>(m_layers.front(), script);
+  return m_passing_files->descriptor();
+}
+
+void ScratchRun::hear_changes() {
+  m_passing_files->hear();
+}
+
+void ScratchRun::on_mounted() {
+  if (m_output_use) {
+    m_output_use->hand_over_mount();
+  }
+}
+
+bool ScratchRun::has_stale_base() const {
   // A command that ran beside this one may have found out first.
-  return m_only_glanced &&
-         (!is_still_at(m_bases.front(), m_layers.front().kept) ||
-          (affordable > k_most_sources_at_start && drop_if_stale(0, affordable) == Freshness::stale));
+  return !is_still_at(m_bases.front(), m_layers.front().kept) ||
+         drop_if_stale(0, k_all_sources) == Freshness::stale;
 }
 
 bool ScratchRun::keep(size_t index, bool mounted) {
@@ -195,14 +217,37 @@ Loss ScratchRun::excess_after(uint64_t added) const {
   return Loss::none;
 }
 
-Settlement ScratchRun::sort_and_keep(bool mounted, std::vector<std::string> trial_files) {
-  std::erase_if(trial_files, [&](const std::string& path) {
+Loss ScratchRun::keep_all(const std::vector<size_t>& written, bool mounted) {
+  for (const std::string& mark : m_builder_marks) {
+    const Fd made(open(mark.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  }
+  Loss loss = Loss::none;
+  uint64_t added = 0;
+  for (const size_t index : written) {
+    added += size_of_tree(m_layers[index].upper);
+    if (!keep(index, mounted) && index == 0) {
+      loss = Loss::project_changed;
+    }
+  }
+  if (const Loss excess = excess_after(added); excess != Loss::none) {
+    drop_scratch(m_session);
+    return excess;
+  }
+  return loss;
+}
+
+Settlement ScratchRun::sort_and_keep(bool mounted) {
+  const Layer& worktree = m_layers.front();
+  const bool used_unchecked_output = m_output_use && m_output_use->was_used(mounted);
+  std::vector<PassingFile> passing = m_passing_files ? m_passing_files->so_far() : std::vector<PassingFile>();
+  std::erase_if(passing, [&](const PassingFile& file) {
+    const std::string path = join_path(worktree.place, file.path);
     return std::ranges::any_of(m_apart, [&](const std::string& apart) {
-      return apart != m_layers.front().place && is_within(path, apart);
+      return apart != worktree.place && (is_within(path, apart) || is_within(apart, path));
     });
   });
-  SortedChanges changes = sort_changes(m_layers.front(), trial_files);
-  Settlement settlement{std::move(changes.dropped)};
+  SortedChanges changes = sort_changes(worktree, passing);
+  Settlement settlement{std::move(changes.dropped), std::move(changes.trials)};
   std::vector<size_t> written;
   for (size_t index = 0; index < m_layers.size(); ++index) {
     if (index == 0 ? changes.has_output : !names_in_layer(m_layers[index].upper).empty()) {
@@ -214,29 +259,20 @@ Settlement ScratchRun::sort_and_keep(bool mounted, std::vector<std::string> tria
   if (!is_still_at(m_session_handle, m_session_folder)) {
     return settlement;
   }
-  if (has_built_on_stale_output(changes.has_output)) {
+  if (used_unchecked_output && has_stale_base()) {
     settlement.loss = Loss::stale_base;
-  } else if (!written.empty() && (!settlement.dropped.empty() || changes.had_passing_file)) {
+  } else if (written.empty()) {
+    return settlement;
+  } else if (settlement.dropped.empty() && settlement.trials.empty()) {
+    for (const std::string& file : changes.rewritten) {
+      date_by_last_change(join_path(worktree.upper, file));
+    }
+    settlement.loss = keep_all(written, mounted);
+    return settlement;
+  } else {
     settlement.loss = settlement.dropped.empty() ? Loss::passing_file : Loss::dropped_edits;
   }
-  if (written.empty() || settlement.loss != Loss::none) {
-    if (m_shares_files && settlement.loss != Loss::none) {
-      drop_scratch(m_session);
-    }
-    return settlement;
-  }
-  for (const std::string& file : changes.rewritten) {
-    date_by_last_change(join_path(m_layers.front().upper, file));
-  }
-  uint64_t added = 0;
-  for (const size_t index : written) {
-    added += size_of_tree(m_layers[index].upper);
-    if (!keep(index, mounted) && index == 0) {
-      settlement.loss = Loss::project_changed;
-    }
-  }
-  if (const Loss excess = excess_after(added); excess != Loss::none) {
-    settlement.loss = excess;
+  if (m_shares_files) {
     drop_scratch(m_session);
   }
   return settlement;
@@ -256,14 +292,14 @@ void ScratchRun::clear_away() {
   }
 }
 
-Settlement ScratchRun::settle(bool mounted, const std::vector<std::string>& trial_files) {
+Settlement ScratchRun::settle(bool mounted) {
   const auto finish = [&] {
     if (!mounted) {
       clear_away();
     }
   };
   try {
-    Settlement settlement = sort_and_keep(mounted, trial_files);
+    Settlement settlement = sort_and_keep(mounted);
     finish();
     return settlement;
   } catch (const Error&) {

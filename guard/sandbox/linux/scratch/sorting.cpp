@@ -30,11 +30,12 @@ class ChangeSorter {
   explicit ChangeSorter(const Layer& layer)
       : m_layer(layer), m_git(layer.place, [this](const auto& folder) { return ignore_file_of(folder); }) {}
 
-  SortedChanges sort(const std::vector<std::string>& trial_files) {
+  SortedChanges sort(const std::vector<PassingFile>& passing) {
     sort_within("", true);
-    if (m_changes.has_output &&
-        std::ranges::any_of(trial_files, [&](const auto& path) { return is_source(path); })) {
-      m_changes.had_passing_file = true;
+    for (const PassingFile& file : passing) {
+      if (is_trial(file)) {
+        m_changes.trials.push_back(file.path);
+      }
     }
     return std::move(m_changes);
   }
@@ -51,14 +52,14 @@ class ChangeSorter {
                                          : join_path(m_layer.kept, file);
   }
 
-  /// It need not exist, so it may have been a file or a folder.
-  bool is_source(const std::string& absolute) {
-    if (absolute == m_layer.place || !is_within(absolute, m_layer.place)) {
-      return false;
+  /// It is gone, so it may have been a file or a folder. Tools' own files are often ignored or renamed, but
+  /// the script does not name them.
+  bool is_trial(const PassingFile& file) {
+    const std::string& path = file.path;
+    if (file.is_named_in_script) {
+      return !is_for_output(path.substr(0, path.rfind('/') + 1));
     }
-    const std::string_view path = path_below(absolute, m_layer.place);
-    return !m_git.ignores(path, false) && !m_git.ignores(path, true) &&
-           !m_git.ignores(join_path(path, ".gitignore"), false);
+    return !file.was_renamed && !m_git.ignores(path, false) && !m_git.ignores(path, true);
   }
 
   /// Git would ignore a file of any name there, as under "build/" or "out/*".
@@ -132,7 +133,7 @@ class ChangeSorter {
     }
     // Only such a file makes overlayfs copy a folder up and leave it empty.
     if (was_folder && names_in_layer(upper(path)).empty() && !is_for_output(path + '/')) {
-      m_changes.had_passing_file = true;
+      m_changes.trials.push_back(path + '/');
     }
     sort_within(path + '/', was_folder);
   }
@@ -144,8 +145,8 @@ class ChangeSorter {
 
 }  // namespace
 
-SortedChanges sort_changes(const Layer& layer, const std::vector<std::string>& trial_files) {
-  return ChangeSorter(layer).sort(trial_files);
+SortedChanges sort_changes(const Layer& layer, const std::vector<PassingFile>& passing) {
+  return ChangeSorter(layer).sort(passing);
 }
 
 }  // namespace planguard

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "guard/sandbox/boundary.hpp"
+#include "guard/sandbox/linux/scratch/passing_files.hpp"
 
 namespace planguard {
 
@@ -11,8 +12,8 @@ namespace planguard {
 struct SortedChanges {
   /// It made, changed or removed something that git ignores.
   bool has_output = false;
-  /// A file came and went among the sources, and the output may have been built from it.
-  bool had_passing_file = false;
+  /// Files that came and went among the sources, or their folders. The output may have been built from them.
+  std::vector<std::string> trials;
   /// Its other changes. An ignored text file of the person's, such as `.env`, is among them, unless it lies
   /// in a folder for output.
   std::vector<std::string> dropped;
@@ -21,8 +22,6 @@ struct SortedChanges {
 };
 
 /// Takes time in proportion to the changes, and asks git nothing if there are none.
-/// A file that comes and goes beside output leaves no sign, and tools make such files too. So the caller
-/// names the `trial_files`.
-SortedChanges sort_changes(const Layer& layer, const std::vector<std::string>& trial_files);
+SortedChanges sort_changes(const Layer& layer, const std::vector<PassingFile>& passing);
 
 }  // namespace planguard

@@ -14,6 +14,10 @@ namespace planguard {
 std::optional<struct stat> look_at_entry(const std::string& path);
 bool is_plain_folder(const std::string& path);
 
+inline int64_t nanoseconds_of(const statx_timestamp& time) {
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
 /// Sorted. Empty if it cannot be read.
 std::vector<std::string> names_in_folder(const std::string& folder);
 /// Also makes the folder its owner's to change, as tools leave some read-only.
