@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
@@ -204,22 +205,25 @@ std::optional<std::string> read_plan_text(const std::string& path) {
 std::optional<std::string> read_saved_text(const std::string& path, std::optional<DiskEntry>& entry) {
   constexpr Milliseconds k_pause(5);
   const Instant deadline = instant_now() + Milliseconds(400);
-  std::optional<std::string> text = read_plan_text(path);
-  // A folder's files are read one by one, so any change meanwhile could give a mix.
-  for (bool has_time = true; has_time && text && (text->empty() || is_folder_plan(path));
-       has_time = instant_now() < deadline) {
+  for (;;) {
+    const bool is_last_try = instant_now() >= deadline;
+    std::optional<std::string> text = read_plan_text(path);
+    // A folder's files are read one by one, so any change meanwhile could give a mix.
+    if (!text || (!text->empty() && !is_folder_plan(path)) || is_last_try) {
+      return text;
+    }
     const bool is_emptied = has_emptied_file(path, *text);
     if (is_emptied) {
       sleep_for(k_pause);
     }
-    const std::string stamp = entry.value_or(DiskEntry()).stamp;
-    entry = plan_entry(path);
-    if (entry && entry->stamp == stamp && !is_emptied) {
-      break;
+    const DiskEntry before = std::exchange(entry, plan_entry(path)).value_or(DiskEntry());
+    if (!entry) {
+      return std::nullopt;
     }
-    text = entry ? read_plan_text(path) : std::nullopt;
+    if (!is_emptied && entry->stamp == before.stamp) {
+      return text;
+    }
   }
-  return text;
 }
 
 }  // namespace planguard

@@ -33,5 +33,18 @@ TEST_CASE("a look in the middle of a save records no empty version") {
   CHECK(box.plan_of("cache")["version"] == 2);
 }
 
+TEST_CASE_METHOD(Specs, "a folder that changes while it is read is recorded as no mix of the two texts") {
+  put("cache", {{"spec.md", "old\n"}, {"tasks.md", "old\n"}});
+  // Whichever is read last, the stop comes between the two.
+  Process reader = start_with_fault(*this, "openat", "signal=STOP:when=1", {"plans", "list"},
+                                    in("cache", GENERATE("spec.md", "tasks.md")));
+  REQUIRE(eventually([&] { return has_stopped(*this); }));
+  put("cache", {{"spec.md", "newer\n"}, {"tasks.md", "newer\n"}});
+  resume_traced(*this, reader);
+  REQUIRE(answer_of(std::move(reader)).status == 0);
+  const std::string first = run({"plans", "get", "cache", "--version", "1"}).out;
+  CHECK(occurrences(first, "newer\n") == 2);
+}
+
 }  // namespace
 }  // namespace planguard::test

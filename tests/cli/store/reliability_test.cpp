@@ -261,6 +261,8 @@ TEST_CASE("kill -9 at random moments of hook, command and watcher loses nothing"
       INFO(watcher.err);
       REQUIRE(watcher.status == k_killed);
     }
+    // It may not write, so it meets the store just as the kill left it.
+    REQUIRE(box.run({"checkpoint", "list"}).err.empty());
   }
   for (const Killer* killer : {&hooks, &commands, &watchers}) {
     CHECK(killer->finished > 20);
