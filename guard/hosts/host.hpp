@@ -50,7 +50,7 @@ struct GuardFiles {
 struct PrefixedScript {
   /// Hooks, MCP servers and the status line start that way too. They are the user's.
   bool is_agents = true;
-  /// What the agent asked for, without the host's additions.
+  /// What the agent asked for, without the host's additions; or empty.
   std::string command;
   /// The file to which the script reports its final directory, or empty.
   std::string directory_report;

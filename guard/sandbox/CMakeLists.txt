@@ -1,1 +1,1 @@
-add_part(USES watch_project policy_rules LINKS deps::seccomp)
+add_part(USES watch_project policy_rules policy_shell LINKS deps::seccomp)

@@ -1,10 +1,8 @@
 #include "policy/shell/hints.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "policy/base/text.hpp"
-#include "policy/shell/loose_reading.hpp"
 
 namespace planguard {
 namespace {
@@ -64,15 +62,6 @@ constexpr auto k_signs = std::to_array<std::pair<Sign, std::string_view>>({
     {stash_worked, "No local changes to save"},
 });
 
-bool stashes_changes(std::string_view script) {
-  return contains(script, "stash") &&
-         std::ranges::any_of(read_loosely(script).commands, [](const LooseCommand& command) {
-           const std::vector<std::string>& words = command.words;
-           return words.size() >= 2 && words[0] == "git" && words[1] == "stash" &&
-                  (words.size() == 2 || words[2].starts_with('-') || is_one_of(words[2], {"push", "save"}));
-         });
-}
-
 std::string write_hint(const ShellLimits& limits) {
   const std::string temp = limits.temp_folder.empty() ? "the temp folder" : limits.temp_folder;
   return limits.layered
@@ -118,12 +107,6 @@ std::optional<std::string> HintFinder::hint(int status, bool unheard, const Shel
            "edits "
            "with `git status`";
   }
-  // Git fails without a word, and the script's later steps then run on the files that were to be put aside.
-  if (!m_heard[stash_worked] && stashes_changes(m_script)) {
-    return "while planning, `git stash` does nothing in this project, so later steps saw its files "
-           "unchanged. To try the "
-           "last commit, `git clone` the project into the temp folder";
-  }
   // A script's status is only that of its last command. Chromium reports a read-only /proc, and works.
   if ((m_write_refused && !m_heard[browser_chatter]) || (status != 0 && m_heard[read_only])) {
     return write_hint(limits);
@@ -156,6 +139,15 @@ std::optional<std::string> HintFinder::hint(int status, bool unheard, const Shel
     return "if that failed to write: " + write_hint(limits);
   }
   return std::nullopt;
+}
+
+std::optional<std::string> HintFinder::stash_hint(const ScriptSurvey& script) const {
+  // It works in a clone in the temp folder, and may have been told to keep quiet.
+  if (!script.stashes || m_heard[stash_worked] || script.names.contains("clone")) {
+    return std::nullopt;
+  }
+  return "while planning, `git stash` does nothing in this project, whose files stay as they are. To try the "
+         "last commit, `git clone` the project into the temp folder";
 }
 
 std::optional<std::string> HintFinder::enforced_hint(int status) const {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "policy/shell/script_survey.hpp"
+
 namespace planguard {
 
 /// The limits under which a command ran.
@@ -25,20 +27,18 @@ std::string first_few(std::vector<std::string> paths);
 /// Listens to a confined command for the errors that its confinement causes. It knows them in English only.
 class HintFinder {
  public:
-  /// The `script` shows a command that fails without a word.
-  explicit HintFinder(std::string_view script = {}) : m_script(script) {}
-
   /// `only_errors`: the text came by a standard error that carries nothing else.
   void hear(std::string_view text, bool only_errors);
 
   /// One line on why the command failed and what to do. `status` is as a shell reports it. `unheard`: its
   /// errors went to a terminal.
   std::optional<std::string> hint(int status, bool unheard, const ShellLimits& limits) const;
-  /// The same for a command under `shell.enforce`.
+  /// `git stash` fails without a word, and a script's later steps then run on what was to be put aside.
+  std::optional<std::string> stash_hint(const ScriptSurvey& script) const;
+  /// As `hint`, for a command under `shell.enforce`.
   std::optional<std::string> enforced_hint(int status) const;
 
  private:
-  std::string_view m_script;
   /// For the two kinds of stream: the end of the last text, as a message may arrive in pieces.
   std::string m_tails[2];
   std::bitset<16> m_heard;

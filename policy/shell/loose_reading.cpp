@@ -186,6 +186,24 @@ class LooseReader {
 
 }  // namespace
 
+bool is_shell(std::string_view program) {
+  return is_one_of(program, {"sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "planguard-shell"});
+}
+
+bool is_wrapper(std::string_view program) {
+  return is_one_of(program,
+                   {"env",     "sudo",    "doas",    "runuser", "command",    "builtin", "exec", "time",
+                    "timeout", "nohup",   "setsid",  "nice",    "ionice",     "taskset", "chrt", "stdbuf",
+                    "flock",   "unshare", "setpriv", "strace",  "busybox",    "xargs",   "find", "npx",
+                    "uv",      "direnv",  "mise",    "coproc",  "systemd-run"});
+}
+
+bool precedes_command(std::string_view word) {
+  const size_t equals = word.find('=');
+  return is_one_of(word, {"!", "{", "if", "then", "elif", "else", "while", "until", "do"}) ||
+         (equals != std::string_view::npos && equals < word.find_first_of("/- "));
+}
+
 LooseReading read_loosely(std::string_view script) {
   return LooseReader(script).read();
 }

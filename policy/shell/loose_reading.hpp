@@ -24,6 +24,12 @@ struct LooseReading {
   std::vector<std::string> substitutions;
 };
 
+bool is_shell(std::string_view program);
+/// It runs a command that stands somewhere among its arguments.
+bool is_wrapper(std::string_view program);
+/// A keyword or an assignment.
+bool precedes_command(std::string_view word);
+
 /// Finds the simple commands of any script, as nearly as text allows. Unlike `read_script` it never gives up,
 /// so it can show that a script runs something, but not that it runs nothing else.
 LooseReading read_loosely(std::string_view script);

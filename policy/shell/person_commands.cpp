@@ -20,34 +20,15 @@ std::string_view program_of(std::string_view word) {
   return word.substr(word.rfind('/') + 1);
 }
 
-bool is_shell(std::string_view program) {
-  return is_one_of(program, {"sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "planguard-shell"});
-}
-
 /// It runs its arguments, or one of them, as a script.
 bool runs_text(std::string_view program) {
   return is_shell(program) ||
          is_one_of(program, {"eval", "trap", "su", "ssh", "watch", "script", "tmux", "screen", "parallel"});
 }
 
-/// It runs a command that stands somewhere among its arguments.
-bool is_wrapper(std::string_view program) {
-  return is_one_of(program,
-                   {"env",     "sudo",    "doas",    "runuser", "command",    "builtin", "exec", "time",
-                    "timeout", "nohup",   "setsid",  "nice",    "ionice",     "taskset", "chrt", "stdbuf",
-                    "flock",   "unshare", "setpriv", "strace",  "busybox",    "xargs",   "find", "npx",
-                    "uv",      "direnv",  "mise",    "coproc",  "systemd-run"});
-}
-
 /// After a wrapper, one of these is the wrapped command, and what follows is only its text.
 bool takes_mere_text(std::string_view program) {
   return is_one_of(program, {"echo", "printf", "grep", "egrep", "rg", "gh", "man", "sed", "awk", "cat"});
-}
-
-bool precedes_command(std::string_view word) {
-  const size_t equals = word.find('=');
-  return is_one_of(word, {"!", "{", "if", "then", "elif", "else", "while", "until", "do"}) ||
-         (equals != std::string_view::npos && equals < word.find_first_of("/- "));
 }
 
 /// Given what follows the program's name.

@@ -51,10 +51,10 @@ test("claude: installed under a path with spaces, the prefix keeps the user's ru
 test("claude: through the prefix, a tool keeps its output and a trial does not", async (t) => {
   const { scratch, host } = await openGuarded(t, "claude", { settings: { permissions: { allow: ["Bash"] } } });
   scratch.write(".gitignore", "*.out\n");
-  scratch.write("Makefile", "tool.out:\n\t@touch probe; echo made > $@; rm probe\n");
+  scratch.write("Makefile", "tool.out:\n\t@touch probe.c; echo made > $@; rm probe.c\n");
   const trial = "echo x > a.c; cp a.c trial.out; git clean -fq a.c";
   await host.run({ agent: "plan", next: inTurn(shell("make tool.out | tail -1"), shell(trial), shell('echo "left: $(ls *.out);"')) });
-  assert.match(host.requests.at(-1), /came and went among the sources \(a\.c\)/);
+  assert.match(host.requests.at(-1), /put it back \(a\.c\)/);
   assert.match(host.requests.at(-1), /left: tool\.out;/);
 });
 

@@ -9,7 +9,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/shell/hints.hpp"
-#include "policy/shell/tool_runs.hpp"
+#include "policy/shell/script_survey.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
 #include "watch/os/links.hpp"
@@ -22,18 +22,18 @@ std::string loss_in_words(const Settlement& settlement) {
   switch (settlement.loss) {
     case Settlement::Loss::dropped_edits:
       return "what this command built or cached was dropped too, as it may hold those changes. What it "
-             "printed stands";
-    case Settlement::Loss::passing_file:
+             "printed stands. A later step that needs them must go in the same command";
+    case Settlement::Loss::trial:
       return fmt::format(
-          "a file came and went among the sources ({}), so later commands do not get what this one built or "
-          "installed. What it printed stands. To keep a build or an install, run it as a command of its own",
+          "this command seems to have added or changed a source and put it back ({}), so later commands do "
+          "not get what it "
+          "built or installed. What it printed stands. To keep a build, run the tool by itself",
           first_few(settlement.trials));
     case Settlement::Loss::project_changed:
       return "the project changed while this command ran, so what it built was dropped";
     case Settlement::Loss::stale_base:
       return "a source has changed in a way that build tools miss, so this command may have used stale "
-             "output. All that "
-             "was built or installed is dropped now. Run it again";
+             "output. All that was built or installed is dropped now. Run it again";
     case Settlement::Loss::too_large:
       return fmt::format(
           "the scratch layer outgrew its limit of {} GiB and was emptied, so builds start afresh",
@@ -50,13 +50,12 @@ std::string loss_in_words(const Settlement& settlement) {
 class Escort {
  public:
   Escort(const ShellTerms& terms, std::optional<ScratchRun>& run, const Enclosure& enclosure,
-         const std::string& script, const Tell& tell)
-      : m_terms(terms), m_run(run), m_enclosure(enclosure), m_script(script), m_tell(tell), m_hints(script) {}
+         const ScriptSurvey& script, const Tell& tell)
+      : m_terms(terms), m_run(run), m_enclosure(enclosure), m_script(script), m_tell(tell) {}
 
   KeeperDuties duties() {
-    const bool may_stage_trials = m_run && !only_runs_tools(m_script, m_terms.boundary.writable);
     return {.overhear = [this](Outlet stream, auto text) { m_hints.hear(text, stream == Outlet::errors); },
-            .news = may_stage_trials ? m_run->watch_for_trials(m_script) : -1,
+            .news = m_run ? m_run->watch_for_trials(working_directory()) : -1,
             .on_news = [this] { m_run->hear_changes(); },
             .on_end = [this](const Ending& ending) { conclude(ending); },
             .on_last_child = [this] { settle(false); }};
@@ -72,6 +71,9 @@ class Escort {
     } else if (ending.status != 0 && m_run && m_run->starts_afresh()) {
       m_tell(
           "the real files have changed, so what earlier commands had built or installed was dropped first");
+    }
+    if (const auto hint = m_hints.stash_hint(m_script); hint && !ending.on_terminal && m_enclosure.complete) {
+      m_tell(*hint);
     }
     try {
       if (m_enclosure.layered) {
@@ -89,12 +91,18 @@ class Escort {
         forget_plan_writes(m_terms);
       }
       Settlement settlement = m_run ? m_run->settle(mounted) : Settlement{};
+      const bool had_edits = !settlement.dropped.empty() || !settlement.trials.empty();
       if (!settlement.dropped.empty()) {
         m_tell("while planning, changes to the project do not last. These were dropped: " +
                first_few(std::move(settlement.dropped)));
       }
       if (settlement.loss != Settlement::Loss::none) {
         m_tell(loss_in_words(settlement));
+      }
+      if (had_edits && m_script.names_temp && !m_script.tools.empty()) {
+        m_tell(
+            "if this command built in the temp folder, that output still holds its changes. Remove it before "
+            "you build there again");
       }
     } catch (const Error& error) {
       m_tell(fmt::format("the scratch layer was emptied, so builds start afresh: {}", error.what()));
@@ -104,7 +112,7 @@ class Escort {
   const ShellTerms& m_terms;
   std::optional<ScratchRun>& m_run;
   const Enclosure& m_enclosure;
-  const std::string& m_script;
+  const ScriptSurvey& m_script;
   const Tell& m_tell;
   HintFinder m_hints;
   int64_t m_start = now_ms();
@@ -112,7 +120,7 @@ class Escort {
 
 }  // namespace
 
-ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, std::string_view script) {
+ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, const ScriptSurvey& script) {
   for (const std::string& folder : {home_directory(), state_directory()}) {
     if (is_within(real_path(folder), terms.top)) {
       throw Error(ErrorCode::denied, fmt::format("the project holds {}", folder));
@@ -125,7 +133,7 @@ ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, std::str
   std::vector<std::string> apart = boundary.sealed;
   apart.insert(apart.end(), boundary.unlayered.begin(), boundary.unlayered.end());
   std::erase_if(apart, [&](const std::string& path) { return !is_within(path, terms.top); });
-  ScratchRun run(session, terms.top, caches.to_layer, apart, tools_in(script));
+  ScratchRun run(session, terms.top, caches.to_layer, apart, script);
   boundary.layers = run.layers();
   boundary.unlayered.insert(boundary.unlayered.end(), caches.logins.begin(), caches.logins.end());
   terms.variables = caches.redirected;
@@ -141,10 +149,11 @@ ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, std::str
 }
 
 Enclosure enter_confinement(ShellTerms terms, const std::optional<std::string>& planner,
-                            const std::string& script, const Tell& tell) {
+                            const std::string& command, const Tell& tell) {
   if (!planner) {
     return enclose(terms.boundary);
   }
+  const ScriptSurvey script = survey_script(command, terms.boundary.writable);
   std::optional<ScratchRun> run;
   try {
     if (terms.scratch) {

@@ -11,12 +11,12 @@
 namespace planguard {
 
 /// Adds the session's scratch layers to the boundary. Throws where the worktree can have none.
-ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, std::string_view script = {});
+ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, const ScriptSurvey& script = {});
 
 /// Returns in the process that is to become the command, confined. With a `planner`, which names the layers,
 /// the command can build and test: on them where the system allows, else with its tools' caches in the temp
 /// folder.
 Enclosure enter_confinement(ShellTerms terms, const std::optional<std::string>& planner,
-                            const std::string& script, const Tell& tell);
+                            const std::string& command, const Tell& tell);
 
 }  // namespace planguard

@@ -76,7 +76,8 @@ void confine(const ShellRequest& request, const ShellOwner& owner, const Tell& t
   const auto planner =
       request.kind == ShellKind::read_only ? std::nullopt : std::optional(layers_name(request, owner, terms));
   open_plan_to_shell(terms, owner, request.session);
-  const Enclosure enclosure = enter_confinement(terms, planner, request.script, tell);
+  const Enclosure enclosure = enter_confinement(
+      terms, planner, request.agents_part.empty() ? request.script : request.agents_part, tell);
   if (must_cut && !enclosure.network_cut) {
     require_listed("this system gives no network namespace for `shell.network: false`", terms.confine,
                    request.script);

@@ -25,6 +25,9 @@ struct ShellRequest {
   std::string folder;
   /// The command as a shell would be given it.
   std::string script;
+  /// The agent's part of it, where the host adds to that; else empty. Only for the scratch layer and the
+  /// hints.
+  std::string agents_part;
   /// A new file to which the host has the command write its final directory; or empty.
   std::string directory_report;
 };

@@ -63,7 +63,8 @@ int run_for_session(const std::string& script) {
   }
   return launch({.kind = ShellKind::by_session,
                  .session = session_in_environment(),
-                 .script = prefixed.command,
+                 .script = script,
+                 .agents_part = prefixed.command,
                  .directory_report = prefixed.directory_report},
                 {real_shell(), "-c", script});
 }

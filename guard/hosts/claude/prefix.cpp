@@ -34,7 +34,7 @@ std::string evaluated_command(std::string_view script) {
       return std::move(command.words[1]);
     }
   }
-  return std::string(script);
+  return "";
 }
 
 }  // namespace

@@ -70,12 +70,12 @@ std::vector<std::string> volumes_within(const Boundary& /*boundary*/, const std:
 // NOLINTBEGIN(performance-unnecessary-value-param): the other back end keeps it.
 ScratchRun::ScratchRun(const std::string& /*session*/, const std::string& /*worktree*/,
                        const std::vector<std::string>& /*caches*/, std::vector<std::string> /*apart*/,
-                       const std::vector<std::string>& /*tools*/) {
+                       ScriptSurvey /*script*/) {
   throw needs_linux();
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
-int ScratchRun::watch_for_trials(const std::string& /*script*/) {
+int ScratchRun::watch_for_trials(const std::string& /*folder*/) {
   throw needs_linux();
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "guard/sandbox/boundary.hpp"
+#include "policy/shell/script_survey.hpp"
 #include "watch/os/file.hpp"
 
 namespace planguard {
@@ -22,11 +23,11 @@ enum class Freshness {
 
 struct Settlement {
   /// Why what the command built or fetched does not last.
-  enum class Loss { none, dropped_edits, passing_file, project_changed, stale_base, too_large, disk_full };
+  enum class Loss { none, dropped_edits, trial, project_changed, stale_base, too_large, disk_full };
 
   /// From the worktree's top.
   std::vector<std::string> dropped;
-  /// What came and went among the sources.
+  /// Sources that were added or changed, and then put back.
   std::vector<std::string> trials;
   Loss loss = Loss::none;
 };
@@ -39,19 +40,19 @@ struct Settlement {
 /// whose edits are dropped leaves nothing, and a kept folder goes whole once the real files under it change.
 class ScratchRun {
  public:
-  /// `apart` is what lies in the worktree and is no source. `tools` are the programs that the command starts.
+  /// `apart` is what lies in the worktree and is no source.
   /// Throws if the folders cannot be made, or could not serve.
   ScratchRun(const std::string& session, const std::string& worktree, const std::vector<std::string>& caches,
-             std::vector<std::string> apart, const std::vector<std::string>& tools);
+             std::vector<std::string> apart, ScriptSurvey script);
 
   /// The worktree's first.
   const std::vector<Layer>& layers() const { return m_layers; }
   /// Something that earlier commands had left was stale, and is gone.
   bool starts_afresh() const { return m_starts_afresh; }
 
-  /// For a script that may build from a file and then remove it. Returns a descriptor, or -1: call
-  /// `hear_changes` whenever it is readable.
-  int watch_for_trials(const std::string& script);
+  /// Call it just before the command starts, from its `folder`. Returns a descriptor, or -1 if the script
+  /// needs no watch. Call `hear_changes` whenever it is readable.
+  int watch_for_trials(const std::string& folder);
   void hear_changes();
   /// In the command's process, once the layers are mounted.
   void on_mounted();
@@ -61,6 +62,8 @@ class ScratchRun {
   Settlement settle(bool mounted);
 
  private:
+  /// The file that exists once this tool has left output in the worktree.
+  std::string builder_mark(const std::string& tool) const;
   void add_layer(const std::string& place);
   Freshness drop_if_stale(size_t index, size_t most_sources) const;
   /// Makes up for a glance at the start.
@@ -78,8 +81,7 @@ class ScratchRun {
   std::string m_folder;
   Fd m_lock;
   std::vector<std::string> m_apart;
-  /// For each of the command's tools, the file that exists once it has left output.
-  std::vector<std::string> m_builder_marks;
+  ScriptSurvey m_script;
   /// In epoch nanoseconds.
   int64_t m_start = 0;
   std::vector<Layer> m_layers;

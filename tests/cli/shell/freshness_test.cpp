@@ -49,11 +49,35 @@ TEST_CASE("what a dropped edit built is never run again", "[shell]") {
     CHECK(box.sh("make -s").err.empty());
   }
   CHECK_THAT(box.sh("echo trial > src/probe.c; make -s; rm src/probe.c").err,
-             Catch::Contains("came and went among the sources (src/"));
+             Catch::Contains("and put it back (src/probe.c)"));
   CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\n");
-  box.sh(
-      "sleep 0.02; sed -i.old s/original/trial/ src/a.c && make -s && sleep 0.02 && mv src/a.c.old src/a.c");
-  CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\n");
+}
+
+TEST_CASE("an edit that is undone in the same command takes its output with it", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.person("sed -i s/original/trial/ src/a.c && git diff > $TMPDIR/p && git checkout -q src");
+  const std::string trial = GENERATE(
+      "sed -i s/original/trial/ src/a.c; make -s; sed -i s/trial/original/ src/a.c",
+      "sed -i.old s/original/trial/ src/*.c; make -s; for f in src/*.old; do mv $f ${f%.old}; done; : a.c",
+      "cp -p src/a.c $TMPDIR/; echo trial > src/a.c; make -s; cp -p $TMPDIR/a.c src/",
+      "git apply $TMPDIR/p; make -s; git apply -R $TMPDIR/p",
+      "echo trial > .env; mkdir build; cp .env build/all; echo original > .env");
+  INFO(trial);
+  CHECK_THAT(box.sh(trial).err, Catch::Contains("and put it back"));
+  CHECK(box.sh("cat build/all").out.empty());
+}
+
+TEST_CASE("a trial that may have built in the temp folder is told that this lasts", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  CHECK_THAT(box.sh("echo trial > src/a.c; tar cf $TMPDIR/all src").err,
+             Catch::Contains("still holds its changes"));
+  CHECK(box.sh("tar cf $TMPDIR/all src").err.empty());
 }
 
 TEST_CASE("a trial file that comes and goes beside the output takes that output with it", "[shell]") {
@@ -61,21 +85,21 @@ TEST_CASE("a trial file that comes and goes beside the output takes that output 
     return;
   }
   const Maker box;
-  box.write(".gitignore", ".env\n*.out\n");
+  box.write(".gitignore", ".env\nbuild/\n*.out\n");
   box.write("../../temp/try.py",
             "import os, shutil\nopen('p.c', 'w').close()\nshutil.copy('p.c', 'a.out')\nos.remove('p.c')\n");
-  // In a subfolder, the pause stands for a build's time.
-  const std::string trial =
-      GENERATE("echo trial > probe.c; cat probe.c > a.out; rm -f probe.c",
-               "cd src && echo trial > probe.c && sleep 0.03 && cat probe.c > a.out && mv probe.c $TMPDIR/",
-               "trap 'rm -r try' EXIT; mkdir try; echo trial > try/a.c; cat try/a.c > a.out",
-               "mkdir try; echo trial > try/a.c; sleep 0.03; cp try/a.c try/a.out; rm try/*.c",
-               "f=$(mktemp -p . --suffix .c); cp $f a.out; rm $f; touch later.out",
-               "echo trial > probe.c; cp probe.c a.out; git clean -fq",
-               "echo trial > local.out; cp local.out a.out; rm local.out",
-               "echo trial > probe.c; cp probe.c a.out; mv probe.c probe.c.out", "python3 $TMPDIR/try.py");
+  const std::string trial = GENERATE(
+      "echo trial > probe.c; cat probe.c > a.out; rm -f probe.c",
+      "cd src && echo trial > probe.c && cat probe.c > a.out && mv probe.c $TMPDIR/",
+      "trap 'rm -r try' EXIT; mkdir try; echo trial > try/a.c; cat try/a.c > a.out",
+      "f=$(mktemp -p . --suffix .c); cp $f a.out; rm $f; touch later.out",
+      "n=p; echo trial > $n.c; cp $n.c a.out; mkdir build; mv $n.c build/",
+      "echo trial > probe.c; cp probe.c a.out; git clean -fq",
+      "echo trial > local.out; cp local.out a.out; rm local.out",
+      "echo trial > probe.c; cp probe.c a.out; mv probe.c probe.c.out", "python3 $TMPDIR/try.py",
+      R"py(python3 -c "import os; open('src/p', 'w'); open('src/a.out', 'w'); os.remove('src/p')")py");
   INFO(trial);
-  CHECK_THAT(box.sh(trial).err, Catch::Contains("came and went"));
+  CHECK_THAT(box.sh(trial).err, Catch::Contains("and put it back"));
   CHECK(box.sh("find . -name '*.out'").out.empty());
 }
 
@@ -85,18 +109,22 @@ TEST_CASE("the files that a build makes and removes for itself do not cost it it
   }
   const Maker box;
   box.write(".gitignore", "build/\n*.out\n");
+  box.write("app-lock.json", "");
   box.write("tool.mk",
-            "probes.out:\n\t@f=$$(mktemp -p .); cp $$f $@; rm $$f; echo linked >&2\n"
-            "stages.out:\n\t@f=$$(mktemp -p .); mv $$f $@; touch step.out; rm step.out; echo linked >&2\n"
-            "build:\n\t@d=$$(mktemp -dp .); mv $$d $@; touch $@/x; rm $@/x; echo linked >&2\n");
+            "probes.out:\n\t@touch probe.c; cp probe.c $@; rm probe.c; echo linked >&2\n"
+            "packs.out:\n\t@ar rc $@ src/a.c; f=$$(mktemp stXXXXXX); rm $$f; echo linked >&2\n"
+            "stages.out:\n\t@touch step.c x.out app-lock.json; mv step.c $@; rm x.out; echo linked >&2\n"
+            "build:\n\t@d=$$(mktemp -dp .); mv $$d $@; touch $@/x.c; rm $@/x.c; echo linked >&2\n");
   const auto [first, second] = GENERATE(table<std::string, std::string>(
       {{"cd src && make -C .. -sf tool.mk probes.out && ls | head", "make -sf tool.mk probes.out"},
+       {"make -sf tool.mk -j$(nproc) packs.out > $TMPDIR/log; ls src", "make -sf tool.mk packs.out"},
        {"make -sf tool.mk -j$(nproc) stages.out", "make -sf tool.mk stages.out"},
        {"make -sf tool.mk -j$(nproc) build", "make -sf tool.mk build"},
        {"rm -rf build* dist *.out; touch $TMPDIR/x; rm $TMPDIR/x; mkdir build; make -s", "make -s"}}));
   INFO(first);
-  CHECK(box.script(first).err == "linked\n");
-  CHECK(box.script(second).err.empty());
+  // Hosts come by either way.
+  CHECK((GENERATE(false, true) ? box.script(first) : box.sh(first)).err == "linked\n");
+  CHECK(box.sh(second).err.empty());
 }
 
 TEST_CASE("a trial is not missed while the watch on its folder is late", "[shell]") {
@@ -104,12 +132,12 @@ TEST_CASE("a trial is not missed while the watch on its folder is late", "[shell
     return;
   }
   const Maker box;
-  box.write(".gitignore", "*.out\n");
-  // The command's parent is the keeper.
+  box.write(".gitignore", GENERATE("*.out\n", "*\n!*/\n!*.c\n"));
+  // The command's parent is the keeper, and the script does not name the folder.
   CHECK_THAT(
-      box.sh("kill -STOP $PPID; cd src; echo trial > p.c; sleep 0.03; cp p.c a.out; rm p.c; kill -CONT $PPID")
+      box.sh("kill -STOP $PPID; cd sr?; echo trial > p.c; sleep 0.03; cp p.c a.out; rm p.c; kill -CONT $PPID")
           .err,
-      Catch::Contains("came and went"));
+      Catch::Contains("and put it back (src/)"));
   CHECK(box.sh("ls src").out == "a.c\nb.c\n");
 }
 
@@ -122,9 +150,9 @@ TEST_CASE("a source that is replaced by an older one is built again", "[shell]")
     box.grow();
   }
   box.person("cp -r src ../older && echo older > ../older/a.c && touch -d yesterday ../older/*");
-  REQUIRE(box.script("make -s").err == "linked\n");
+  REQUIRE(box.sh("make -s").err == "linked\n");
   box.person(GENERATE("cp -p ../older/a.c src/a.c", "mv src ../newer && mv ../older src"));
-  CHECK(box.script("cd src && V=1 make -sC .. && cat ../build/all").out == "older\nsecond\n");
+  CHECK(box.sh("cd src && V=1 timeout 60 make -sC .. && cat ../build/all").out == "older\nsecond\n");
 }
 
 TEST_CASE("a link that leads to another source is built again", "[shell]") {
@@ -144,18 +172,14 @@ TEST_CASE("in a large project, a command with no known build tool is told if it 
   }
   const Maker box;
   box.grow();
-  REQUIRE(box.script("sleep 0.012; make -s").err == "linked\n");
-  CHECK(box.sh("make -s").err.empty());
+  REQUIRE(box.sh("sleep 0.012; make -s").err == "linked\n");
   box.person("echo older > src/a.c && touch -d yesterday src/a.c");
   Process beside = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
-                              "echo up; " + Planner::await("go") + "; make -s"});
+                              "echo up; while ! test -e $TMPDIR/go; do sleep 0.01; done; cat build/all"});
   REQUIRE(eventually([&] { return beside.output().out == "up\n"; }));
-  // It uses no output, so nothing is looked at for it.
-  const Outcome reader = box.sh("ls -d build; cat src/a.c");
-  CHECK(reader.out + reader.err == "build\nolder\n");
-  CHECK_THAT(box.sh(GENERATE("make -s", "test -e build/all", "cat build/all")).err,
-             Catch::Contains("Run it again"));
+  const Outcome met = box.sh(GENERATE("tool=make; $tool -s", "test -e build/all", "cat build/all"));
   box.signal("go");
+  CHECK_THAT(met.err, Catch::Contains("Run it again"));
   CHECK_THAT(beside.wait().err, Catch::Contains("Run it again"));
   CHECK(box.sh("make -s && cat build/all").out == "older\nsecond\n");
 }
@@ -221,7 +245,7 @@ TEST_CASE("the layer outlasts what cannot have changed a build", "[shell]") {
   box.person("rm -r plans; mkdir build");
   box.project_policy("plans: {directory: docs/plans}\n");
   REQUIRE(box.sh("make -s").err == "linked\n");
-  box.person("echo edited > src/b.c");
+  box.person(GENERATE("echo edited > src/b.c", "echo edited > src/.new; sleep 0.012; mv src/.new src/b.c"));
   CHECK(box.sh("make build/a.c.o").out == "make: 'build/a.c.o' is up to date.\n");
   REQUIRE(box.sh("make -s").err == "linked\n");
   box.write("docs/plans/new.md", "# Plan\n");

@@ -29,7 +29,7 @@ TEST_CASE("a planner's changes are dropped and named, and those in ignored folde
   const Outcome build = box.sh(
       "mkdir -p build/deep src/__pycache__ .mypy_cache && echo '*' > .mypy_cache/.gitignore && "
       "for f in build/deep/o src/__pycache__/o .mypy_cache/o out/o ~/.cache/o; do echo made > $f; done && "
-      "chmod 500 build/deep && : <> .gitignore && cp .env $TMPDIR && cp $TMPDIR/.env .");
+      "chmod 500 build/deep && : <> src/?.c");
   CHECK(build.status == 0);
   CHECK(build.err.empty());
   const Outcome second = box.sh(
@@ -59,7 +59,8 @@ TEST_CASE("a stash that git fails to make without a word is explained", "[shell]
   CHECK(tried.out == "edited\n");
   CHECK_THAT(tried.err, Catch::Contains("`git stash` does nothing"));
   CHECK(box.script("git stash list").err.empty());
-  CHECK(box.script("git clone -q . $TMPDIR/c && cd $TMPDIR/c && echo > src/a.c && git stash").err.empty());
+  CHECK(box.script("git clone -q . $TMPDIR/c && cd $TMPDIR/c && echo > src/a.c && git stash -q").err.empty());
+  CHECK(box.script("cd $TMPDIR/c && echo > src/a.c && git stash").err.empty());
 }
 
 TEST_CASE("on the layer, git, the plans, the guard and the rest of home fail loudly", "[shell]") {

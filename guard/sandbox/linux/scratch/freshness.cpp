@@ -39,9 +39,8 @@ struct RealEntry {
   bool exists = false;
   bool is_folder = false;
   int64_t changed = 0;
-  /// Its last change gave it the time of that change, as a write does and `cp -p` does not. A link's
-  /// own time tells a build tool nothing.
-  bool was_plainly_written = false;
+  /// What a build tool sees. A link's own time tells it nothing, so that has 0.
+  int64_t modified = 0;
   uint64_t inode = 0;
   unsigned mode = 0;
   int64_t born = 0;
@@ -64,11 +63,10 @@ class RealFiles {
               STATX_BASIC_STATS | STATX_BTIME, &info) != 0) {
       return {};
     }
-    const int64_t changed = nanoseconds_of(info.stx_ctime);
     return {true,
             S_ISDIR(info.stx_mode),
-            changed,
-            S_ISREG(info.stx_mode) && changed == nanoseconds_of(info.stx_mtime),
+            nanoseconds_of(info.stx_ctime),
+            S_ISREG(info.stx_mode) ? nanoseconds_of(info.stx_mtime) : 0,
             info.stx_ino,
             info.stx_mode,
             nanoseconds_of(info.stx_btime)};
@@ -182,13 +180,14 @@ class FootingSurvey {
   std::string m_record;
 };
 
-bool has_same_sources(const RealFiles& real, const std::string& prefix, std::string_view stamp,
-                      int64_t since) {
+/// A source may have changed if it now looks newer than all output, as after a save and not after `cp -p`.
+bool has_same_sources(const RealFiles& real, const std::string& prefix, std::string_view stamp, int64_t since,
+                      int64_t recorded) {
   const std::vector<std::string> names = real.source_names(prefix);
   return stamp.ends_with(real.fingerprint_of(prefix, names)) &&
          std::ranges::all_of(names, [&](const std::string& name) {
            const RealEntry entry = real.look(prefix + name);
-           return entry.is_folder || entry.changed <= since || entry.was_plainly_written;
+           return entry.is_folder || entry.changed <= since || entry.modified > recorded;
          });
 }
 
@@ -223,6 +222,7 @@ Freshness freshness_of(const Layer& layer, const Sources& sources, size_t most_s
   }
   const bool glances = static_cast<size_t>(*source_count) > most_sources;
   const RealFiles real(layer, sources);
+  const int64_t recorded = real.look(footing_file(layer)).modified;
   const auto holds = [&](Footing footing, const std::string& path, std::string_view stamp) {
     const RealEntry entry = real.look(path);
     const std::string own = entry.stamp(footing);
@@ -231,7 +231,7 @@ Freshness freshness_of(const Layer& layer, const Sources& sources, size_t most_s
     }
     return entry.is_folder && stamp.starts_with(own) &&
            ((glances && stamp.starts_with(fmt::format("{}{};", own, entry.changed))) ||
-            has_same_sources(real, path, stamp, *since));
+            has_same_sources(real, path, stamp, *since, recorded));
   };
   for (size_t index = 2; index + 1 < fields.size(); index += 2) {
     if (fields[index].empty() || !holds(static_cast<Footing>(fields[index].front()),

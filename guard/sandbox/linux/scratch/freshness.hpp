@@ -7,7 +7,7 @@
 #include "guard/sandbox/scratch/run.hpp"
 
 // What a layer keeps rests on the real files: on those that it hides, and on the sources from which it was
-// built. It is good only while they stay as they were. The one change that it outlasts is a plain write to a
+// built. It is good only while they stay as they were. The one change that it outlasts is a save of a
 // source, since the build tool sees the newer time.
 namespace planguard {
 

@@ -9,8 +9,8 @@ namespace planguard {
 /// mount of its own, so the names that the kernel has cached for it are those that the command looked up.
 class OutputUse {
  public:
-  /// `base` is the kept folder, which a command beside this one may drop. It must stay open.
-  OutputUse(Layer layer, const Fd& base);
+  /// `base` is a descriptor of the kept folder, which a command beside this one may drop. It must stay open.
+  OutputUse(Layer layer, int base);
 
   /// In the command's process, once the layer is mounted.
   void hand_over_mount();
@@ -19,11 +19,12 @@ class OutputUse {
 
  private:
   bool is_cached(const std::string& path) const;
-  bool has_cached_file(const std::string& prefix) const;
+  bool has_cached_file(const std::string& prefix);
 
   Layer m_layer;
   DescriptorChannel m_channel;
   Fd m_mount;
+  int m_questions = 0;
 };
 
 }  // namespace planguard

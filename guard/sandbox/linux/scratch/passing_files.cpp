@@ -4,116 +4,170 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cerrno>
+#include <utility>
 
 #include "guard/sandbox/linux/scratch/tree.hpp"
+#include "policy/base/error.hpp"
 #include "policy/base/path.hpp"
-#include "policy/base/text.hpp"
 
 namespace planguard {
 namespace {
 
-/// No tool builds from a file in less time than this.
-constexpr int64_t k_shortest_trial_ns = 10'000'000;
+/// Each takes about a tenth of a millisecond.
+constexpr size_t k_most_prepared = 32;
 
-/// The first question starts git, which would make a watch late. A few watches on output do no harm.
-constexpr size_t k_watches_unasked = 64;
+/// File times tick this coarsely on some kernels, so a shorter trial cannot be told from a single change.
+constexpr int64_t k_longest_tick_ns = 10'000'000;
 
-/// Overlayfs makes an upper folder at the first change within it, so every watch comes a little late.
+/// Its names changed for some time before anyone watched.
 bool may_have_seen_a_trial(const std::string& folder) {
   struct statx info {};
   return statx(AT_FDCWD, folder.c_str(), AT_SYMLINK_NOFOLLOW, STATX_MTIME | STATX_BTIME, &info) == 0 &&
-         (info.stx_mask & STATX_BTIME) != 0 &&
-         nanoseconds_of(info.stx_mtime) - nanoseconds_of(info.stx_btime) > k_shortest_trial_ns;
+         ((info.stx_mask & STATX_BTIME) == 0 ||
+          nanoseconds_of(info.stx_mtime) - nanoseconds_of(info.stx_btime) > k_longest_tick_ns);
+}
+
+/// The command has neither made it anew nor changed its mode.
+bool is_as_prepared(const std::string& folder, const std::string& real) {
+  const auto own = look_at_entry(folder);
+  const auto model = look_at_entry(real);
+  return own && model && own->st_mode == model->st_mode && !is_opaque(folder);
+}
+
+bool lies_apart(const std::string& path, const std::vector<std::string>& apart, const std::string& top) {
+  return std::ranges::any_of(
+      apart, [&](const std::string& place) { return place != top && is_within(path, place); });
 }
 
 }  // namespace
 
-PassingFiles::PassingFiles(const Layer& layer, std::string script)
+// The upper folder is no worktree, so only `.gitignore` files count, and no watch waits for git to start.
+PassingFiles::PassingFiles(const Layer& layer, const std::set<std::string, std::less<>>& names)
     : m_layer(layer),
-      m_script(std::move(script)),
-      m_git(layer.place),
+      m_ignores(layer.upper, [this](const std::string& folder) { return ignore_file_of(m_layer, folder); }),
       m_queue(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
+  prepare("", names);
   watch("");
+  // The command has not started, so only a watch that failed is a reason for doubt.
+  for (const auto& [number, prefix] : m_prefixes) {
+    m_seen.unwatched.erase(prefix);
+  }
+}
+
+void PassingFiles::prepare(const std::string& prefix, const std::set<std::string, std::less<>>& names) {
+  for (const std::string& name : names_in_folder(join_path(m_layer.place, prefix))) {
+    if (!names.contains(name) || m_seen.prepared.size() >= k_most_prepared) {
+      continue;
+    }
+    const std::string path = prefix + name;
+    const std::string upper = join_path(m_layer.upper, path);
+    const std::string kept = join_path(m_layer.kept, path);
+    const auto real = look_at_entry(join_path(m_layer.place, path));
+    // It must look just as the real one does, and bring back nothing that an earlier command removed.
+    const bool can_mirror = real && S_ISDIR(real->st_mode) && (real->st_mode & S_IRWXU) == S_IRWXU &&
+                            real->st_uid == geteuid() && real->st_gid == getegid() &&
+                            (!look_at_entry(kept) || (is_plain_folder(kept) && !is_opaque(kept)));
+    if (can_mirror && !m_ignores.matches(path, true) && mkdir(upper.c_str(), S_IRWXU) == 0) {
+      m_seen.prepared.insert(path + '/');
+      prepare(path + '/', names);
+      const std::array<timespec, 2> times{real->st_atim, real->st_mtim};
+      chmod(upper.c_str(), real->st_mode);
+      utimensat(AT_FDCWD, upper.c_str(), times.data(), 0);
+    }
+  }
 }
 
 void PassingFiles::hear() {
   alignas(inotify_event) std::array<char, 16384> buffer;
-  for (ssize_t size = 0; (size = read(m_queue.get(), buffer.data(), buffer.size())) > 0;) {
-    for (ssize_t offset = 0; offset < size;) {
-      const auto& event = *reinterpret_cast<const inotify_event*>(buffer.data() + offset);
-      offset += static_cast<ssize_t>(sizeof event + event.len);
-      hear(event);
+  try {
+    for (ssize_t size = 0; (size = read(m_queue.get(), buffer.data(), buffer.size())) > 0;) {
+      for (ssize_t offset = 0; offset < size;) {
+        const auto& event = *reinterpret_cast<const inotify_event*>(buffer.data() + offset);
+        offset += static_cast<ssize_t>(sizeof event + event.len);
+        hear(event);
+      }
     }
+  } catch (const Error&) {
+    m_seen.unwatched.emplace();
   }
 }
 
 void PassingFiles::hear(const inotify_event& event) {
   if ((event.mask & IN_Q_OVERFLOW) != 0) {
-    return doubt("");
+    m_seen.unwatched.emplace();
+  } else if ((event.mask & IN_IGNORED) != 0) {
+    m_prefixes.erase(event.wd);
   }
   const auto folder = m_prefixes.find(event.wd);
   if (folder == m_prefixes.end() || event.len == 0) {
     return;
   }
   const std::string path = folder->second + event.name;
+  const bool is_folder = (event.mask & IN_ISDIR) != 0;
   if ((event.mask & IN_DELETE) != 0) {
-    m_gone[path] = false;
+    m_seen.removed.insert(path);
   } else if ((event.mask & IN_MOVED_FROM) != 0) {
     m_leaving[event.cookie] = path;
-  } else if (const auto origin = m_leaving.extract(event.cookie)) {
-    m_gone.emplace(origin.mapped(), true);
-  }
-  if ((event.mask & IN_ISDIR) != 0 && (event.mask & IN_DELETE) == 0) {
-    (event.mask & IN_MOVED_FROM) != 0 ? forget(path + '/') : watch_if_for_sources(path);
+    if (is_folder) {
+      std::erase_if(m_prefixes,
+                    [moved = path + '/'](const auto& watched) { return watched.second.starts_with(moved); });
+    }
+  } else {
+    if (const auto origin = m_leaving.extract(event.cookie)) {
+      (parent_of('/' + origin.mapped()) == parent_of('/' + path) ? m_seen.renamed : m_seen.removed)
+          .insert(origin.mapped());
+    }
+    if (is_folder && !m_ignores.matches(path, true)) {
+      watch(path + '/');
+    }
   }
 }
 
 void PassingFiles::watch(const std::string& prefix) {
-  const std::string folder = join_path(m_layer.upper, prefix);
+  // Without the last slash, which would follow a link.
+  const std::string folder = normal_path(join_path(m_layer.upper, prefix));
   const int number = inotify_add_watch(m_queue.get(), folder.c_str(),
                                        IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR | IN_DONT_FOLLOW);
-  if (number < 0) {
-    return doubt(prefix);
-  }
-  if (m_prefixes.insert_or_assign(number, prefix).second && may_have_seen_a_trial(folder)) {
-    doubt(prefix);
+  if (number < 0 ? errno != ENOENT && errno != ENOTDIR
+                 : m_prefixes.insert_or_assign(number, prefix).second && may_have_seen_a_trial(folder)) {
+    m_seen.unwatched.insert(prefix);
   }
   for (const std::string& name : names_in_folder(folder)) {
-    if (is_plain_folder(join_path(folder, name))) {
-      watch_if_for_sources(prefix + name);
+    if (is_plain_folder(join_path(folder, name)) && !m_ignores.matches(prefix + name, true)) {
+      watch(prefix + name + '/');
     }
   }
 }
 
-void PassingFiles::watch_if_for_sources(const std::string& folder) {
-  if (m_prefixes.size() < k_watches_unasked || !m_git.matches(folder, true)) {
-    watch(folder + '/');
-  }
-}
-
-void PassingFiles::forget(const std::string& prefix) {
-  std::erase_if(m_prefixes, [&](const auto& watched) { return watched.second.starts_with(prefix); });
-}
-
-void PassingFiles::doubt(const std::string& prefix) {
-  m_gone[prefix + "unseen.file"] = false;
-}
-
-std::vector<PassingFile> PassingFiles::so_far() {
+Sightings PassingFiles::so_far(bool mounted, const std::vector<std::string>& apart) {
   hear();
   for (const auto& [rename, path] : std::exchange(m_leaving, {})) {
-    m_gone[path] = false;
+    m_seen.removed.insert(path);
   }
-  std::vector<PassingFile> files;
-  for (const auto& [path, was_renamed] : m_gone) {
-    // What is there again is judged as it is, and a folder that is gone speaks for all within it.
-    const std::string upper = join_path(m_layer.upper, path);
-    if (!look_at_entry(upper) && is_plain_folder(std::string(parent_of(upper)))) {
-      files.push_back({path, contains(m_script, file_name_of(path)), was_renamed});
+  // Inner folders sort after their parents.
+  for (auto prefix = m_seen.prepared.rbegin(); !mounted && prefix != m_seen.prepared.rend(); ++prefix) {
+    if (const std::string folder = normal_path(join_path(m_layer.upper, *prefix));
+        is_as_prepared(folder, join_path(m_layer.place, *prefix))) {
+      rmdir(folder.c_str());
     }
   }
-  return files;
+  // What is there again is judged as it is. The plans are carried out of the layer, with the folders above
+  // them.
+  const auto is_excused = [&](const std::string& path) {
+    const std::string real = join_path(m_layer.place, path);
+    return look_at_entry(join_path(m_layer.upper, path)) || lies_apart(real, apart, m_layer.place) ||
+           std::ranges::any_of(apart, [&](const std::string& place) { return is_within(place, real); });
+  };
+  Sightings seen = m_seen;
+  std::erase_if(seen.removed, is_excused);
+  std::erase_if(seen.renamed, is_excused);
+  std::erase_if(seen.unwatched, [&](const std::string& prefix) {
+    return lies_apart(normal_path(join_path(m_layer.place, prefix)), apart, m_layer.place);
+  });
+  return seen;
 }
 
 }  // namespace planguard

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,43 +14,46 @@ struct inotify_event;
 
 namespace planguard {
 
-/// A file or folder that a command made and then removed or renamed. It leaves no sign on the layer.
-struct PassingFile {
-  /// From the worktree's top.
-  std::string path;
-  bool is_named_in_script = false;
-  /// It only got another name among the sources, as a tool's staging copy does.
-  bool was_renamed = false;
+/// What left no sign on a layer. Paths start at the worktree's top. A prefix is empty, or a folder and a
+/// slash.
+struct Sightings {
+  /// Files and folders that the command made and then removed, or moved to another folder.
+  std::set<std::string> removed;
+  /// Those that only got another name, as a tool's staging copy does.
+  std::set<std::string> renamed;
+  /// The prefixes in which some may have passed unseen.
+  std::set<std::string> unwatched;
+  /// The prefixes that were put on the layer for the watch's sake.
+  std::set<std::string> prepared;
 };
 
-/// Watches the folders of sources in a layer's upper folder while a command runs.
+/// Watches the folders of sources in a layer's upper folder while a command runs. Overlayfs makes each at the
+/// first change within it, which is a little late. So those that the script names are made beforehand.
 class PassingFiles {
  public:
-  PassingFiles(const Layer& layer, std::string script);
+  PassingFiles(const Layer& layer, const std::set<std::string, std::less<>>& names);
+  PassingFiles(const PassingFiles&) = delete;
+  PassingFiles& operator=(const PassingFiles&) = delete;
 
   /// Readable when `hear` has work.
   int descriptor() const { return m_queue.get(); }
-  /// Never blocks. A folder is watched only once this has heard of it, so call it promptly.
+  /// A folder is watched only once this has heard of it, so call it promptly.
   void hear();
-  /// Where some may have passed unseen, one with a made-up name stands for them.
-  std::vector<PassingFile> so_far();
+  /// Unless the layer is still `mounted`, removes the prepared folders that were not used. `apart` is what is
+  /// no source.
+  Sightings so_far(bool mounted, const std::vector<std::string>& apart);
 
  private:
+  void prepare(const std::string& prefix, const std::set<std::string, std::less<>>& names);
   void hear(const inotify_event& event);
-  /// A `prefix` is empty, or a folder and a slash.
   void watch(const std::string& prefix);
-  void watch_if_for_sources(const std::string& folder);
-  void forget(const std::string& prefix);
-  void doubt(const std::string& prefix);
 
   Layer m_layer;
-  std::string m_script;
-  GitIgnores m_git;
+  GitIgnores m_ignores;
   Fd m_queue;
   /// By watch number.
   std::map<int, std::string> m_prefixes;
-  /// Whether each was only ever renamed.
-  std::map<std::string, bool> m_gone;
+  Sightings m_seen;
   /// By the number that joins the two halves of a rename.
   std::map<uint32_t, std::string> m_leaving;
 };

@@ -74,7 +74,8 @@ bool is_still_at(const Fd& handle, const std::string& path) {
   return fstat(handle.get(), &info) == 0 && present && present->st_ino == info.st_ino;
 }
 
-/// A file that was edited and put back may have its old time, and so look older than what the edit built.
+/// A file that a tool changed and put back may have its old time, and so look older than what was built
+/// meanwhile.
 void date_by_last_change(const std::string& file) {
   if (const auto info = look_at_entry(file)) {
     const std::array<timespec, 2> times{info->st_atim, info->st_ctim};
@@ -86,10 +87,11 @@ void date_by_last_change(const std::string& file) {
 
 ScratchRun::ScratchRun(const std::string& session, const std::string& worktree,
                        const std::vector<std::string>& caches, std::vector<std::string> apart,
-                       const std::vector<std::string>& tools)
+                       ScriptSurvey script)
     : m_session(session),
       m_session_folder(scratch_folder_of(session)),
       m_apart(std::move(apart)),
+      m_script(std::move(script)),
       m_start(now_ns()) {
   // An ordinary user's namespace knows one user and one group.
   if (const auto top = look_at_entry(worktree);
@@ -115,14 +117,15 @@ ScratchRun::ScratchRun(const std::string& session, const std::string& worktree,
   }
   m_lock = open_folder(m_folder);
   flock(m_lock.get(), LOCK_EX);
-  for (const std::string& tool : tools) {
-    m_builder_marks.push_back(fmt::format("{}/builder-{}", m_session_folder, fingerprint(tool)));
-  }
   const Turn turn(m_session_handle);
   add_layer(worktree);
   for (const std::string& cache : caches) {
     add_layer(cache);
   }
+}
+
+std::string ScratchRun::builder_mark(const std::string& tool) const {
+  return fmt::format("{}/builder-{}", m_session_folder, fingerprint(tool));
 }
 
 void ScratchRun::add_layer(const std::string& place) {
@@ -133,14 +136,14 @@ void ScratchRun::add_layer(const std::string& place) {
                                                    .work = fmt::format("{}/work{}", m_folder, index)});
   make_folder_like(layer.upper, place);
   mkdir(layer.work.c_str(), S_IRWXU);
-  const bool builds =
-      std::ranges::any_of(m_builder_marks, [](const auto& mark) { return look_at_entry(mark).has_value(); });
+  const bool builds = std::ranges::any_of(
+      m_script.tools, [&](const auto& tool) { return look_at_entry(builder_mark(tool)).has_value(); });
   const Freshness freshness = drop_if_stale(index, builds ? k_all_sources : k_most_sources_at_start);
   m_starts_afresh = m_starts_afresh || freshness == Freshness::stale;
   if (const Fd& base = m_bases.emplace_back(open(layer.kept.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC))) {
     flock(base.get(), LOCK_SH);
     if (freshness == Freshness::fresh_at_a_glance) {
-      m_output_use = std::make_shared<OutputUse>(layer, base);
+      m_output_use = std::make_shared<OutputUse>(layer, base.get());
     }
   }
 }
@@ -156,8 +159,15 @@ Freshness ScratchRun::drop_if_stale(size_t index, size_t most_sources) const {
   return freshness;
 }
 
-int ScratchRun::watch_for_trials(const std::string& script) {
-  m_passing_files = std::make_shared<PassingFiles>(m_layers.front(), script);
+int ScratchRun::watch_for_trials(const std::string& folder) {
+  if (m_script.only_runs_tools) {
+    return -1;
+  }
+  auto names = m_script.names;
+  for (const std::string_view step : split(folder, '/')) {
+    names.emplace(step);
+  }
+  m_passing_files = std::make_shared<PassingFiles>(m_layers.front(), names);
   return m_passing_files->descriptor();
 }
 
@@ -218,8 +228,9 @@ Loss ScratchRun::excess_after(uint64_t added) const {
 }
 
 Loss ScratchRun::keep_all(const std::vector<size_t>& written, bool mounted) {
-  for (const std::string& mark : m_builder_marks) {
-    const Fd made(open(mark.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  for (const std::string& tool : m_script.tools) {
+    const Fd mark(
+        written.front() == 0 ? open(builder_mark(tool).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1);
   }
   Loss loss = Loss::none;
   uint64_t added = 0;
@@ -238,15 +249,9 @@ Loss ScratchRun::keep_all(const std::vector<size_t>& written, bool mounted) {
 
 Settlement ScratchRun::sort_and_keep(bool mounted) {
   const Layer& worktree = m_layers.front();
+  const Sightings seen = m_passing_files ? m_passing_files->so_far(mounted, m_apart) : Sightings();
   const bool used_unchecked_output = m_output_use && m_output_use->was_used(mounted);
-  std::vector<PassingFile> passing = m_passing_files ? m_passing_files->so_far() : std::vector<PassingFile>();
-  std::erase_if(passing, [&](const PassingFile& file) {
-    const std::string path = join_path(worktree.place, file.path);
-    return std::ranges::any_of(m_apart, [&](const std::string& apart) {
-      return apart != worktree.place && (is_within(path, apart) || is_within(apart, path));
-    });
-  });
-  SortedChanges changes = sort_changes(worktree, passing);
+  SortedChanges changes = sort_changes(worktree, m_script, seen);
   Settlement settlement{std::move(changes.dropped), std::move(changes.trials)};
   std::vector<size_t> written;
   for (size_t index = 0; index < m_layers.size(); ++index) {
@@ -270,7 +275,7 @@ Settlement ScratchRun::sort_and_keep(bool mounted) {
     settlement.loss = keep_all(written, mounted);
     return settlement;
   } else {
-    settlement.loss = settlement.dropped.empty() ? Loss::passing_file : Loss::dropped_edits;
+    settlement.loss = settlement.dropped.empty() ? Loss::trial : Loss::dropped_edits;
   }
   if (m_shares_files) {
     drop_scratch(m_session);

@@ -3,10 +3,12 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "guard/sandbox/linux/scratch/tree.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
+#include "policy/base/text.hpp"
 #include "watch/os/open_file.hpp"
 #include "watch/project/ignored.hpp"
 
@@ -25,16 +27,37 @@ bool is_binary(const std::string& path) {
   return file && read_at(file, 0, k_bytes_read).find('\0') != std::string::npos;
 }
 
+/// A build finds its sources by their extensions. A tool's own files have none, or a random one, or are
+/// hidden.
+bool is_named_like_a_source(std::string_view name) {
+  constexpr size_t k_longest_extension = 6;
+  const size_t dot = name.rfind('.');
+  const std::string_view extension = dot == std::string_view::npos ? "" : name.substr(dot + 1);
+  return !extension.empty() && extension.size() <= k_longest_extension && !name.starts_with('.') &&
+         std::islower(static_cast<unsigned char>(extension[0])) != 0 &&
+         !is_one_of(extension, {"tmp", "lock"});
+}
+
 class ChangeSorter {
  public:
-  explicit ChangeSorter(const Layer& layer)
-      : m_layer(layer), m_git(layer.place, [this](const auto& folder) { return ignore_file_of(folder); }) {}
+  ChangeSorter(const Layer& layer, const ScriptSurvey& script, const Sightings& seen)
+      : m_layer(layer),
+        m_script(script),
+        m_seen(seen),
+        m_git(layer.place, [&layer](const auto& folder) { return ignore_file_of(layer, folder); }) {}
 
-  SortedChanges sort(const std::vector<PassingFile>& passing) {
+  SortedChanges sort() {
     sort_within("", true);
-    for (const PassingFile& file : passing) {
-      if (is_trial(file)) {
-        m_changes.trials.push_back(file.path);
+    std::vector<std::string>& trials = m_changes.trials;
+    std::ranges::copy_if(m_seen.removed, std::back_inserter(trials), [&](const std::string& path) {
+      return is_named(path) || (is_named_like_a_source(file_name_of(path)) && !m_git.ignores(path, false));
+    });
+    std::ranges::copy_if(m_seen.renamed, std::back_inserter(trials),
+                         [&](const auto& path) { return is_named(path); });
+    m_suspect_folders.insert(m_seen.unwatched.begin(), m_seen.unwatched.end());
+    for (const std::string& prefix : m_suspect_folders) {
+      if (trials.empty() && has_sources(prefix)) {
+        trials.push_back(prefix.empty() ? "./" : prefix);
       }
     }
     return std::move(m_changes);
@@ -44,27 +67,34 @@ class ChangeSorter {
   std::string upper(const std::string& path) const { return join_path(m_layer.upper, path); }
   std::string real(const std::string& path) const { return join_path(m_layer.place, path); }
 
-  /// A new folder may ignore itself, as the caches of pytest and mypy do. A command has no say over the rest.
-  std::string ignore_file_of(const std::string& folder) const {
-    const std::string file = folder.empty() ? ".gitignore" : folder + "/.gitignore";
-    return is_plain_folder(real(folder)) ? real(file)
-           : look_at_entry(upper(file))  ? upper(file)
-                                         : join_path(m_layer.kept, file);
+  /// By the script, and in a folder of sources. That counts even if git ignores the file, as it does
+  /// `.env.local`.
+  bool is_named(const std::string& path) {
+    return m_script.names.contains(file_name_of(path)) && has_sources(path.substr(0, path.rfind('/') + 1));
   }
 
-  /// It is gone, so it may have been a file or a folder. Tools' own files are often ignored or renamed, but
-  /// the script does not name them.
-  bool is_trial(const PassingFile& file) {
-    const std::string& path = file.path;
-    if (file.is_named_in_script) {
-      return !is_for_output(path.substr(0, path.rfind('/') + 1));
-    }
-    return !file.was_renamed && !m_git.ignores(path, false) && !m_git.ignores(path, true);
+  /// It has the real bytes. Installers write their lock files whether or not those change.
+  bool was_edited_and_put_back(const std::string& path, const struct stat& copy,
+                               const struct stat& original) {
+    const bool was_written =
+        copy.st_mtim.tv_sec != original.st_mtim.tv_sec || copy.st_mtim.tv_nsec != original.st_mtim.tv_nsec;
+    const std::string_view name = file_name_of(path);
+    const bool is_lock_file = name.ends_with(".lock") || contains(name, "-lock.") || name == "go.sum";
+    return is_named(path) || (!m_script.only_runs_tools && was_written && !is_lock_file);
   }
 
   /// Git would ignore a file of any name there, as under "build/" or "out/*".
   bool is_for_output(const std::string& prefix) {
     return m_git.matches(prefix + "any-name", false) && m_git.matches(prefix + "any.name", false);
+  }
+
+  /// An ignore file may also list what it lets through, as "*" and "!*.c" do.
+  bool has_sources(const std::string& prefix) {
+    return !is_for_output(prefix) ||
+           (m_git.matched_folder_above(prefix + "any-name").empty() &&
+            std::ranges::any_of(names_in_folder(real(prefix)), [&](const std::string& name) {
+              return !name.starts_with('.') && !m_git.matches(prefix + name, false);
+            }));
   }
 
   bool is_real_output(const std::string& prefix, const std::string& name) {
@@ -109,7 +139,8 @@ class ChangeSorter {
       } else if (is_real_output(prefix, name)) {
         m_changes.has_output = true;
       } else if (has_real_bytes(path, *entry, *beneath)) {
-        m_changes.rewritten.push_back(path);
+        (was_edited_and_put_back(path, *entry, *beneath) ? m_changes.trials : m_changes.rewritten)
+            .push_back(path);
       } else {
         m_changes.dropped.push_back(path);
       }
@@ -131,22 +162,25 @@ class ChangeSorter {
     if (!beneath && names_in_layer(upper(path)).empty()) {
       note(is_for_output(path + '/') || is_plain_folder(join_path(m_layer.kept, path)), path + '/');
     }
-    // Only such a file makes overlayfs copy a folder up and leave it empty.
-    if (was_folder && names_in_layer(upper(path)).empty() && !is_for_output(path + '/')) {
-      m_changes.trials.push_back(path + '/');
+    // Only a file that comes and goes makes overlayfs copy a folder up and leave it empty.
+    if (was_folder && names_in_layer(upper(path)).empty() && !m_seen.prepared.contains(path + '/')) {
+      m_suspect_folders.insert(path + '/');
     }
     sort_within(path + '/', was_folder);
   }
 
   const Layer& m_layer;
+  const ScriptSurvey& m_script;
+  const Sightings& m_seen;
   GitIgnores m_git;
+  std::set<std::string> m_suspect_folders;
   SortedChanges m_changes;
 };
 
 }  // namespace
 
-SortedChanges sort_changes(const Layer& layer, const std::vector<PassingFile>& passing) {
-  return ChangeSorter(layer).sort(passing);
+SortedChanges sort_changes(const Layer& layer, const ScriptSurvey& script, const Sightings& seen) {
+  return ChangeSorter(layer, script, seen).sort();
 }
 
 }  // namespace planguard

@@ -73,6 +73,14 @@ bool is_opaque(const std::string& folder) {
   return lgetxattr(folder.c_str(), k_opaque_attribute, &value, 1) == 1 && value == 'y';
 }
 
+std::string ignore_file_of(const Layer& layer, const std::string& folder) {
+  const std::string file = folder.empty() ? ".gitignore" : folder + "/.gitignore";
+  return join_path(is_plain_folder(join_path(layer.place, folder)) ? layer.place
+                   : look_at_entry(join_path(layer.upper, file))   ? layer.upper
+                                                                   : layer.kept,
+                   file);
+}
+
 uint64_t size_of_tree(const std::string& path) {
   const auto info = look_at_entry(path);
   if (!info) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "guard/sandbox/boundary.hpp"
+
 // The folders that overlayfs writes, seen from outside a mount. Nothing here follows a link.
 namespace planguard {
 
@@ -27,6 +29,10 @@ std::vector<std::string> names_in_layer(const std::string& folder);
 bool is_whiteout(const struct stat& entry);
 /// The folder was removed and made anew, so it hides what lies beneath.
 bool is_opaque(const std::string& folder);
+
+/// The `.gitignore` that counts for a folder of the worktree. A new folder may ignore itself, as the caches
+/// of pytest and mypy do. A command has no say over the rest.
+std::string ignore_file_of(const Layer& layer, const std::string& folder);
 
 /// The bytes that it takes on the disk.
 uint64_t size_of_tree(const std::string& path);
