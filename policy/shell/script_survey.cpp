@@ -92,19 +92,27 @@ ScriptSurvey survey_within(std::string_view script, const std::vector<std::strin
   if (!survey.only_runs_tools) {
     survey.names = names_in(script);
   }
-  survey.names_temp = contains(script, "TMPDIR") || contains(script, "mktemp") ||
-                      std::ranges::any_of(writable, [&](const std::string& place) {
-                        return !place.starts_with("/dev/") && contains(script, place + '/');
-                      });
+  const bool has_temp_variable = contains(script, "TMPDIR") || contains(script, "mktemp");
+  const auto is_in_temp = [&](const std::string& word) {
+    return (has_temp_variable && word.find(k_unknown_text) != std::string::npos) ||
+           std::ranges::any_of(writable, [&](const std::string& place) {
+             return !place.starts_with("/dev/") && contains(word, place + '/');
+           });
+  };
   for (const LooseCommand& loose : commands) {
     const SimpleCommand command = unwrapped(loose.words);
-    if (command.empty() || is_read_only(command)) {
+    if (command.empty()) {
       continue;
     }
-    survey.stashes = survey.stashes || stashes(command);
-    if (const std::string_view program = file_name_of(command[0].text); !builds_nothing(program)) {
+    const std::string_view program = file_name_of(command[0].text);
+    const bool is_tool = !is_read_only(command) && !builds_nothing(program);
+    if (is_tool) {
       survey.tools.emplace_back(program);
     }
+    survey.stashes = survey.stashes || stashes(command);
+    survey.may_build_in_temp =
+        survey.may_build_in_temp ||
+        ((is_tool || is_one_of(program, {"cd", "export"})) && std::ranges::any_of(loose.words, is_in_temp));
   }
   return survey;
 }

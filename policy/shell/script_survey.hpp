@@ -18,7 +18,8 @@ struct ScriptSurvey {
   /// The programs that it starts, as far as they could build something.
   std::vector<std::string> tools;
   bool stashes = false;
-  bool names_temp = false;
+  /// A tool is run in the temp folder, or is given a place there.
+  bool may_build_in_temp = false;
 };
 
 /// Sees through a shell that is given the whole script with `-c`. `writable` are the places outside the

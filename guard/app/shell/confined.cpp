@@ -22,12 +22,13 @@ std::string loss_in_words(const Settlement& settlement) {
   switch (settlement.loss) {
     case Settlement::Loss::dropped_edits:
       return "what this command built or cached was dropped too, as it may hold those changes. What it "
-             "printed stands. A later step that needs them must go in the same command";
+             "printed stands. Send logs to the temp folder, and put a step that needs those changes in the "
+             "same command";
     case Settlement::Loss::trial:
       return fmt::format(
           "this command seems to have added or changed a source and put it back ({}), so later commands do "
-          "not get what it "
-          "built or installed. What it printed stands. To keep a build, run the tool by itself",
+          "not get what it built or installed. What it printed stands. To keep a build, run it in a command "
+          "of its own",
           first_few(settlement.trials));
     case Settlement::Loss::project_changed:
       return "the project changed while this command ran, so what it built was dropped";
@@ -68,9 +69,8 @@ class Escort {
     if (const auto hint = m_hints.hint(ending.status, ending.on_terminal, limits);
         hint && m_enclosure.complete) {
       m_tell(*hint);
-    } else if (ending.status != 0 && m_run && m_run->starts_afresh()) {
-      m_tell(
-          "the real files have changed, so what earlier commands had built or installed was dropped first");
+    } else if (ending.status != 0 && m_run && m_run->take_news_of_drop()) {
+      m_tell("the real files have changed, so what earlier commands had built or installed was dropped");
     }
     if (const auto hint = m_hints.stash_hint(m_script); hint && !ending.on_terminal && m_enclosure.complete) {
       m_tell(*hint);
@@ -99,10 +99,10 @@ class Escort {
       if (settlement.loss != Settlement::Loss::none) {
         m_tell(loss_in_words(settlement));
       }
-      if (had_edits && m_script.names_temp && !m_script.tools.empty()) {
+      if (had_edits && m_script.may_build_in_temp && !m_script.tools.empty()) {
         m_tell(
-            "if this command built in the temp folder, that output still holds its changes. Remove it before "
-            "you build there again");
+            "nothing in the temp folder is dropped, so what this command built there may hold its changes. "
+            "Remove that before you build there again");
       }
     } catch (const Error& error) {
       m_tell(fmt::format("the scratch layer was emptied, so builds start afresh: {}", error.what()));

@@ -75,6 +75,10 @@ ScratchRun::ScratchRun(const std::string& /*session*/, const std::string& /*work
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
+bool ScratchRun::take_news_of_drop() const {
+  return false;
+}
+
 int ScratchRun::watch_for_trials(const std::string& /*folder*/) {
   throw needs_linux();
 }

@@ -47,8 +47,8 @@ class ScratchRun {
 
   /// The worktree's first.
   const std::vector<Layer>& layers() const { return m_layers; }
-  /// Something that earlier commands had left was stale, and is gone.
-  bool starts_afresh() const { return m_starts_afresh; }
+  /// Something that earlier commands had left was stale, and nothing has been built since. True only once.
+  bool take_news_of_drop() const;
 
   /// Call it just before the command starts, from its `folder`. Returns a descriptor, or -1 if the script
   /// needs no watch. Call `hear_changes` whenever it is readable.
@@ -62,8 +62,6 @@ class ScratchRun {
   Settlement settle(bool mounted);
 
  private:
-  /// The file that exists once this tool has left output in the worktree.
-  std::string builder_mark(const std::string& tool) const;
   void add_layer(const std::string& place);
   Freshness drop_if_stale(size_t index, size_t most_sources) const;
   /// Makes up for a glance at the start.
@@ -87,7 +85,6 @@ class ScratchRun {
   std::vector<Layer> m_layers;
   /// For each layer, the kept folder that the command builds on, if there is one. Its lock delays a removal.
   std::vector<Fd> m_bases;
-  bool m_starts_afresh = false;
   /// Null unless the sources got only a glance.
   std::shared_ptr<OutputUse> m_output_use;
   std::shared_ptr<PassingFiles> m_passing_files;

@@ -76,8 +76,10 @@ TEST_CASE("a trial that may have built in the temp folder is told that this last
   }
   const Maker box;
   CHECK_THAT(box.sh("echo trial > src/a.c; tar cf $TMPDIR/all src").err,
-             Catch::Contains("still holds its changes"));
+             Catch::Contains("may hold its changes"));
   CHECK(box.sh("tar cf $TMPDIR/all src").err.empty());
+  CHECK_THAT(box.sh("b=$(mktemp); cp src/a.c $b; echo trial > src/a.c; make -s; mv $b src/a.c").err,
+             !Catch::Contains("may hold its changes"));
 }
 
 TEST_CASE("a trial file that comes and goes beside the output takes that output with it", "[shell]") {
@@ -224,7 +226,9 @@ TEST_CASE("the layer hides no real file that has changed", "[shell]") {
     CHECK(box.sh(planner).err.empty());
     CHECK(box.sh("cat " + file).out != "old\n");
     box.person(person);
+    CHECK(box.sh("true").err.empty());
     CHECK_THAT(box.sh("false").err, Catch::Contains("the real files have changed"));
+    CHECK(box.sh("false").err.empty());
   }
   SECTION("while it runs") {
     Process running = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
@@ -260,13 +264,27 @@ TEST_CASE("a build among the sources lasts, also over the person's own", "[shell
     return;
   }
   const Maker box;
-  box.write(".gitignore", ".env\napp\n");
-  box.write("Makefile", "app: src/a.c\n\t@printf '\\0' | cat $< - > $@; echo linked >&2\n");
-  box.person("make -s");
+  box.write(".gitignore", ".env\napp\n*.d\n*.log\n");
+  box.write("Makefile", "app: src/a.c\n\t@printf '\\0' | cat $< - > $@; cp $< src/a.d; echo linked >&2\n");
+  box.person("make -s; echo old > make.log; echo make -s > run; chmod +x run");
   box.person("echo edited > src/a.c");
-  CHECK(box.sh("make -s").err == "linked\n");
+  CHECK(box.sh(GENERATE("make -s", "make -s > make.log", "chmod +x run && sh run")).err == "linked\n");
   const Outcome second = box.sh("make -s; head -1 app");
   CHECK(second.err + second.out == "edited\n");
+  CHECK_THAT(box.sh("echo mine > src/a.d").err, Catch::EndsWith("dropped: src/a.d\n"));
+}
+
+TEST_CASE("an ignored library that is unpacked anew is built again", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.write(".gitignore", ".env\nbuild/\nvendor/\n");
+  box.write("Makefile", "build/all: vendor/v\n\t@mkdir -p build; cp $< $@\n");
+  box.person("mkdir vendor; echo one > vendor/v");
+  REQUIRE(box.sh("make -s; cat build/all").out == "one\n");
+  box.person("rm -r vendor; mkdir vendor; echo two > vendor/v; touch -d yesterday vendor/v");
+  CHECK(box.sh("make -s; cat build/all").out == "two\n");
 }
 
 TEST_CASE("a running command keeps its files when the layer beneath it is dropped", "[shell]") {

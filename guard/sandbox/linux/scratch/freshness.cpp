@@ -127,11 +127,16 @@ class FootingSurvey {
   const std::string& record() const { return m_record; }
 
  private:
+  void write_down(const std::string& path, Footing footing, const RealEntry& entry,
+                  const std::string& names = "") {
+    m_record += fmt::format("{}{}{}{}{}{}", static_cast<char>(footing), path, '\0', entry.stamp(footing),
+                            footing == source_folder ? fmt::format("{};{}", entry.changed, names) : "", '\0');
+  }
+
   RealEntry note(const std::string& path, Footing footing, const std::string& names = "") {
     const RealEntry entry = m_real.look(path);
     m_steady = m_steady && entry.changed <= m_since;
-    m_record += fmt::format("{}{}{}{}{}{}", static_cast<char>(footing), path, '\0', entry.stamp(footing),
-                            footing == source_folder ? fmt::format("{};{}", entry.changed, names) : "", '\0');
+    write_down(path, footing, entry, names);
     return entry;
   }
 
@@ -165,7 +170,10 @@ class FootingSurvey {
       const RealEntry entry = *name == ".gitignore" ? note(path, exact_entry) : m_real.look(path);
       if (entry.is_folder && !m_git.ignores(path, true)) {
         note_sources(path + '/');
-      } else if (!entry.is_folder && entry.changed > m_since && !m_git.ignores(path, false)) {
+      } else if (entry.is_folder) {
+        // It may hold a library to build from, but also logs that change all day.
+        write_down(path, same_folder, entry);
+      } else if (entry.changed > m_since && !m_git.ignores(path, false)) {
         m_steady = false;
       }
     }

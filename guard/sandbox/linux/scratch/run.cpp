@@ -33,6 +33,18 @@ constexpr uint64_t k_ample_room = uint64_t{1} << 30;
 constexpr size_t k_most_sources_at_start = 400;
 constexpr size_t k_all_sources = std::numeric_limits<size_t>::max();
 
+// Marks are empty files in a session's folder.
+constexpr const char* k_untold_drop = "untold-drop";
+
+/// The tool has left output in the worktree.
+std::string builder_mark(const std::string& tool) {
+  return "builder-" + fingerprint(tool);
+}
+
+void leave_mark(const Fd& folder, const std::string& name) {
+  const Fd mark(openat(folder.get(), name.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+}
+
 int64_t now_ns() {
   return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
 }
@@ -124,8 +136,8 @@ ScratchRun::ScratchRun(const std::string& session, const std::string& worktree,
   }
 }
 
-std::string ScratchRun::builder_mark(const std::string& tool) const {
-  return fmt::format("{}/builder-{}", m_session_folder, fingerprint(tool));
+bool ScratchRun::take_news_of_drop() const {
+  return unlinkat(m_session_handle.get(), k_untold_drop, 0) == 0;
 }
 
 void ScratchRun::add_layer(const std::string& place) {
@@ -136,10 +148,13 @@ void ScratchRun::add_layer(const std::string& place) {
                                                    .work = fmt::format("{}/work{}", m_folder, index)});
   make_folder_like(layer.upper, place);
   mkdir(layer.work.c_str(), S_IRWXU);
-  const bool builds = std::ranges::any_of(
-      m_script.tools, [&](const auto& tool) { return look_at_entry(builder_mark(tool)).has_value(); });
+  const bool builds = std::ranges::any_of(m_script.tools, [&](const auto& tool) {
+    return faccessat(m_session_handle.get(), builder_mark(tool).c_str(), F_OK, 0) == 0;
+  });
   const Freshness freshness = drop_if_stale(index, builds ? k_all_sources : k_most_sources_at_start);
-  m_starts_afresh = m_starts_afresh || freshness == Freshness::stale;
+  if (freshness == Freshness::stale) {
+    leave_mark(m_session_handle, k_untold_drop);
+  }
   if (const Fd& base = m_bases.emplace_back(open(layer.kept.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC))) {
     flock(base.get(), LOCK_SH);
     if (freshness == Freshness::fresh_at_a_glance) {
@@ -228,9 +243,11 @@ Loss ScratchRun::excess_after(uint64_t added) const {
 }
 
 Loss ScratchRun::keep_all(const std::vector<size_t>& written, bool mounted) {
-  for (const std::string& tool : m_script.tools) {
-    const Fd mark(
-        written.front() == 0 ? open(builder_mark(tool).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1);
+  if (written.front() == 0) {
+    take_news_of_drop();
+    for (const std::string& tool : m_script.tools) {
+      leave_mark(m_session_handle, builder_mark(tool));
+    }
   }
   Loss loss = Loss::none;
   uint64_t added = 0;

@@ -1,31 +1,20 @@
 #include "guard/sandbox/linux/scratch/sorting.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <cctype>
 
+#include "guard/sandbox/linux/scratch/output_rules.hpp"
 #include "guard/sandbox/linux/scratch/tree.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
-#include "watch/os/open_file.hpp"
-#include "watch/project/ignored.hpp"
+#include "watch/os/file.hpp"
 
 namespace planguard {
 namespace {
 
 /// A larger file that was opened for writing counts as changed.
 constexpr size_t k_largest_compared = 64 * k_mebibyte;
-
-/// As git tells. Such a file is a tool's work, where text such as `.env` may be a person's.
-bool is_binary(const std::string& path) {
-  constexpr size_t k_bytes_read = 8000;
-  const auto entry = look_at_entry(path);
-  const Fd file(entry && S_ISREG(entry->st_mode) ? open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)
-                                                 : -1);
-  return file && read_at(file, 0, k_bytes_read).find('\0') != std::string::npos;
-}
 
 /// A build finds its sources by their extensions. A tool's own files have none, or a random one, or are
 /// hidden.
@@ -41,22 +30,19 @@ bool is_named_like_a_source(std::string_view name) {
 class ChangeSorter {
  public:
   ChangeSorter(const Layer& layer, const ScriptSurvey& script, const Sightings& seen)
-      : m_layer(layer),
-        m_script(script),
-        m_seen(seen),
-        m_git(layer.place, [&layer](const auto& folder) { return ignore_file_of(layer, folder); }) {}
+      : m_layer(layer), m_script(script), m_seen(seen), m_rules(layer, script) {}
 
   SortedChanges sort() {
     sort_within("", true);
     std::vector<std::string>& trials = m_changes.trials;
     std::ranges::copy_if(m_seen.removed, std::back_inserter(trials), [&](const std::string& path) {
-      return is_named(path) || (is_named_like_a_source(file_name_of(path)) && !m_git.ignores(path, false));
+      return is_named(path) || (is_named_like_a_source(file_name_of(path)) && !m_rules.ignores(path, false));
     });
     std::ranges::copy_if(m_seen.renamed, std::back_inserter(trials),
                          [&](const auto& path) { return is_named(path); });
     m_suspect_folders.insert(m_seen.unwatched.begin(), m_seen.unwatched.end());
     for (const std::string& prefix : m_suspect_folders) {
-      if (trials.empty() && has_sources(prefix)) {
+      if (trials.empty() && m_rules.has_sources(prefix)) {
         trials.push_back(prefix.empty() ? "./" : prefix);
       }
     }
@@ -70,7 +56,8 @@ class ChangeSorter {
   /// By the script, and in a folder of sources. That counts even if git ignores the file, as it does
   /// `.env.local`.
   bool is_named(const std::string& path) {
-    return m_script.names.contains(file_name_of(path)) && has_sources(path.substr(0, path.rfind('/') + 1));
+    return m_script.names.contains(file_name_of(path)) &&
+           m_rules.has_sources(path.substr(0, path.rfind('/') + 1));
   }
 
   /// It has the real bytes. Installers write their lock files whether or not those change.
@@ -80,32 +67,11 @@ class ChangeSorter {
         copy.st_mtim.tv_sec != original.st_mtim.tv_sec || copy.st_mtim.tv_nsec != original.st_mtim.tv_nsec;
     const std::string_view name = file_name_of(path);
     const bool is_lock_file = name.ends_with(".lock") || contains(name, "-lock.") || name == "go.sum";
-    return is_named(path) || (!m_script.only_runs_tools && was_written && !is_lock_file);
-  }
-
-  /// Git would ignore a file of any name there, as under "build/" or "out/*".
-  bool is_for_output(const std::string& prefix) {
-    return m_git.matches(prefix + "any-name", false) && m_git.matches(prefix + "any.name", false);
-  }
-
-  /// An ignore file may also list what it lets through, as "*" and "!*.c" do.
-  bool has_sources(const std::string& prefix) {
-    return !is_for_output(prefix) ||
-           (m_git.matched_folder_above(prefix + "any-name").empty() &&
-            std::ranges::any_of(names_in_folder(real(prefix)), [&](const std::string& name) {
-              return !name.starts_with('.') && !m_git.matches(prefix + name, false);
-            }));
-  }
-
-  bool is_real_output(const std::string& prefix, const std::string& name) {
-    const std::string path = prefix + name;
-    if (!is_plain_folder(real(path))) {
-      return m_git.ignores(path, false) && (is_for_output(prefix) || is_binary(real(path)));
-    }
-    return m_git.ignores(path, true) ||
-           (is_for_output(path + '/') &&
-            std::ranges::all_of(names_in_folder(real(path)),
-                                [&](const auto& inner) { return is_real_output(path + '/', inner); }));
+    // Only a copy or a move brings the old time back. Without one, it was `chmod +x` or the like.
+    const bool may_be_restored =
+        !m_script.names.contains("chmod") || m_script.names.contains("cp") || m_script.names.contains("mv");
+    return was_written ? is_named(path) || (!m_script.only_runs_tools && !is_lock_file)
+                       : may_be_restored && is_named(path);
   }
 
   /// As `npm install` leaves a lock file.
@@ -135,8 +101,8 @@ class ChangeSorter {
       if (S_ISDIR(entry->st_mode)) {
         sort_folder(prefix, name, *entry, beneath);
       } else if (!beneath) {
-        note(is_whiteout(*entry) || m_git.ignores(path, false), path);
-      } else if (is_real_output(prefix, name)) {
+        note(is_whiteout(*entry) || m_rules.ignores(path, false), path);
+      } else if (m_rules.is_real_output(prefix, name)) {
         m_changes.has_output = true;
       } else if (has_real_bytes(path, *entry, *beneath)) {
         (was_edited_and_put_back(path, *entry, *beneath) ? m_changes.trials : m_changes.rewritten)
@@ -153,14 +119,14 @@ class ChangeSorter {
     const bool was_folder = beneath && S_ISDIR(beneath->st_mode);
     if (beneath &&
         (!was_folder || is_opaque(upper(path)) || ((entry.st_mode ^ beneath->st_mode) & ~S_IRWXU) != 0)) {
-      note(is_real_output(prefix, name), path + '/');
+      note(m_rules.is_real_output(prefix, name), path + '/');
     }
-    if (m_git.ignores(path, true)) {
+    if (m_rules.ignores(path, true)) {
       m_changes.has_output = true;
       return;
     }
     if (!beneath && names_in_layer(upper(path)).empty()) {
-      note(is_for_output(path + '/') || is_plain_folder(join_path(m_layer.kept, path)), path + '/');
+      note(m_rules.is_for_output(path + '/') || is_plain_folder(join_path(m_layer.kept, path)), path + '/');
     }
     // Only a file that comes and goes makes overlayfs copy a folder up and leave it empty.
     if (was_folder && names_in_layer(upper(path)).empty() && !m_seen.prepared.contains(path + '/')) {
@@ -172,7 +138,7 @@ class ChangeSorter {
   const Layer& m_layer;
   const ScriptSurvey& m_script;
   const Sightings& m_seen;
-  GitIgnores m_git;
+  OutputRules m_rules;
   std::set<std::string> m_suspect_folders;
   SortedChanges m_changes;
 };

@@ -11,13 +11,12 @@ namespace planguard {
 
 /// What one command changed in a worktree. Paths start at its top.
 struct SortedChanges {
-  /// It made, changed or removed something that git ignores.
+  /// It made, changed or removed output.
   bool has_output = false;
   /// Sources that it added or changed and then put back, or their folders. The output may have been built
   /// from them.
   std::vector<std::string> trials;
-  /// Its other changes. An ignored text file of the person's, such as `.env`, is among them, unless it lies
-  /// in a folder for output.
+  /// Its changes to sources.
   std::vector<std::string> dropped;
   /// The other files that it opened or rewrote, and left with the real bytes.
   std::vector<std::string> rewritten;
