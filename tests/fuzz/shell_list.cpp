@@ -5,6 +5,7 @@
 #include "fuzz/fuzz.hpp"
 #include "policy/base/text.hpp"
 #include "policy/shell/read_only_commands.hpp"
+#include "policy/shell/script_survey.hpp"
 #include "policy/shell/words.hpp"
 
 namespace planguard::fuzz {
@@ -35,6 +36,7 @@ bool has_tag(const std::string& line) {
 void examine(std::string_view input) {
   const std::string script(input);
   const ScriptReading reading = read_script(script);
+  static_cast<void>(survey_script(script, {"/tmp"}));  // For the sanitizers.
   if (reading.problem.empty() && reading.commands.size() == 1) {
     expect_same_words_as_wordexp(script, reading.commands[0]);
   }

@@ -129,6 +129,19 @@ TEST_CASE("the files that a build makes and removes for itself do not cost it it
   CHECK(box.sh(second).err.empty());
 }
 
+TEST_CASE("watching the folders that a script names changes neither them nor the real ones", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.person("mkdir -p src/in other/in && chmod 750 src && touch -d yesterday src src/in");
+  const std::string look = "stat -c '%a %u %y' src src/in $nothing; ls -A src";
+  const Outcome seen = box.sh(look);
+  CHECK(seen.out + seen.err == box.shell(look).out);
+  box.sh("ls src/in; rm -r src; ln -s \"$PWD/other\" src");
+  CHECK(box.exists("other/in"));
+}
+
 TEST_CASE("a trial is not missed while the watch on its folder is late", "[shell]") {
   if (!can_layer()) {
     return;

@@ -30,11 +30,11 @@ bool may_have_seen_a_trial(const std::string& folder) {
           nanoseconds_of(info.stx_mtime) - nanoseconds_of(info.stx_btime) > k_longest_tick_ns);
 }
 
-/// The command has neither made it anew nor changed its mode.
+/// The command has neither replaced it nor changed its mode.
 bool is_as_prepared(const std::string& folder, const std::string& real) {
   const auto own = look_at_entry(folder);
   const auto model = look_at_entry(real);
-  return own && model && own->st_mode == model->st_mode && !is_opaque(folder);
+  return own && model && S_ISDIR(own->st_mode) && own->st_mode == model->st_mode && !is_opaque(folder);
 }
 
 bool lies_apart(const std::string& path, const std::vector<std::string>& apart, const std::string& top) {
@@ -142,17 +142,25 @@ void PassingFiles::watch(const std::string& prefix) {
   }
 }
 
+// From the top down, so as to follow no link that the command has put in the place of a folder.
+void PassingFiles::remove_unused(const std::string& prefix) const {
+  for (const std::string& name : names_in_folder(join_path(m_layer.upper, prefix))) {
+    const std::string path = prefix + name;
+    const std::string folder = join_path(m_layer.upper, path);
+    if (m_seen.prepared.contains(path + '/') && is_as_prepared(folder, join_path(m_layer.place, path))) {
+      remove_unused(path + '/');
+      rmdir(folder.c_str());
+    }
+  }
+}
+
 Sightings PassingFiles::so_far(bool mounted, const std::vector<std::string>& apart) {
   hear();
   for (const auto& [rename, path] : std::exchange(m_leaving, {})) {
     m_seen.removed.insert(path);
   }
-  // Inner folders sort after their parents.
-  for (auto prefix = m_seen.prepared.rbegin(); !mounted && prefix != m_seen.prepared.rend(); ++prefix) {
-    if (const std::string folder = normal_path(join_path(m_layer.upper, *prefix));
-        is_as_prepared(folder, join_path(m_layer.place, *prefix))) {
-      rmdir(folder.c_str());
-    }
+  if (!mounted) {
+    remove_unused("");
   }
   // What is there again is judged as it is. The plans are carried out of the layer, with the folders above
   // them.

@@ -45,6 +45,7 @@ class PassingFiles {
 
  private:
   void prepare(const std::string& prefix, const std::set<std::string, std::less<>>& names);
+  void remove_unused(const std::string& prefix) const;
   void hear(const inotify_event& event);
   void watch(const std::string& prefix);
 
