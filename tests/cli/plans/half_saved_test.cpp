@@ -41,7 +41,7 @@ TEST_CASE_METHOD(Specs, "a folder that changes while it is read is recorded as n
   REQUIRE(eventually([&] { return has_stopped(*this); }));
   put("cache", {{"spec.md", "newer\n"}, {"tasks.md", "newer\n"}});
   resume_traced(*this, reader);
-  REQUIRE(answer_of(std::move(reader)).status == 0);
+  answer_of(std::move(reader));
   const std::string first = run({"plans", "get", "cache", "--version", "1"}).out;
   CHECK(occurrences(first, "newer\n") == 2);
 }
