@@ -192,6 +192,19 @@ GitIgnores& Enforcer::ignores_of(const std::string& top) {
   return m_ignores.try_emplace(top, top).first->second;
 }
 
+/// `rm -r` may take the file by which a cache ignores itself before it takes the rest.
+bool Enforcer::is_in_removed_cache(const std::string& path, const std::string& top) {
+  GitIgnores& git = ignores_of(top);
+  const std::string folder(parent_of(path));
+  if (path.ends_with("/.gitignore") && folder != top && git.ignores(path_below(path, top), false) &&
+      git.matches(path_below(folder + "/any", top), false)) {
+    m_unignored_folders.insert(folder);
+  }
+  return std::ranges::any_of(m_unignored_folders,
+                             [&](const auto& cache) { return is_within(path, cache); }) &&
+         !git.tracks(path_below(path, top));
+}
+
 bool Enforcer::is_left_alone(const std::string& path, const Verdict& denial) {
   if (m_judge.names_place(path)) {
     return false;
@@ -204,7 +217,8 @@ bool Enforcer::is_left_alone(const std::string& path, const Verdict& denial) {
   git.refresh();  // A tool may just have made its folder ignore itself.
   const std::string_view below = path_below(path, top);
   if (is_merely_unlisted(denial)) {
-    return git.ignores(below, false);
+    return (m_change.kind == HeldChange::Kind::remove && is_in_removed_cache(path, top)) ||
+           git.ignores(below, false);
   }
   const std::string_view folder = git.matched_folder_above(below);
   if (folder.empty() || git.tracks(below)) {

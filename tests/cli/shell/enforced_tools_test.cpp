@@ -164,6 +164,15 @@ TEST_CASE("under a scope, a new folder that ignores itself is named", "[shell]")
   CHECK_THAT(box.run({"log", "--json"}).out, Catch::Contains("make git ignore them"));
 }
 
+TEST_CASE("under a scope, a cache that ignores itself can be removed in any order", "[shell]") {
+  const ScopedBuilder box("secrets/\n");
+  REQUIRE(box.shell("mkdir -p env/in; echo '*' > env/.gitignore; touch env/in/run env/kept notes.txt; "
+                    "git add -f env/kept")
+              .status == 0);
+  box.sh("rm env/.gitignore; rm -r env notes.txt; touch env/new");
+  CHECK(box.shell("ls -A env notes.txt").out == "notes.txt\n\nenv:\nkept\n");
+}
+
 TEST_CASE("an enforced shell reads a path that is resolved within a folder", "[shell]") {
   const Builder box;
   REQUIRE(box.shell("ln -s /app/.env src/soft").status == 0);
