@@ -26,6 +26,8 @@ struct Layer {
   std::string kept;
   std::string upper;
   std::string work;
+  /// A kept folder that appears after the command began is not mounted, since nothing holds it.
+  bool builds_on_kept = false;
 };
 
 /// What a confined command may change, and what it must not. Paths are absolute and free of links.

@@ -24,12 +24,16 @@ bool builds_nothing(std::string_view program) {
                              "mkdir", "printf", "set", "sleep", "source", "test", "trap", "wait"});
 }
 
+bool names_a_script(std::string_view word) {
+  const size_t dot = word.rfind('.');
+  return dot != std::string_view::npos &&
+         is_one_of(word.substr(dot + 1), {"sh", "py", "js", "mjs", "pl", "rb"});
+}
+
 bool may_bring_code(std::string_view word, const std::vector<std::string>& writable) {
   const std::string_view value = word.substr(word.find('=') + 1);
-  const size_t dot = value.rfind('.');
-  return word.find_first_of(" \t\n;(") != std::string_view::npos ||
-         (dot != std::string_view::npos &&
-          is_one_of(value.substr(dot + 1), {"sh", "py", "js", "mjs", "pl", "rb"})) ||
+  // Perl's code needs no space or bracket.
+  return word.find_first_of(" \t\n;(") != std::string_view::npos || names_a_script(value) || word == "perl" ||
          std::ranges::any_of(writable, [&](const std::string& place) { return is_within(value, place); });
 }
 
@@ -88,12 +92,12 @@ ScriptSurvey survey_within(std::string_view script, const std::vector<std::strin
       return survey_within(words[2], writable, depth + 1);
     }
   }
-  ScriptSurvey survey{.only_runs_tools = only_runs_tools(script, writable)};
-  if (!survey.only_runs_tools) {
-    survey.names = names_in(script);
-  }
+  ScriptSurvey survey{only_runs_tools(script, writable), names_in(script)};
   const bool has_temp_variable = contains(script, "TMPDIR") || contains(script, "mktemp");
   const auto is_in_temp = [&](const std::string& word) {
+    if (names_a_script(word)) {
+      return false;
+    }
     return (has_temp_variable && word.find(k_unknown_text) != std::string::npos) ||
            std::ranges::any_of(writable, [&](const std::string& place) {
              return !place.starts_with("/dev/") && contains(word, place + '/');
@@ -109,6 +113,10 @@ ScriptSurvey survey_within(std::string_view script, const std::vector<std::strin
     if (is_tool) {
       survey.tools.emplace_back(program);
     }
+    for (const std::string& word : loose.words) {
+      survey.moves_files = survey.moves_files || is_one_of(file_name_of(word), {"cp", "mv", "rsync", "tar"});
+    }
+    survey.sets_modes = survey.sets_modes || program == "chmod";
     survey.stashes = survey.stashes || stashes(command);
     survey.may_build_in_temp =
         survey.may_build_in_temp ||

@@ -23,6 +23,8 @@ class Fd {
 
   int get() const { return m_descriptor; }
   explicit operator bool() const { return m_descriptor >= 0; }
+  /// For when something else has taken over closing it.
+  void release() { m_descriptor = -1; }
 
  private:
   int m_descriptor;

@@ -1,13 +1,19 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <string>
 
 #include "watch/os/file.hpp"
 #include "watch/os/file_events.hpp"
 
+struct inotify_event;
+
 namespace planguard {
+
+/// Linux only. Passes on a bufferful of the events that wait in a queue. False if there were none.
+bool read_inotify_events(const Fd& queue, const std::function<void(const inotify_event&)>& listener);
 
 /// An inotify queue, read directly because libuv hides overflow and the end of a write.
 class Inotify {

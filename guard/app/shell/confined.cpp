@@ -132,8 +132,9 @@ ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, const Sc
   boundary.unlayered.push_back(join_path(terms.top, ".jj"));
   std::vector<std::string> apart = boundary.sealed;
   apart.insert(apart.end(), boundary.unlayered.begin(), boundary.unlayered.end());
+  apart.insert(apart.end(), boundary.carried.begin(), boundary.carried.end());
   std::erase_if(apart, [&](const std::string& path) { return !is_within(path, terms.top); });
-  ScratchRun run(session, terms.top, caches.to_layer, apart, script);
+  ScratchRun run(session, {terms.top, caches.to_layer, apart, boundary.carried}, script);
   boundary.layers = run.layers();
   boundary.unlayered.insert(boundary.unlayered.end(), caches.logins.begin(), caches.logins.end());
   terms.variables = caches.redirected;

@@ -17,7 +17,7 @@ int mount_layer(const Layer& layer) {
     const Fd& opened = folders.emplace_back(open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
     return fmt::format("/proc/self/fd/{}", opened.get());
   };
-  const std::string kept = is_directory(layer.kept) ? named(layer.kept) + ':' : "";
+  const std::string kept = layer.builds_on_kept && is_directory(layer.kept) ? named(layer.kept) + ':' : "";
   // `userxattr` lets an ordinary user mount it, and `volatile` saves a sync of the whole disk at the end.
   // The last two let the folders beneath change between mounts.
   const std::string options =

@@ -68,9 +68,7 @@ std::vector<std::string> volumes_within(const Boundary& /*boundary*/, const std:
 }
 
 // NOLINTBEGIN(performance-unnecessary-value-param): the other back end keeps it.
-ScratchRun::ScratchRun(const std::string& /*session*/, const std::string& /*worktree*/,
-                       const std::vector<std::string>& /*caches*/, std::vector<std::string> /*apart*/,
-                       ScriptSurvey /*script*/) {
+ScratchRun::ScratchRun(const std::string& /*session*/, ScratchPlaces /*places*/, ScriptSurvey /*script*/) {
   throw needs_linux();
 }
 // NOLINTEND(performance-unnecessary-value-param)

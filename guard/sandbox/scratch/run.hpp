@@ -10,15 +10,18 @@
 
 namespace planguard {
 
+class KeptLayer;
 class OutputUse;
 class PassingFiles;
+class SessionFolder;
 
-/// Of what earlier commands have left on a layer.
-enum class Freshness {
-  stale,
-  /// No source has been added, removed or replaced. One may have been overwritten and given an old time.
-  fresh_at_a_glance,
-  fresh,
+struct ScratchPlaces {
+  std::string worktree;
+  std::vector<std::string> caches;
+  /// What lies in the worktree and is no source.
+  std::vector<std::string> apart;
+  /// Those of them whose changes are made real, and not kept.
+  std::vector<std::string> carried;
 };
 
 struct Settlement {
@@ -40,10 +43,8 @@ struct Settlement {
 /// whose edits are dropped leaves nothing, and a kept folder goes whole once the real files under it change.
 class ScratchRun {
  public:
-  /// `apart` is what lies in the worktree and is no source.
   /// Throws if the folders cannot be made, or could not serve.
-  ScratchRun(const std::string& session, const std::string& worktree, const std::vector<std::string>& caches,
-             std::vector<std::string> apart, ScriptSurvey script);
+  ScratchRun(const std::string& session, ScratchPlaces places, ScriptSurvey script);
 
   /// The worktree's first.
   const std::vector<Layer>& layers() const { return m_layers; }
@@ -62,34 +63,24 @@ class ScratchRun {
   Settlement settle(bool mounted);
 
  private:
-  void add_layer(const std::string& place);
-  Freshness drop_if_stale(size_t index, size_t most_sources) const;
-  /// Makes up for a glance at the start.
-  bool has_stale_base() const;
+  void add_layer(const std::string& place, size_t most_sources);
   Settlement sort_and_keep(bool mounted);
-  Settlement::Loss keep_all(const std::vector<size_t>& written, bool mounted);
-  /// False if the real files have changed since the command began.
-  bool keep(size_t index, bool mounted);
-  Settlement::Loss excess_after(uint64_t added) const;
+  Settlement::Loss keep_all(const std::vector<KeptLayer*>& written, bool mounted);
   void clear_away();
 
-  std::string m_session;
-  std::string m_session_folder;
-  Fd m_session_handle;
-  std::string m_folder;
-  Fd m_lock;
-  std::vector<std::string> m_apart;
+  ScratchPlaces m_places;
   ScriptSurvey m_script;
   /// In epoch nanoseconds.
   int64_t m_start = 0;
+  std::shared_ptr<SessionFolder> m_session;
+  /// The command's own.
+  std::string m_folder;
+  Fd m_lock;
   std::vector<Layer> m_layers;
-  /// For each layer, the kept folder that the command builds on, if there is one. Its lock delays a removal.
-  std::vector<Fd> m_bases;
+  std::vector<std::shared_ptr<KeptLayer>> m_kept;
   /// Null unless the sources got only a glance.
   std::shared_ptr<OutputUse> m_output_use;
   std::shared_ptr<PassingFiles> m_passing_files;
-  /// The kept folders share files with the upper ones, which children may still change.
-  bool m_shares_files = false;
 };
 
 }  // namespace planguard

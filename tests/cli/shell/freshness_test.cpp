@@ -63,6 +63,9 @@ TEST_CASE("an edit that is undone in the same command takes its output with it",
       "sed -i s/original/trial/ src/a.c; make -s; sed -i s/trial/original/ src/a.c",
       "sed -i.old s/original/trial/ src/*.c; make -s; for f in src/*.old; do mv $f ${f%.old}; done; : a.c",
       "cp -p src/a.c $TMPDIR/; echo trial > src/a.c; make -s; cp -p $TMPDIR/a.c src/",
+      "cp -a src $TMPDIR/b; sed -i s/original/trial/ src/*.c; make -s; cp -a $TMPDIR/b/. src/",
+      "perl -pi -e s/original/trial/ src/*.c && make -s && perl -pi -e s/trial/original/ src/*.c",
+      "flock . truncate -s +1 src/a.c && make -s && flock . truncate -s -1 src/a.c",
       "git apply $TMPDIR/p; make -s; git apply -R $TMPDIR/p",
       "echo trial > .env; mkdir build; cp .env build/all; echo original > .env");
   INFO(trial);
@@ -78,6 +81,8 @@ TEST_CASE("a trial that may have built in the temp folder is told that this last
   CHECK_THAT(box.sh("echo trial > src/a.c; tar cf $TMPDIR/all src").err,
              Catch::Contains("may hold its changes"));
   CHECK(box.sh("tar cf $TMPDIR/all src").err.empty());
+  box.write("../../temp/try.sh", "echo trial > src/a.c");
+  CHECK_THAT(box.sh("sh $TMPDIR/try.sh").err, Catch::EndsWith("dropped: src/a.c\n"));
   CHECK_THAT(box.sh("b=$(mktemp); cp src/a.c $b; echo trial > src/a.c; make -s; mv $b src/a.c").err,
              !Catch::Contains("may hold its changes"));
 }
@@ -88,6 +93,7 @@ TEST_CASE("a trial file that comes and goes beside the output takes that output 
   }
   const Maker box;
   box.write(".gitignore", ".env\nbuild/\n*.out\n");
+  box.person("touch a.graphql; git add a.graphql");
   box.write("../../temp/try.py",
             "import os, shutil\nopen('p.c', 'w').close()\nshutil.copy('p.c', 'a.out')\nos.remove('p.c')\n");
   const std::string trial = GENERATE(
@@ -96,6 +102,7 @@ TEST_CASE("a trial file that comes and goes beside the output takes that output 
       "trap 'rm -r try' EXIT; mkdir try; echo trial > try/a.c; cat try/a.c > a.out",
       "f=$(mktemp -p . --suffix .c); cp $f a.out; rm $f; touch later.out",
       "n=p; echo trial > $n.c; cp $n.c a.out; mkdir build; mv $n.c build/",
+      "n=p; echo trial > $n.graphql; cp $n.graphql a.out; rm $n.graphql",
       "echo trial > probe.c; cp probe.c a.out; git clean -fq",
       "echo trial > local.out; cp local.out a.out; rm local.out",
       "echo trial > probe.c; cp probe.c a.out; mv probe.c probe.c.out", "python3 $TMPDIR/try.py",
@@ -140,6 +147,13 @@ TEST_CASE("watching the folders that a script names changes neither them nor the
   CHECK(seen.out + seen.err == box.shell(look).out);
   box.sh("ls src/in; rm -r src; ln -s \"$PWD/other\" src");
   CHECK(box.exists("other/in"));
+
+  Process reader = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
+                              "ls other > $TMPDIR/list; echo up; " + Planner::await("go")});
+  REQUIRE(eventually([&] { return reader.output().out == "up\n"; }));
+  box.person("rm -r other");
+  box.signal("go");
+  CHECK(reader.wait().err.empty());
 }
 
 TEST_CASE("a trial is not missed while the watch on its folder is late", "[shell]") {
@@ -179,6 +193,96 @@ TEST_CASE("a link that leads to another source is built again", "[shell]") {
   REQUIRE(box.sh("make -s").err == "linked\n");
   box.person("rm src/c.c; ln -s ../two src/c.c");
   CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\ntwo\n");
+}
+
+TEST_CASE("a source that is a link out of the project is built again when its file is replaced", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.person("echo old > ../old; echo new > ../shared; ln -s ../../shared src/c.c");
+  REQUIRE(box.sh("sleep 0.012; make -s").err == "linked\n");
+  CHECK(box.sh("make -s").err.empty());
+  box.person("mv ../old ../shared");
+  CHECK(box.sh("make -s && cat build/all").out == "original\nsecond\nold\n");
+}
+
+TEST_CASE("real output that one command removed stays away when another makes its folder", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.person("mkdir -p build/in; touch build/old build/in/old");
+  const std::string folder = GENERATE("build", "build/in");
+  box.sh("rm -r " + folder);
+  box.sh(fmt::format("mkdir {0}; touch {0}/new; {1}", folder, GENERATE("true", "sleep 0.1 &")));
+  CHECK(box.sh("ls " + folder).out == "new\n");
+  CHECK(eventually([&] { return box.layer_count() == 1; }));
+  CHECK(box.sh("ls " + folder).out == "new\n");
+}
+
+TEST_CASE("a child that outlives its command adds only its own changes", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  const auto start = [&](const std::string& script, const std::string& child) {
+    REQUIRE(box.sh(fmt::format("{}; ({}; {}) &", script, Planner::await("go"), child)).status == 0);
+  };
+  const auto after_child = [&](const std::string& script) {
+    box.signal("go");
+    REQUIRE(eventually([&] { return box.layer_count() == 1; }));
+    const Outcome outcome = box.sh(script);
+    return outcome.err + outcome.out;
+  };
+  SECTION("and undoes no later command") {
+    start("mkdir -p build/in; echo 1 > build/v; touch build/gone build/in/gone", "true");
+    box.sh("rm -r build; mkdir build; echo 2 > build/v");
+    CHECK(after_child("ls build; cat build/v") == "v\n2\n");
+  }
+  SECTION("even where its command replaced a real folder") {
+    box.person("mkdir build; touch build/old");
+    start("rm -r build; mkdir build; touch build/first", "touch build/child");
+    box.sh("touch build/later");
+    CHECK(after_child("ls build") == "child\nfirst\nlater\n");
+  }
+  SECTION("which may be removals") {
+    start("mkdir -p build/in; touch build/lock build/in/a build/out", "rm -r build/lock build/in");
+    CHECK(after_child("ls build") == "out\n");
+  }
+  SECTION("and costs no later build") {
+    start("make -s", "true");
+    box.person("echo edited > src/b.c");
+    REQUIRE(box.sh("make -s").err == "linked\n");
+    CHECK(after_child("make -s; cat build/all") == "original\nedited\n");
+  }
+  SECTION("and none to a layer that has been dropped") {
+    start("mkdir build; touch build/first", "touch build/child");
+    box.person("rm src/b.c");
+    box.sh("true");
+    CHECK(after_child("test -e build || echo none") == "none\n");
+  }
+}
+
+TEST_CASE("the layer outlasts what the person's own programs write", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.write(".gitignore", ".env*\nbuild/\n__pycache__/\n*.log\n*.db\n");
+  box.person("echo 0 > dev.log; printf '\\0' > dev.db");
+  Process build = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
+                             "echo up; " + Planner::await("go") + "; sleep 0.012; make -s"});
+  REQUIRE(eventually([&] { return build.output().out == "up\n"; }));
+  box.person("echo 1 >> dev.log; echo 1 >> dev.db");
+  box.signal("go");
+  REQUIRE(build.wait().err == "linked\n");
+  box.person(
+      "mkdir __pycache__ own; echo '*' > own/.gitignore; mv dev.log old.log; printf '\\0' > "
+      "new.db");
+  CHECK(box.sh("make -s").err.empty());
+  box.person(GENERATE("echo A=1 > .env.local", "echo c > notes.txt", "printf '\\0' > picture"));
+  CHECK(box.sh("make -s").err == "linked\n");
 }
 
 TEST_CASE("in a large project, a command with no known build tool is told if it met such output", "[shell]") {

@@ -59,6 +59,37 @@ TEST_CASE("a planner's command starts one folder, and then changes only that one
   CHECK(box.read("specs/other/spec.md") + box.read(".specify/template.md") == "original\n# Template\n");
 }
 
+TEST_CASE("a command that only reads a plan does not bring back its folder", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const FolderPlanner box({});
+  box.command("mkdir -p specs/cache; echo a > specs/cache/spec.md");
+  Process reader = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
+                              "cat specs/cache/spec.md > $TMPDIR/copy; " + Planner::await("moved")});
+  REQUIRE(eventually([&] { return box.exists(box.base + "/temp/copy"); }));
+  REQUIRE(box.shell("mv specs/cache specs/renamed").status == 0);
+  box.signal("moved");
+  CHECK(reader.wait().err.empty());
+  CHECK_FALSE(box.exists("specs/cache"));
+}
+
+TEST_CASE("a command may write its plan, build, and leave a child running", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const FolderPlanner box({});
+  box.command("mkdir -p specs/cache; echo a > specs/cache/spec.md");
+  CHECK(box.command("echo b > specs/cache/spec.md; mkdir build; echo out > build/a; (" +
+                    Planner::await("go") + ") &")
+            .err.empty());
+  CHECK(box.read("specs/cache/spec.md") == "b\n");
+  box.write("specs/cache/spec.md", "c\n");
+  CHECK(box.sh("cat build/a specs/cache/spec.md").out == "out\nc\n");
+  box.signal("go");
+  CHECK(eventually([&] { return box.layer_count() == 1; }));
+}
+
 TEST_CASE("what the person saves in a plan while a planner's command runs stays", "[shell]") {
   if (!can_layer()) {
     return;

@@ -31,6 +31,17 @@ Hint hint_for(uint32_t mask) {
 
 }  // namespace
 
+bool read_inotify_events(const Fd& queue, const std::function<void(const inotify_event&)>& listener) {
+  alignas(inotify_event) std::array<char, 65536> buffer;  // Not cleared, so unused pages stay untouched.
+  const ssize_t size = read(queue.get(), buffer.data(), buffer.size());
+  for (ssize_t offset = 0; offset < size;) {
+    const auto& event = *reinterpret_cast<const inotify_event*>(buffer.data() + offset);
+    offset += static_cast<ssize_t>(sizeof event + event.len);
+    listener(event);
+  }
+  return size > 0;
+}
+
 Inotify::Inotify() : m_queue(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {}
 
 Arming Inotify::arm(const WatchList& folders) {
@@ -73,11 +84,7 @@ Inotify::Wakening Inotify::wait(std::chrono::microseconds patience, int output) 
 }
 
 void Inotify::read(const HintListener& listener) {
-  alignas(inotify_event) std::array<char, 65536> buffer;  // Not cleared, so unused pages stay untouched.
-  const ssize_t size = ::read(m_queue.get(), buffer.data(), buffer.size());
-  for (ssize_t offset = 0; offset < size;) {
-    const auto& event = *reinterpret_cast<const inotify_event*>(buffer.data() + offset);
-    offset += sizeof event + event.len;
+  read_inotify_events(m_queue, [&](const inotify_event& event) {
     if ((event.mask & IN_Q_OVERFLOW) != 0) {
       listener("", Hint::lost);
     } else if (const auto watch = m_watches.find(event.wd); watch != m_watches.end()) {
@@ -85,7 +92,7 @@ void Inotify::read(const HintListener& listener) {
         listener(event.len > 0 ? join_path(folder, event.name) : folder, hint_for(event.mask));
       }
     }
-  }
+  });
 }
 
 }  // namespace planguard

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "guard/sandbox/linux/scratch/output_rules.hpp"
 #include "guard/sandbox/linux/scratch/tree.hpp"
 #include "policy/base/limits.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "policy/rules/plan_places.hpp"
 #include "watch/os/file.hpp"
-#include "watch/project/ignored.hpp"
 
 namespace planguard {
 namespace {
@@ -55,12 +55,15 @@ struct RealEntry {
 class RealFiles {
  public:
   RealFiles(const Layer& layer, const Sources& sources)
-      : m_place(layer.place), m_apart(sources.apart), m_handle(open(m_place.c_str(), O_PATH | O_CLOEXEC)) {}
+      : m_place(layer.place),
+        m_apart(sources.apart),
+        m_handle(open(m_place.c_str(), O_PATH | O_CLOEXEC)),
+        m_rules(layer) {}
 
-  RealEntry look(const std::string& path) const {
+  RealEntry look(const std::string& path, int flags = AT_SYMLINK_NOFOLLOW) const {
     struct statx info {};
-    if (statx(m_handle.get(), path.c_str(), AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH,
-              STATX_BASIC_STATS | STATX_BTIME, &info) != 0) {
+    if (statx(m_handle.get(), path.c_str(), flags | AT_EMPTY_PATH, STATX_BASIC_STATS | STATX_BTIME, &info) !=
+        0) {
       return {};
     }
     return {true,
@@ -76,12 +79,35 @@ class RealFiles {
     return names_in_folder(join_path(m_place, prefix));
   }
 
-  /// Without what git and editors keep there.
-  std::vector<std::string> source_names(const std::string& prefix) const {
+  bool ignores(const std::string& path, bool is_folder) { return m_rules.ignores(path, is_folder); }
+
+  /// Output that the person's own programs have written since then, such as a database or a cache.
+  bool is_output_from(int64_t time, const std::string& prefix, const std::string& name,
+                      const RealEntry& entry) {
+    return (entry.is_folder ? entry.born : entry.modified) > time && m_rules.is_real_output(prefix, name);
+  }
+
+  /// It may have changed since `since`, and look no newer than output from before `built`. So after `cp -p`,
+  /// and not after a later save.
+  bool may_mislead_a_build(const std::string& prefix, const std::string& name, const RealEntry& entry,
+                           int64_t since, int64_t built) {
+    const auto is_misleading = [&](const RealEntry& file) {
+      return !file.is_folder && file.changed > since && file.modified <= built;
+    };
+    if (is_misleading(entry)) {
+      return !is_output_from(since, prefix, name, entry);
+    }
+    const RealEntry target = S_ISLNK(entry.mode) ? look(prefix + name, 0) : RealEntry();
+    return S_ISREG(target.mode) && is_misleading(target) && !ignores(prefix + name, false);
+  }
+
+  /// Without what git and editors keep there, or logs.
+  std::vector<std::string> source_names(const std::string& prefix) {
     std::vector<std::string> found = names(prefix);
     const std::vector<std::string_view> apart = apart_below(prefix);
     std::erase_if(found, [&](const std::string& name) {
-      return !counts_in_folder(name) || std::ranges::count(apart, name) > 0;
+      return !counts_in_folder(name) || std::ranges::count(apart, name) > 0 ||
+             (name.ends_with(".log") && ignores(prefix + name, false));
     });
     return found;
   }
@@ -110,12 +136,13 @@ class RealFiles {
   const std::string& m_place;
   const std::vector<std::string>& m_apart;
   Fd m_handle;
+  OutputRules m_rules;
 };
 
 class FootingSurvey {
  public:
   FootingSurvey(const Layer& layer, const Sources& sources, int64_t since)
-      : m_layer(layer), m_real(layer, sources), m_git(layer.place), m_since(since) {
+      : m_layer(layer), m_real(layer, sources), m_since(since) {
     note_beneath("");
     if (sources.in_worktree) {
       note_sources("");
@@ -168,12 +195,13 @@ class FootingSurvey {
     for (auto name = names.begin(); m_steady && name != names.end(); ++name) {
       const std::string path = prefix + *name;
       const RealEntry entry = *name == ".gitignore" ? note(path, exact_entry) : m_real.look(path);
-      if (entry.is_folder && !m_git.ignores(path, true)) {
+      if (entry.is_folder && !m_real.ignores(path, true)) {
         note_sources(path + '/');
       } else if (entry.is_folder) {
         // It may hold a library to build from, but also logs that change all day.
         write_down(path, same_folder, entry);
-      } else if (entry.changed > m_since && !m_git.ignores(path, false)) {
+      } else if (m_real.may_mislead_a_build(prefix, *name, entry, m_since,
+                                            std::numeric_limits<int64_t>::max())) {
         m_steady = false;
       }
     }
@@ -181,22 +209,28 @@ class FootingSurvey {
 
   const Layer& m_layer;
   RealFiles m_real;
-  GitIgnores m_git;
   int64_t m_since;
   bool m_steady = true;
   size_t m_source_count = 0;
   std::string m_record;
 };
 
-/// A source may have changed if it now looks newer than all output, as after a save and not after `cp -p`.
-bool has_same_sources(const RealFiles& real, const std::string& prefix, std::string_view stamp, int64_t since,
+bool has_same_sources(RealFiles& real, const std::string& prefix, std::string_view stamp, int64_t since,
                       int64_t recorded) {
-  const std::vector<std::string> names = real.source_names(prefix);
-  return stamp.ends_with(real.fingerprint_of(prefix, names)) &&
-         std::ranges::all_of(names, [&](const std::string& name) {
-           const RealEntry entry = real.look(prefix + name);
-           return entry.is_folder || entry.changed <= since || entry.modified > recorded;
-         });
+  std::vector<std::string> names = real.source_names(prefix);
+  const auto has_same_names = [&] { return stamp.ends_with(real.fingerprint_of(prefix, names)); };
+  if (!has_same_names()) {
+    std::erase_if(names, [&](const std::string& name) {
+      const RealEntry entry = real.look(prefix + name);
+      return entry.born > since && real.is_output_from(since, prefix, name, entry);
+    });
+    if (!has_same_names()) {
+      return false;
+    }
+  }
+  return std::ranges::none_of(names, [&](const std::string& name) {
+    return real.may_mislead_a_build(prefix, name, real.look(prefix + name), since, recorded);
+  });
 }
 
 }  // namespace
@@ -229,7 +263,7 @@ Freshness freshness_of(const Layer& layer, const Sources& sources, size_t most_s
     return Freshness::stale;
   }
   const bool glances = static_cast<size_t>(*source_count) > most_sources;
-  const RealFiles real(layer, sources);
+  RealFiles real(layer, sources);
   const int64_t recorded = real.look(footing_file(layer)).modified;
   const auto holds = [&](Footing footing, const std::string& path, std::string_view stamp) {
     const RealEntry entry = real.look(path);

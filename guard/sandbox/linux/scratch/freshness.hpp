@@ -1,15 +1,26 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
-#include "guard/sandbox/scratch/run.hpp"
+#include "guard/sandbox/boundary.hpp"
 
 // What a layer keeps rests on the real files: on those that it hides, and on the sources from which it was
 // built. It is good only while they stay as they were. The one change that it outlasts is a save of a
 // source, since the build tool sees the newer time.
 namespace planguard {
+
+/// Of what earlier commands have left on a layer.
+enum class Freshness {
+  stale,
+  /// No source has been added, removed or replaced. One may have been overwritten and given an old time.
+  fresh_at_a_glance,
+  fresh,
+};
+
+constexpr size_t k_all_sources = std::numeric_limits<size_t>::max();
 
 /// What a layer was built from.
 struct Sources {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "guard/sandbox/linux/scratch/tree.hpp"
 #include "policy/base/path.hpp"
@@ -21,11 +22,24 @@ bool is_binary(const std::string& path) {
   return file && read_at(file, 0, k_bytes_read).find('\0') != std::string::npos;
 }
 
+std::string_view stem_of(std::string_view name) {
+  return name.substr(0, name.rfind('.'));
+}
+
 }  // namespace
 
-OutputRules::OutputRules(const Layer& layer, const ScriptSurvey& script)
+std::string_view source_extension_of(std::string_view name) {
+  const std::string_view extension = name.substr(std::min(stem_of(name).size() + 1, name.size()));
+  return name.starts_with('.') || is_one_of(extension, {"tmp", "lock"}) ? "" : extension;
+}
+
+bool is_lock_file(std::string_view name) {
+  return name.ends_with(".lock") || contains(name, "-lock.") || name == "go.sum";
+}
+
+OutputRules::OutputRules(const Layer& layer, std::set<std::string, std::less<>> writes)
     : m_layer(layer),
-      m_script(script),
+      m_writes(std::move(writes)),
       m_git(layer.place, [&layer](const auto& folder) { return ignore_file_of(layer, folder); }) {}
 
 std::string OutputRules::real(const std::string& path) const {
@@ -44,15 +58,29 @@ bool OutputRules::has_sources(const std::string& prefix) {
           }));
 }
 
-bool OutputRules::is_made_from_namesake(const std::string& prefix, const std::string& name) {
-  const auto stem_of = [](const std::string& file) { return file.substr(0, file.rfind('.')); };
-  const auto [stems, is_new] = m_source_stems.try_emplace(prefix);
-  for (const std::string& other : is_new ? names_in_folder(real(prefix)) : std::vector<std::string>()) {
-    if (!other.starts_with('.') && contains(other, ".") && !m_git.matches(prefix + other, false)) {
-      stems->second.insert(stem_of(other));
+const OutputRules::SourceNames& OutputRules::source_names(const std::string& prefix) {
+  const auto [known, is_new] = m_source_names.try_emplace(prefix);
+  for (const std::string& name : is_new ? names_in_folder(real(prefix)) : std::vector<std::string>()) {
+    if (!name.starts_with('.') && contains(name, ".") && !m_git.matches(prefix + name, false)) {
+      known->second.stems.emplace(stem_of(name));
+      known->second.extensions.emplace(source_extension_of(name));
     }
   }
-  return contains(name, ".") && stems->second.contains(stem_of(name)) && !m_script.names.contains(name);
+  return known->second;
+}
+
+bool OutputRules::is_named_like_a_source(const std::string& path) {
+  constexpr size_t k_longest_usual = 6;
+  const std::string_view extension = source_extension_of(file_name_of(path));
+  return !extension.empty() &&
+         ((extension.size() <= k_longest_usual &&
+           std::islower(static_cast<unsigned char>(extension[0])) != 0) ||
+          source_names(path.substr(0, path.rfind('/') + 1)).extensions.contains(extension));
+}
+
+bool OutputRules::is_made_from_namesake(const std::string& prefix, const std::string& name) {
+  return contains(name, ".") && source_names(prefix).stems.contains(stem_of(name)) &&
+         !m_writes.contains(name);
 }
 
 bool OutputRules::is_real_output(const std::string& prefix, const std::string& name) {

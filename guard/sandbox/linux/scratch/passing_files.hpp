@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "guard/sandbox/boundary.hpp"
+#include "guard/sandbox/linux/scratch/prepared_folders.hpp"
 #include "watch/os/file.hpp"
 #include "watch/project/ignored.hpp"
 
@@ -27,11 +28,11 @@ struct Sightings {
   std::set<std::string> prepared;
 };
 
-/// Watches the folders of sources in a layer's upper folder while a command runs. Overlayfs makes each at the
-/// first change within it, which is a little late. So those that the script names are made beforehand.
+/// Watches the folders of sources in a layer's upper folder while a command runs.
 class PassingFiles {
  public:
-  PassingFiles(const Layer& layer, const std::set<std::string, std::less<>>& names);
+  /// The folders that the script `names` are watched from the start. `apart` is what is no source.
+  PassingFiles(const Layer& layer, std::set<std::string, std::less<>> names, std::vector<std::string> apart);
   PassingFiles(const PassingFiles&) = delete;
   PassingFiles& operator=(const PassingFiles&) = delete;
 
@@ -39,18 +40,20 @@ class PassingFiles {
   int descriptor() const { return m_queue.get(); }
   /// A folder is watched only once this has heard of it, so call it promptly.
   void hear();
-  /// Unless the layer is still `mounted`, removes the prepared folders that were not used. `apart` is what is
-  /// no source.
-  Sightings so_far(bool mounted, const std::vector<std::string>& apart);
+  /// Unless the layer is still `mounted`, removes the prepared folders that were not used.
+  Sightings so_far(bool mounted);
 
  private:
-  void prepare(const std::string& prefix, const std::set<std::string, std::less<>>& names);
-  void remove_unused(const std::string& prefix) const;
+  bool lies_apart(const std::string& path) const;
+  bool could_be_a_trial(const std::string& path);
   void hear(const inotify_event& event);
   void watch(const std::string& prefix);
 
   Layer m_layer;
+  std::set<std::string, std::less<>> m_names;
+  std::vector<std::string> m_apart;
   GitIgnores m_ignores;
+  PreparedFolders m_prepared;
   Fd m_queue;
   /// By watch number.
   std::map<int, std::string> m_prefixes;

@@ -1,7 +1,6 @@
 #include "guard/sandbox/linux/scratch/sorting.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "guard/sandbox/linux/scratch/output_rules.hpp"
 #include "guard/sandbox/linux/scratch/tree.hpp"
@@ -16,27 +15,21 @@ namespace {
 /// A larger file that was opened for writing counts as changed.
 constexpr size_t k_largest_compared = 64 * k_mebibyte;
 
-/// A build finds its sources by their extensions. A tool's own files have none, or a random one, or are
-/// hidden.
-bool is_named_like_a_source(std::string_view name) {
-  constexpr size_t k_longest_extension = 6;
-  const size_t dot = name.rfind('.');
-  const std::string_view extension = dot == std::string_view::npos ? "" : name.substr(dot + 1);
-  return !extension.empty() && extension.size() <= k_longest_extension && !name.starts_with('.') &&
-         std::islower(static_cast<unsigned char>(extension[0])) != 0 &&
-         !is_one_of(extension, {"tmp", "lock"});
-}
-
 class ChangeSorter {
  public:
-  ChangeSorter(const Layer& layer, const ScriptSurvey& script, const Sightings& seen)
-      : m_layer(layer), m_script(script), m_seen(seen), m_rules(layer, script) {}
+  ChangeSorter(const Layer& layer, const ScriptSurvey& script, const Sightings& seen,
+               const std::vector<std::string>& carried)
+      : m_layer(layer),
+        m_script(script),
+        m_seen(seen),
+        m_carried(carried),
+        m_rules(script.only_runs_tools ? OutputRules(layer) : OutputRules(layer, script.names)) {}
 
   SortedChanges sort() {
     sort_within("", true);
     std::vector<std::string>& trials = m_changes.trials;
     std::ranges::copy_if(m_seen.removed, std::back_inserter(trials), [&](const std::string& path) {
-      return is_named(path) || (is_named_like_a_source(file_name_of(path)) && !m_rules.ignores(path, false));
+      return is_named(path) || (m_rules.is_named_like_a_source(path) && !m_rules.ignores(path, false));
     });
     std::ranges::copy_if(m_seen.renamed, std::back_inserter(trials),
                          [&](const auto& path) { return is_named(path); });
@@ -60,18 +53,18 @@ class ChangeSorter {
            m_rules.has_sources(path.substr(0, path.rfind('/') + 1));
   }
 
-  /// It has the real bytes. Installers write their lock files whether or not those change.
+  /// It has the real bytes.
   bool was_edited_and_put_back(const std::string& path, const struct stat& copy,
                                const struct stat& original) {
     const bool was_written =
         copy.st_mtim.tv_sec != original.st_mtim.tv_sec || copy.st_mtim.tv_nsec != original.st_mtim.tv_nsec;
-    const std::string_view name = file_name_of(path);
-    const bool is_lock_file = name.ends_with(".lock") || contains(name, "-lock.") || name == "go.sum";
-    // Only a copy or a move brings the old time back. Without one, it was `chmod +x` or the like.
-    const bool may_be_restored =
-        !m_script.names.contains("chmod") || m_script.names.contains("cp") || m_script.names.contains("mv");
-    return was_written ? is_named(path) || (!m_script.only_runs_tools && !is_lock_file)
-                       : may_be_restored && is_named(path);
+    if (m_script.only_runs_tools) {
+      return was_written && is_named(path) && !is_lock_file(file_name_of(path));
+    }
+    // Only a copy or a move brings the old time back. Without one, it was `chmod +x` or the like, unless
+    // the script's own code did it.
+    return was_written || m_script.moves_files ? is_named(path) || !is_lock_file(file_name_of(path))
+                                               : is_named(path) && !m_script.sets_modes;
   }
 
   /// As `npm install` leaves a lock file.
@@ -95,7 +88,7 @@ class ChangeSorter {
       const std::string path = prefix + name;
       const auto entry = look_at_entry(upper(path));
       const auto beneath = in_real ? look_at_entry(real(path)) : std::nullopt;
-      if (!entry) {
+      if (!entry || std::ranges::count(m_carried, real(path)) > 0) {
         continue;
       }
       if (S_ISDIR(entry->st_mode)) {
@@ -125,11 +118,12 @@ class ChangeSorter {
       m_changes.has_output = true;
       return;
     }
-    if (!beneath && names_in_layer(upper(path)).empty()) {
+    const bool is_bare = !m_seen.prepared.contains(path + '/') && names_in_layer(upper(path)).empty();
+    if (is_bare && !beneath) {
       note(m_rules.is_for_output(path + '/') || is_plain_folder(join_path(m_layer.kept, path)), path + '/');
     }
     // Only a file that comes and goes makes overlayfs copy a folder up and leave it empty.
-    if (was_folder && names_in_layer(upper(path)).empty() && !m_seen.prepared.contains(path + '/')) {
+    if (is_bare && was_folder) {
       m_suspect_folders.insert(path + '/');
     }
     sort_within(path + '/', was_folder);
@@ -138,6 +132,7 @@ class ChangeSorter {
   const Layer& m_layer;
   const ScriptSurvey& m_script;
   const Sightings& m_seen;
+  const std::vector<std::string>& m_carried;
   OutputRules m_rules;
   std::set<std::string> m_suspect_folders;
   SortedChanges m_changes;
@@ -145,8 +140,9 @@ class ChangeSorter {
 
 }  // namespace
 
-SortedChanges sort_changes(const Layer& layer, const ScriptSurvey& script, const Sightings& seen) {
-  return ChangeSorter(layer, script, seen).sort();
+SortedChanges sort_changes(const Layer& layer, const ScriptSurvey& script, const Sightings& seen,
+                           const std::vector<std::string>& carried) {
+  return ChangeSorter(layer, script, seen, carried).sort();
 }
 
 }  // namespace planguard

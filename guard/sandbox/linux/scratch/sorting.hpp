@@ -22,7 +22,9 @@ struct SortedChanges {
   std::vector<std::string> rewritten;
 };
 
-/// Takes time in proportion to the changes, and asks git nothing if there are none.
-SortedChanges sort_changes(const Layer& layer, const ScriptSurvey& script, const Sightings& seen);
+/// Takes time in proportion to the changes, and asks git nothing if there are none. Passes over the `carried`
+/// places.
+SortedChanges sort_changes(const Layer& layer, const ScriptSurvey& script, const Sightings& seen,
+                           const std::vector<std::string>& carried);
 
 }  // namespace planguard

@@ -1,6 +1,7 @@
 #include "guard/sandbox/linux/scratch/tree.hpp"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -16,19 +17,6 @@ namespace {
 
 constexpr const char* k_opaque_attribute = "user.overlay.opaque";
 
-void open_to_owner(const std::string& folder, const struct stat& info) {
-  if ((info.st_mode & S_IRWXU) != S_IRWXU) {
-    chmod(folder.c_str(), info.st_mode | S_IRWXU);
-  }
-}
-
-/// A running child may remove a file at any moment.
-void check_kept(int result, const std::string& path) {
-  if (result != 0 && errno != ENOENT) {
-    throw system_failure("keep", path);
-  }
-}
-
 }  // namespace
 
 std::optional<struct stat> look_at_entry(const std::string& path) {
@@ -41,9 +29,29 @@ bool is_plain_folder(const std::string& path) {
   return info && S_ISDIR(info->st_mode);
 }
 
+Fd open_plain_folder(const std::string& path) {
+  // A slash at the end would follow a link.
+  const std::string folder = path.size() > 1 && path.ends_with('/') ? path.substr(0, path.size() - 1) : path;
+  return Fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+}
+
+bool is_still_at(const Fd& handle, const std::string& path) {
+  struct stat info {};
+  const auto present = look_at_entry(path);
+  return fstat(handle.get(), &info) == 0 && present && present->st_ino == info.st_ino;
+}
+
+void open_to_owner(const std::string& folder, const struct stat& info) {
+  if ((info.st_mode & S_IRWXU) != S_IRWXU) {
+    chmod(folder.c_str(), info.st_mode | S_IRWXU);
+  }
+}
+
 std::vector<std::string> names_in_folder(const std::string& folder) {
   std::vector<std::string> names;
-  if (DIR* listing = opendir(folder.c_str())) {
+  Fd handle = open_plain_folder(folder);
+  if (DIR* listing = handle ? fdopendir(handle.get()) : nullptr) {
+    handle.release();
     while (const dirent* entry = readdir(listing)) {
       if (const std::string_view name = entry->d_name; name != "." && name != "..") {
         names.emplace_back(name);
@@ -71,6 +79,11 @@ bool is_whiteout(const struct stat& entry) {
 bool is_opaque(const std::string& folder) {
   char value = 0;
   return lgetxattr(folder.c_str(), k_opaque_attribute, &value, 1) == 1 && value == 'y';
+}
+
+int set_opaque(const std::string& folder, bool opaque) {
+  return opaque ? lsetxattr(folder.c_str(), k_opaque_attribute, "y", 1, 0)
+                : lremovexattr(folder.c_str(), k_opaque_attribute);
 }
 
 std::string ignore_file_of(const Layer& layer, const std::string& folder) {
@@ -101,45 +114,6 @@ void discard_tree(const std::string& path) {
       discard_tree(join_path(path, name));
     }
     rmdir(path.c_str());
-  }
-}
-
-void merge_tree(const std::string& upper, const std::string& kept, const std::string& real, bool mounted) {
-  const auto entry = look_at_entry(upper);
-  if (!entry) {
-    return;
-  }
-  const bool is_folder = S_ISDIR(entry->st_mode);
-  const auto beneath = real.empty() ? std::nullopt : look_at_entry(real);
-  if (is_folder) {
-    open_to_owner(upper, *entry);
-  }
-  const bool opaque = is_folder && is_opaque(upper);
-  const bool joins = is_folder && !opaque && is_plain_folder(kept);
-  if (!joins) {
-    discard_tree(kept);
-  }
-  if (is_whiteout(*entry) && !beneath) {
-    return;  // With nothing to hide, it would be listed.
-  }
-  if (!is_folder) {
-    return check_kept(mounted ? link(upper.c_str(), kept.c_str()) : std::rename(upper.c_str(), kept.c_str()),
-                      kept);
-  }
-  if (!joins && !mounted) {
-    return check_kept(std::rename(upper.c_str(), kept.c_str()), kept);
-  }
-  if (!joins) {
-    check_kept(mkdir(kept.c_str(), S_IRWXU), kept);
-  }
-  chmod(kept.c_str(), entry->st_mode | S_IRWXU);
-  if (opaque) {
-    check_kept(lsetxattr(kept.c_str(), k_opaque_attribute, "y", 1, 0), kept);
-  }
-  const bool shows_real = beneath && S_ISDIR(beneath->st_mode) && !is_opaque(kept);
-  for (const std::string& name : names_in_layer(upper)) {
-    merge_tree(join_path(upper, name), join_path(kept, name), shows_real ? join_path(real, name) : "",
-               mounted);
   }
 }
 
