@@ -14,8 +14,8 @@ namespace {
 constexpr int k_deepest_shell = 4;
 
 bool handles_files(std::string_view program) {
-  return is_one_of(program, {"cp", "find", "git", "ln", "mv", "patch", "rm", "rmdir", "rsync", "sed", "tee",
-                             "touch", "unlink"});
+  return is_one_of(program, {"cp", "dd", "find", "git", "ln", "mv", "patch", "rm", "rmdir", "rsync", "sed",
+                             "tee", "touch", "truncate", "unlink"});
 }
 
 bool builds_nothing(std::string_view program) {
@@ -74,6 +74,15 @@ bool stashes(const SimpleCommand& command) {
           is_one_of(stash[1].text, {"push", "save"}));
 }
 
+bool keeps_times(const std::vector<std::string>& words) {
+  const auto has = [&](std::string_view program) { return std::ranges::count(words, program) > 0; };
+  const auto preserves = [](const std::string& word) {
+    return word.starts_with("--") ? word == "--archive" || word.starts_with("--preserve")
+                                  : word.starts_with('-') && word.find_first_of("ap") != std::string::npos;
+  };
+  return has("mv") || has("rsync") || (has("cp") && std::ranges::any_of(words, preserves));
+}
+
 std::set<std::string, std::less<>> names_in(std::string_view script) {
   std::set<std::string, std::less<>> names;
   while (!script.empty()) {
@@ -92,7 +101,10 @@ ScriptSurvey survey_within(std::string_view script, const std::vector<std::strin
       return survey_within(words[2], writable, depth + 1);
     }
   }
-  ScriptSurvey survey{only_runs_tools(script, writable), names_in(script)};
+  ScriptSurvey survey{.only_runs_tools = only_runs_tools(script, writable)};
+  if (!survey.only_runs_tools) {
+    survey.names = names_in(script);
+  }
   const bool has_temp_variable = contains(script, "TMPDIR") || contains(script, "mktemp");
   const auto is_in_temp = [&](const std::string& word) {
     if (names_a_script(word)) {
@@ -113,10 +125,9 @@ ScriptSurvey survey_within(std::string_view script, const std::vector<std::strin
     if (is_tool) {
       survey.tools.emplace_back(program);
     }
-    for (const std::string& word : loose.words) {
-      survey.moves_files = survey.moves_files || is_one_of(file_name_of(word), {"cp", "mv", "rsync", "tar"});
-    }
-    survey.sets_modes = survey.sets_modes || program == "chmod";
+    survey.restores_files =
+        survey.restores_files || (keeps_times(loose.words) && !is_in_temp(loose.words.back()));
+    survey.sets_modes = survey.sets_modes || std::ranges::count(loose.words, "chmod") > 0;
     survey.stashes = survey.stashes || stashes(command);
     survey.may_build_in_temp =
         survey.may_build_in_temp ||

@@ -12,12 +12,13 @@ struct ScriptSurvey {
   /// It does nothing but read and run tools, as `cd app && npm ci && npm test | tail` does. So it handles no
   /// files itself, and gives no tool code to run. A file that comes and goes under it is a tool's own.
   bool only_runs_tools = false;
-  /// All that could be the name of a file or folder, in code and here-documents too.
+  /// All that could be the name of a file or folder, in code and here-documents too. Empty if it only runs
+  /// tools.
   std::set<std::string, std::less<>> names;
   /// The programs that it starts, as far as they could build something.
   std::vector<std::string> tools;
-  /// With a program that can keep their times.
-  bool moves_files = false;
+  /// It may put files into the project with their old times.
+  bool restores_files = false;
   bool sets_modes = false;
   bool stashes = false;
   /// A tool is run in the temp folder, or is given a place there.

@@ -122,7 +122,10 @@ bool Enforcer::permits_entry(const std::string& entry, bool removes) {
     note_touched(entry, removes);
     return true;
   }
-  return overlooks(verdict, entry, real_entry(entry));
+  const std::string real = real_entry(entry);
+  return (m_change.kind == HeldChange::Kind::remove && is_merely_unlisted(verdict) &&
+          is_in_removed_cache(real)) ||
+         overlooks(verdict, entry, real);
 }
 
 bool Enforcer::permits_folder(const std::string& entry, bool removes) {
@@ -193,12 +196,20 @@ GitIgnores& Enforcer::ignores_of(const std::string& top) {
 }
 
 /// `rm -r` may take the file by which a cache ignores itself before it takes the rest.
-bool Enforcer::is_in_removed_cache(const std::string& path, const std::string& top) {
+bool Enforcer::is_in_removed_cache(const std::string& path) {
+  const std::string top = top_of(path);
+  if (top.empty() || path == top) {
+    return false;
+  }
   GitIgnores& git = ignores_of(top);
+  git.refresh();
   const std::string folder(parent_of(path));
-  if (path.ends_with("/.gitignore") && folder != top && git.ignores(path_below(path, top), false) &&
-      git.matches(path_below(folder + "/any", top), false)) {
-    m_unignored_folders.insert(folder);
+  if (path.ends_with("/.gitignore") && folder != top && is_regular_file(path) &&
+      git.ignores(path_below(path, top), false)) {
+    const std::string patterns = '\n' + read_file(path, k_max_plan_size).value_or("") + '\n';
+    if (contains(patterns, "\n*\n") && !contains(patterns, "\n!")) {
+      m_unignored_folders.insert(folder);
+    }
   }
   return std::ranges::any_of(m_unignored_folders,
                              [&](const auto& cache) { return is_within(path, cache); }) &&
@@ -217,8 +228,7 @@ bool Enforcer::is_left_alone(const std::string& path, const Verdict& denial) {
   git.refresh();  // A tool may just have made its folder ignore itself.
   const std::string_view below = path_below(path, top);
   if (is_merely_unlisted(denial)) {
-    return (m_change.kind == HeldChange::Kind::remove && is_in_removed_cache(path, top)) ||
-           git.ignores(below, false);
+    return git.ignores(below, false);
   }
   const std::string_view folder = git.matched_folder_above(below);
   if (folder.empty() || git.tracks(below)) {
@@ -286,7 +296,7 @@ void Enforcer::log_written() {
       m_temporary.remove_left_over([this](const auto& path) { return may_write(path); });
   if (!self_ignoring.empty()) {
     const std::string reason =
-        "these new folders make git ignore them, so the path rules did not hold inside. Tell the user: " +
+        "these new folders made git ignore them, so the path rules did not hold inside. Tell the user: " +
         first_few(self_ignoring);
     m_tell(reason);
     log({true, Rule::unrestricted, reason}, std::move(self_ignoring));

@@ -48,7 +48,7 @@ class Enforcer {
   std::optional<bool> permits_own_write(const std::string& real);
   void refuse(Verdict denial, const std::string& named, const std::string& real, std::string_view more = "");
   GitIgnores& ignores_of(const std::string& top);
-  bool is_in_removed_cache(const std::string& path, const std::string& top);
+  bool is_in_removed_cache(const std::string& path);
   /// The top of the project's worktree that holds the path, or empty.
   std::string top_of(const std::string& path) const;
   void note_touched(const std::string& path, bool removed);

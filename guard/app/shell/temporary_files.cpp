@@ -96,7 +96,8 @@ TemporaryFiles::LeftOver TemporaryFiles::remove_left_over(const Test& may_stay) 
     }
     if (exists && real_path(parent_of(file)) == parent_of(file) && !may_stay(file)) {
       doomed.emplace_back(file, making.is_cache);
-    } else if (exists && !making.is_cache && file.ends_with("/.gitignore")) {
+    }
+    if (!making.is_cache && file.ends_with("/.gitignore")) {
       left.self_ignoring.emplace_back(parent_of(file));
     }
     return true;
@@ -110,6 +111,8 @@ TemporaryFiles::LeftOver TemporaryFiles::remove_left_over(const Test& may_stay) 
       folder = parent_of(folder);
     }
   }
+  std::erase_if(left.self_ignoring,
+                [](const auto& folder) { return list_folder_if_readable(folder).empty(); });
   return left;
 }
 

@@ -158,10 +158,11 @@ TEST_CASE("under a scope, no temporary file outlasts the command, and a plain wr
 
 TEST_CASE("under a scope, a new folder that ignores itself is named", "[shell]") {
   const ScopedBuilder box("secrets/\n");
-  CHECK_THAT(box.sh("mkdir env; echo '*' > env/.gitignore; touch env/run").err,
+  const std::string then = GENERATE("", "; rm env/.gitignore", "; echo > env/.gitignore");
+  CHECK_THAT(box.sh("mkdir env; echo '*' > env/.gitignore; touch env/run" + then).err,
              Catch::Contains("Tell the user: " + box.path("env")));
   CHECK(box.exists("env/run"));
-  CHECK_THAT(box.run({"log", "--json"}).out, Catch::Contains("make git ignore them"));
+  CHECK_THAT(box.run({"log", "--json"}).out, Catch::Contains("made git ignore them"));
 }
 
 TEST_CASE("under a scope, a cache that ignores itself can be removed in any order", "[shell]") {
@@ -171,6 +172,14 @@ TEST_CASE("under a scope, a cache that ignores itself can be removed in any orde
               .status == 0);
   box.sh("rm env/.gitignore; rm -r env notes.txt; touch env/new");
   CHECK(box.shell("ls -A env notes.txt").out == "notes.txt\n\nenv:\nkept\n");
+
+  box.write("own/.gitignore", "*\n!*.md\n");
+  box.write("own/notes.md", "");
+  box.sh("rm own/.gitignore own/notes.md");
+  CHECK(box.exists("own/notes.md"));
+
+  box.sh("d=$(mktemp -d -p .); touch $d/a.c; echo '*' > $d/.gitignore; rm $d/.gitignore");
+  CHECK(box.shell("ls tmp.*").out.empty());
 }
 
 TEST_CASE("an enforced shell reads a path that is resolved within a folder", "[shell]") {

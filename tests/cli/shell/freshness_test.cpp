@@ -120,6 +120,8 @@ TEST_CASE("the files that a build makes and removes for itself do not cost it it
   box.write(".gitignore", "build/\n*.out\n");
   box.write("app-lock.json", "");
   box.write("tool.mk",
+            "include Makefile\n.PHONY: src/b.c\nsrc/b.c:\n\t@echo second > $@\n"
+            "modes.out:\n\t@chmod u+r src/a.c; touch $@; echo linked >&2\n"
             "probes.out:\n\t@touch probe.c; cp probe.c $@; rm probe.c; echo linked >&2\n"
             "packs.out:\n\t@ar rc $@ src/a.c; f=$$(mktemp stXXXXXX); rm $$f; echo linked >&2\n"
             "stages.out:\n\t@touch step.c x.out app-lock.json; mv step.c $@; rm x.out; echo linked >&2\n"
@@ -129,6 +131,10 @@ TEST_CASE("the files that a build makes and removes for itself do not cost it it
        {"make -sf tool.mk -j$(nproc) packs.out > $TMPDIR/log; ls src", "make -sf tool.mk packs.out"},
        {"make -sf tool.mk -j$(nproc) stages.out", "make -sf tool.mk stages.out"},
        {"make -sf tool.mk -j$(nproc) build", "make -sf tool.mk build"},
+       {"make -sf tool.mk modes.out && cp modes.out $TMPDIR/ && cp -a modes.out $TMPDIR/",
+        "make -sf tool.mk modes.out"},
+       {"make -sf tool.mk src/b.c build/all", "make -s"},
+       {"find . -name a.c -exec chmod u+r {} + && make -s", "make -s"},
        {"rm -rf build* dist *.out; touch $TMPDIR/x; rm $TMPDIR/x; mkdir build; make -s", "make -s"}}));
   INFO(first);
   // Hosts come by either way.
@@ -262,6 +268,34 @@ TEST_CASE("a child that outlives its command adds only its own changes", "[shell
     box.sh("true");
     CHECK(after_child("test -e build || echo none") == "none\n");
   }
+}
+
+TEST_CASE("an ordinary user's child that closes a folder undoes no later command", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Planner box({.name = "an ordinary user", .ordinary_user = true});
+  box.sh("mkdir build; echo 1 > build/v; (" + Planner::await("go") + "; chmod 555 build) &");
+  box.sh("echo 2 > build/v");
+  box.signal("go");
+  REQUIRE(eventually([&] { return box.layer_count() == 1; }));
+  CHECK(box.sh("cat build/v").out == "2\n");
+}
+
+TEST_CASE("an ignored input that changes during a build is built again", "[shell]") {
+  if (!can_layer()) {
+    return;
+  }
+  const Maker box;
+  box.write(".gitignore", "build/\na.h\n");
+  box.person("echo old > src/a.h");
+  Process build = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
+                             "make -s; echo up; " + Planner::await("go") + "; touch build/*"});
+  REQUIRE(eventually([&] { return build.output().out == "up\n"; }));
+  box.person("echo new > src/a.h; sleep 0.012");
+  box.signal("go");
+  CHECK_THAT(build.wait().err, Catch::Contains("the project changed while this command ran"));
+  CHECK(box.sh("make -s && cat build/all").out == "original\nnew\nsecond\n");
 }
 
 TEST_CASE("the layer outlasts what the person's own programs write", "[shell]") {

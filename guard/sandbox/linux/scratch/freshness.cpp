@@ -81,33 +81,31 @@ class RealFiles {
 
   bool ignores(const std::string& path, bool is_folder) { return m_rules.ignores(path, is_folder); }
 
-  /// Output that the person's own programs have written since then, such as a database or a cache.
-  bool is_output_from(int64_t time, const std::string& prefix, const std::string& name,
-                      const RealEntry& entry) {
-    return (entry.is_folder ? entry.born : entry.modified) > time && m_rules.is_real_output(prefix, name);
+  /// The person's own programs have made it since then, as a test run makes `__pycache__`.
+  bool is_new_output(const std::string& prefix, const std::string& name, int64_t since) {
+    const RealEntry entry = look(prefix + name);
+    return entry.born > since && (entry.is_folder || entry.modified > since) &&
+           m_rules.is_real_output(prefix, name);
   }
 
   /// It may have changed since `since`, and look no newer than output from before `built`. So after `cp -p`,
   /// and not after a later save.
-  bool may_mislead_a_build(const std::string& prefix, const std::string& name, const RealEntry& entry,
-                           int64_t since, int64_t built) {
+  bool may_mislead_a_build(const std::string& path, const RealEntry& entry, int64_t since, int64_t built) {
     const auto is_misleading = [&](const RealEntry& file) {
-      return !file.is_folder && file.changed > since && file.modified <= built;
+      return file.changed > since && file.modified <= built;
     };
-    if (is_misleading(entry)) {
-      return !is_output_from(since, prefix, name, entry);
-    }
-    const RealEntry target = S_ISLNK(entry.mode) ? look(prefix + name, 0) : RealEntry();
-    return S_ISREG(target.mode) && is_misleading(target) && !ignores(prefix + name, false);
+    const RealEntry target = S_ISLNK(entry.mode) ? look(path, 0) : RealEntry();
+    return (!entry.is_folder && is_misleading(entry)) ||
+           (S_ISREG(target.mode) && is_misleading(target) && !ignores(path, false));
   }
 
-  /// Without what git and editors keep there, or logs.
+  /// Without what git and editors keep there, and what a running program writes all day.
   std::vector<std::string> source_names(const std::string& prefix) {
     std::vector<std::string> found = names(prefix);
     const std::vector<std::string_view> apart = apart_below(prefix);
     std::erase_if(found, [&](const std::string& name) {
       return !counts_in_folder(name) || std::ranges::count(apart, name) > 0 ||
-             (name.ends_with(".log") && ignores(prefix + name, false));
+             (is_log_or_database(name) && ignores(prefix + name, false));
     });
     return found;
   }
@@ -200,8 +198,7 @@ class FootingSurvey {
       } else if (entry.is_folder) {
         // It may hold a library to build from, but also logs that change all day.
         write_down(path, same_folder, entry);
-      } else if (m_real.may_mislead_a_build(prefix, *name, entry, m_since,
-                                            std::numeric_limits<int64_t>::max())) {
+      } else if (m_real.may_mislead_a_build(path, entry, m_since, std::numeric_limits<int64_t>::max())) {
         m_steady = false;
       }
     }
@@ -220,16 +217,13 @@ bool has_same_sources(RealFiles& real, const std::string& prefix, std::string_vi
   std::vector<std::string> names = real.source_names(prefix);
   const auto has_same_names = [&] { return stamp.ends_with(real.fingerprint_of(prefix, names)); };
   if (!has_same_names()) {
-    std::erase_if(names, [&](const std::string& name) {
-      const RealEntry entry = real.look(prefix + name);
-      return entry.born > since && real.is_output_from(since, prefix, name, entry);
-    });
+    std::erase_if(names, [&](const std::string& name) { return real.is_new_output(prefix, name, since); });
     if (!has_same_names()) {
       return false;
     }
   }
   return std::ranges::none_of(names, [&](const std::string& name) {
-    return real.may_mislead_a_build(prefix, name, real.look(prefix + name), since, recorded);
+    return real.may_mislead_a_build(prefix + name, real.look(prefix + name), since, recorded);
   });
 }
 

@@ -109,6 +109,9 @@ void subtract_merged(const std::vector<MergedEntry>& merged, const std::string& 
     const auto entry = look_at_entry(own);
     const auto copied = look_at_entry(copy);
     const bool is_folder = entry && S_ISDIR(entry->st_mode);
+    if (is_folder) {
+      open_to_owner(own, *entry);
+    }
     if (is_folder && is_opaque(own) && !old.is_opaque) {
       continue;  // It has been replaced whole.
     }
@@ -117,7 +120,7 @@ void subtract_merged(const std::vector<MergedEntry>& merged, const std::string& 
       set_opaque(own, false);
       rmdir(own.c_str());
     } else if (entry && entry->st_ino == old.inode && time_of_file(*entry) == old.modified) {
-      unlink(own.c_str());
+      check_kept(unlink(own.c_str()), own);
     } else if (!entry && old.is_folder) {
       rmdir(copy.c_str());
     } else if (!entry && copied && copied->st_ino == old.inode) {

@@ -37,6 +37,12 @@ bool is_lock_file(std::string_view name) {
   return name.ends_with(".lock") || contains(name, "-lock.") || name == "go.sum";
 }
 
+bool is_log_or_database(std::string_view name) {
+  const std::string_view extension = source_extension_of(name);
+  // SQLite adds "-wal" and the like.
+  return is_one_of(extension.substr(0, extension.find('-')), {"log", "db", "sqlite", "sqlite3"});
+}
+
 OutputRules::OutputRules(const Layer& layer, std::set<std::string, std::less<>> writes)
     : m_layer(layer),
       m_writes(std::move(writes)),

@@ -13,6 +13,7 @@ namespace planguard {
 std::string_view source_extension_of(std::string_view name);
 /// Installers write these whether or not they change.
 bool is_lock_file(std::string_view name);
+bool is_log_or_database(std::string_view name);
 
 /// Tells a worktree's output from its sources. A path starts at its top, and a prefix is empty, or a folder
 /// and a slash.

@@ -19,11 +19,7 @@ class ChangeSorter {
  public:
   ChangeSorter(const Layer& layer, const ScriptSurvey& script, const Sightings& seen,
                const std::vector<std::string>& carried)
-      : m_layer(layer),
-        m_script(script),
-        m_seen(seen),
-        m_carried(carried),
-        m_rules(script.only_runs_tools ? OutputRules(layer) : OutputRules(layer, script.names)) {}
+      : m_layer(layer), m_script(script), m_seen(seen), m_carried(carried), m_rules(layer, script.names) {}
 
   SortedChanges sort() {
     sort_within("", true);
@@ -59,12 +55,12 @@ class ChangeSorter {
     const bool was_written =
         copy.st_mtim.tv_sec != original.st_mtim.tv_sec || copy.st_mtim.tv_nsec != original.st_mtim.tv_nsec;
     if (m_script.only_runs_tools) {
-      return was_written && is_named(path) && !is_lock_file(file_name_of(path));
+      return false;
     }
     // Only a copy or a move brings the old time back. Without one, it was `chmod +x` or the like, unless
     // the script's own code did it.
-    return was_written || m_script.moves_files ? is_named(path) || !is_lock_file(file_name_of(path))
-                                               : is_named(path) && !m_script.sets_modes;
+    return was_written || m_script.restores_files ? is_named(path) || !is_lock_file(file_name_of(path))
+                                                  : is_named(path) && !m_script.sets_modes;
   }
 
   /// As `npm install` leaves a lock file.
