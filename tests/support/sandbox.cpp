@@ -76,6 +76,8 @@ Sandbox::Sandbox(const std::string& project_name) {
   home = base + "/home";
   cwd = project = join_path(home, project_name);
   env = {{"HOME", home}, {"PATH", "/usr/bin:/bin:/usr/sbin:/sbin"}, {"LANG", "C.UTF-8"}, {"TZ", "UTC"}};
+  // Current git would go on in the background after a commit, and change files that a test compares.
+  env["GIT_CONFIG_PARAMETERS"] = "'maintenance.auto=false'";
   for (const char* name : {"ASAN_OPTIONS", "UBSAN_OPTIONS", "GIT_DEFAULT_REF_FORMAT"}) {
     if (const auto options = environment_variable(name)) {
       env[name] = *options;
