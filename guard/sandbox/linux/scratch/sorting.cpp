@@ -52,11 +52,11 @@ class ChangeSorter {
   /// It has the real bytes.
   bool was_edited_and_put_back(const std::string& path, const struct stat& copy,
                                const struct stat& original) {
-    const bool was_written =
-        copy.st_mtim.tv_sec != original.st_mtim.tv_sec || copy.st_mtim.tv_nsec != original.st_mtim.tv_nsec;
     if (m_script.only_runs_tools) {
       return false;
     }
+    const bool was_written =
+        copy.st_mtim.tv_sec != original.st_mtim.tv_sec || copy.st_mtim.tv_nsec != original.st_mtim.tv_nsec;
     // Only a copy or a move brings the old time back. Without one, it was `chmod +x` or the like, unless
     // the script's own code did it.
     return was_written || m_script.restores_files ? is_named(path) || !is_lock_file(file_name_of(path))
