@@ -45,10 +45,14 @@ inline Process start_with_fault(const Sandbox& box, const std::string& call, con
   return box.spawn(words);
 }
 
-/// Runs the binary, and kills it as it enters its `nth` system call of that name. False if it ended first.
+/// Runs the binary, and kills it as it enters its `nth` system call of that name. False if it ended first,
+/// which it must do well.
 inline bool was_killed_at(const Sandbox& box, const std::string& call, int nth, const Texts& arguments) {
-  return start_with_fault(box, call, fmt::format("signal=KILL:when={}", nth), arguments).wait().status ==
-         k_killed;
+  const Outcome outcome =
+      start_with_fault(box, call, fmt::format("signal=KILL:when={}", nth), arguments).wait();
+  INFO(call << ' ' << nth << '\n' << outcome.out << outcome.err);
+  REQUIRE((outcome.status == k_killed ? 0 : outcome.status) == 0);
+  return outcome.status == k_killed;
 }
 
 inline std::string traced_calls(const Sandbox& box) {
