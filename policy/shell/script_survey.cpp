@@ -104,6 +104,8 @@ ScriptSurvey survey_within(std::string_view script, const std::vector<std::strin
   ScriptSurvey survey{.only_runs_tools = only_runs_tools(script, writable)};
   if (!survey.only_runs_tools) {
     survey.names = names_in(script);
+    survey.may_commit_or_push =
+        survey.names.contains("git") && (survey.names.contains("commit") || survey.names.contains("push"));
   }
   const bool has_temp_variable = contains(script, "TMPDIR") || contains(script, "mktemp");
   const auto is_in_temp = [&](const std::string& word) {

@@ -12,6 +12,7 @@
 #include "policy/shell/script_survey.hpp"
 #include "watch/os/clock.hpp"
 #include "watch/os/environment.hpp"
+#include "watch/os/folder.hpp"
 #include "watch/os/links.hpp"
 #include "watch/os/process.hpp"
 
@@ -45,6 +46,16 @@ std::string loss_in_words(const Settlement& settlement) {
       break;
   }
   return "";
+}
+
+void add_git_folders_below(const std::string& folder, std::vector<std::string>& found) {
+  for (const FolderEntry& entry : list_folder_if_readable(folder)) {
+    if (entry.kind == FileKind::directory && entry.path.ends_with("/.git")) {
+      found.push_back(entry.path);
+    } else if (entry.kind == FileKind::directory) {
+      add_git_folders_below(entry.path, found);
+    }
+  }
 }
 
 /// What the keeper does for a confined command.
@@ -136,6 +147,10 @@ ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, const Sc
   std::erase_if(apart, [&](const std::string& path) { return !is_within(path, terms.top); });
   ScratchRun run(session, {terms.top, caches.to_layer, apart, boundary.carried}, script);
   boundary.layers = run.layers();
+  // A nested repository would push a commit made on the layer. Finding them all takes a walk.
+  if (script.may_commit_or_push) {
+    add_git_folders_below(terms.top, boundary.unlayered);
+  }
   boundary.unlayered.insert(boundary.unlayered.end(), caches.logins.begin(), caches.logins.end());
   terms.variables = caches.redirected;
   for (const std::string& volume : volumes_within(boundary, terms.top)) {
