@@ -30,6 +30,8 @@ struct HeldChange {
   bool reads = false;
   /// A new file or folder is closed to other users.
   bool owner_only = false;
+  /// A move that fails if `path` exists.
+  bool replaces_nothing = false;
 };
 
 /// The program that a process runs, free of links. Empty if that cannot be told.

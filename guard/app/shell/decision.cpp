@@ -89,7 +89,7 @@ void enforce(const ShellRequest& request, const SessionMode& mode, const Project
   Enforcer enforcer(project, writer, request.session, mode.host, tell);
   HintFinder hints;
   const auto conclude = [&](const Ending& ending) {
-    enforcer.log_written();
+    enforcer.settle(ending.children_remain);
     if (const auto hint = hints.enforced_hint(ending.status)) {
       tell(*hint);
     }
@@ -98,7 +98,7 @@ void enforce(const ShellRequest& request, const SessionMode& mode, const Project
       {.overhear = [&](Outlet stream, auto text) { hints.hear(text, stream == Outlet::errors); },
        .permits = [&](const HeldChange& change) { return enforcer.permits(change); },
        .on_end = conclude,
-       .on_last_child = [&] { enforcer.log_written(); }});
+       .on_last_child = [&] { enforcer.settle(false); }});
   if (error == 0) {
     return;
   }

@@ -43,6 +43,16 @@ std::string real_entry(const std::string& entry) {
   return join_path(real_path(parent_of(entry)), file_name_of(entry));
 }
 
+bool needs_free_name(const HeldChange& change) {
+  using Kind = HeldChange::Kind;
+  return change.kind == Kind::make_entry || change.kind == Kind::make_folder ||
+         change.kind == Kind::hard_link || change.replaces_nothing;
+}
+
+bool is_removal(const HeldChange& change) {
+  return change.kind == HeldChange::Kind::remove || change.kind == HeldChange::Kind::remove_folder;
+}
+
 /// Outside an agent's `allow` list or its plan's scope, and nothing worse.
 bool is_merely_unlisted(const Verdict& denial) {
   return denial.rule == Rule::not_listed || denial.rule == Rule::outside_plan;
@@ -77,6 +87,10 @@ bool Enforcer::permits(const HeldChange& change) {
   const bool same_process = std::exchange(m_change, change).process == change.process;
   m_moves_lasting_file = false;
   const std::string last_written = std::exchange(m_last_written, "");
+  // The kernel refuses it. That is how `ln` and `mv` learn that they were given a folder.
+  if (needs_free_name(change) && path_exists(entry)) {
+    return true;
+  }
   switch (change.kind) {
     case Kind::write:
       return entry == "/dev/null" || permits_write(entry, true);
@@ -85,7 +99,7 @@ bool Enforcer::permits(const HeldChange& change) {
     case Kind::make_entry:  // A link can stand for a folder.
       return permits_folder(entry, false) && permits_entry(entry, false);
     case Kind::make_folder:
-      return path_exists(entry) || permits_folder(entry, false);
+      return permits_folder(entry, false);
     case Kind::remove:
       return !path_exists(entry) || permits_entry(entry, true);
     case Kind::remove_folder:
@@ -245,6 +259,10 @@ bool Enforcer::may_write(const std::string& real) {
 }
 
 bool Enforcer::is_temporary(const std::string& real, const Verdict& denial) {
+  // Git may have put denied names there, as it does in a clone.
+  if (is_removal(m_change) && m_temporary.lies_in_temporary_folder(real)) {
+    return true;
+  }
   return is_merely_unlisted(denial) && !m_moves_lasting_file &&
          m_temporary.admits(real, top_of(real), m_change,
                             [this](const auto& path) { return may_write(path); });
@@ -290,10 +308,10 @@ void Enforcer::note_touched(const std::string& path, bool removed) {
   }
 }
 
-void Enforcer::log_written() {
+void Enforcer::settle(bool children_remain) {
   m_patch.finish();
   auto [left, self_ignoring] =
-      m_temporary.remove_left_over([this](const auto& path) { return may_write(path); });
+      m_temporary.remove_left_over([this](const auto& path) { return may_write(path); }, children_remain);
   if (!self_ignoring.empty()) {
     const std::string reason =
         "these new folders made git ignore them, so the path rules did not hold inside. Tell the user: " +

@@ -27,7 +27,7 @@ class Enforcer {
   /// Tells and logs a refusal.
   bool permits(const HeldChange& change);
   /// Removes the temporary files that are left, and logs those that were written since the last call.
-  void log_written();
+  void settle(bool children_remain);
 
  private:
   /// What the held call would leave in the file. Nothing if it only opens it.

@@ -80,7 +80,7 @@ bool moves_whole_tree(int process) {
          (words[index] == "checkout"
               ? !checks_out_paths(std::span(words).subspan(index + 1))
               : is_one_of(words[index], {"switch", "merge", "rebase", "pull", "stash", "reset", "cherry-pick",
-                                         "revert", "am", "bisect", "bisect--helper", "worktree", "clone",
+                                         "revert", "bisect", "bisect--helper", "worktree", "clone",
                                          "submodule--helper", "sparse-checkout"}));
 }
 
@@ -113,7 +113,9 @@ void HalfAppliedPatch::note(const HeldChange& change) {
   }
   if (!m_applies_patch) {
     m_applies_patch = is_git(program_of_process(m_process)) &&
-                      std::ranges::count(arguments_of_process(m_process), "apply") > 0;
+                      std::ranges::any_of(arguments_of_process(m_process), [](const std::string& word) {
+                        return is_one_of(word, {"apply", "am"});
+                      });
   }
   const auto info =
       *m_applies_patch && !contains(change.path, "/.git/") ? entry_info(change.path) : std::nullopt;

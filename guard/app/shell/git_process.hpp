@@ -18,8 +18,8 @@ bool is_git(const std::string& program);
 /// children.
 bool writes_what_it_is_told(int process);
 
-/// `git apply` first removes each file that it patches, and stops at the first that it cannot write. The rest
-/// would be lost, with their uncommitted edits.
+/// `git apply` and `git am` first remove each file that they patch, and stop at the first that they cannot
+/// write. The rest would be lost, with their uncommitted edits.
 class HalfAppliedPatch {
  public:
   /// Before each held call. A process other than the last ends what that one began.

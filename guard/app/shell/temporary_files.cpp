@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 #include <utility>
 
+#include "guard/app/shell/git_process.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/folder.hpp"
@@ -37,6 +39,11 @@ bool lies_in_cache(std::string_view file, std::string_view top) {
          std::ranges::any_of(split(path_below(parent_of(file), top), '/'), is_cache_name);
 }
 
+/// A branch may track a folder with a cache's name.
+bool is_by_git(const HeldChange& change) {
+  return is_git(program_of_process(change.process));
+}
+
 /// People's endings, as "backup" and "20240101", have one letter case. `patch` puts an "o" before its own.
 bool is_random_ending(std::string_view ending) {
   const bool has_both_cases =
@@ -59,8 +66,8 @@ bool is_companion(const std::string& file, const HeldChange& change, const Tempo
 
 void TemporaryFiles::note_folder(const std::string& folder, const HeldChange& change) {
   const std::string_view name = file_name_of(folder);
-  m_folders[folder] =
-      (change.owner_only && seems_made_up(name)) || is_cache_name(name) || lies_in_temporary_folder(folder);
+  m_folders[folder] = (change.owner_only && seems_made_up(name)) ||
+                      (is_cache_name(name) && !is_by_git(change)) || lies_in_temporary_folder(folder);
 }
 
 bool TemporaryFiles::lies_in_temporary_folder(const std::string& file) const {
@@ -77,21 +84,39 @@ bool TemporaryFiles::admits(const std::string& file, const std::string& top, con
   // With these a new folder declares that it holds nothing of worth.
   const bool marks_folder =
       is_one_of(file_name_of(file), {"CACHEDIR.TAG", ".gitignore"}) && m_folders.contains(parent_of(file));
-  if (as_by_mkstemp || marks_folder || lies_in_temporary_folder(file) || lies_in_cache(file, top) ||
-      is_companion(file, change, may_write)) {
-    m_files[file] = {change.process, lies_in_cache(file, top)};
+  const bool is_cache = lies_in_cache(file, top);
+  if (as_by_mkstemp || lies_in_temporary_folder(file) || is_companion(file, change, may_write) ||
+      ((marks_folder || is_cache) && !is_by_git(change))) {
+    m_files[file] = {change.process, is_cache};
   }
   return holds(file);
 }
 
-TemporaryFiles::LeftOver TemporaryFiles::remove_left_over(const Test& may_stay) {
+std::vector<std::string> TemporaryFiles::doomed_folders(const Test& may_stay) const {
+  std::set<std::string, std::less<>> doomed;
+  for (const auto& [folder, is_temporary] : m_folders) {
+    if (is_temporary && is_directory(folder) && real_path(folder) == folder &&
+        (lies_in_temporary_folder(folder) ? doomed.contains(parent_of(folder)) : !may_stay(folder + "/*"))) {
+      doomed.insert(folder);
+    }
+  }
+  return {doomed.begin(), doomed.end()};
+}
+
+TemporaryFiles::LeftOver TemporaryFiles::remove_left_over(const Test& may_stay, bool children_remain) {
+  const auto folders = children_remain ? std::vector<std::string>() : doomed_folders(may_stay);
+  for (const std::string& folder : folders) {
+    for (const FolderEntry& entry : list_folder_if_readable(folder)) {
+      m_files.try_emplace(entry.path);
+    }
+  }
   LeftOver left;
   std::vector<std::pair<std::string, bool>> doomed;
   // All are judged first, since one of them may be what makes git ignore the others.
   std::erase_if(m_files, [&](const auto& entry) {
     const auto& [file, making] = entry;
     const bool exists = path_exists(file);
-    if (exists && process_info(making.process)) {
+    if (exists && children_remain && process_info(making.process)) {
       return false;
     }
     if (exists && real_path(parent_of(file)) == parent_of(file) && !may_stay(file)) {
@@ -103,7 +128,8 @@ TemporaryFiles::LeftOver TemporaryFiles::remove_left_over(const Test& may_stay) 
     return true;
   });
   for (const auto& [file, is_cache] : doomed) {
-    if (!is_directory(file) && remove_file(file) && !is_cache) {
+    if (const auto info = entry_info(file);
+        info && info->kind != FileKind::directory && remove_file(file) && !is_cache) {
       left.removed.push_back(file);
     }
     for (std::string_view folder = parent_of(file);
@@ -111,6 +137,7 @@ TemporaryFiles::LeftOver TemporaryFiles::remove_left_over(const Test& may_stay) 
       folder = parent_of(folder);
     }
   }
+  std::for_each(folders.rbegin(), folders.rend(), remove_empty_folder);
   std::erase_if(left.self_ignoring,
                 [](const auto& folder) { return list_folder_if_readable(folder).empty(); });
   return left;

@@ -21,6 +21,8 @@ class TemporaryFiles {
   bool admits(const std::string& file, const std::string& top, const HeldChange& change,
               const Test& may_write);
   bool holds(const std::string& file) const { return m_files.contains(file); }
+  /// In one that the command made.
+  bool lies_in_temporary_folder(const std::string& file) const;
 
   /// Caches are in neither list.
   struct LeftOver {
@@ -28,8 +30,9 @@ class TemporaryFiles {
     /// New folders that stay because their own `.gitignore` hides them, as a virtual environment's does.
     std::vector<std::string> self_ignoring;
   };
-  /// Removes those whose maker has ended, unless they `may_stay` by now.
-  LeftOver remove_left_over(const Test& may_stay);
+  /// Removes those whose maker has ended, unless they `may_stay` by now. Once no child remains, the temporary
+  /// folders go as well.
+  LeftOver remove_left_over(const Test& may_stay, bool children_remain);
 
  private:
   struct Making {
@@ -37,7 +40,8 @@ class TemporaryFiles {
     bool is_cache = false;
   };
 
-  bool lies_in_temporary_folder(const std::string& file) const;
+  /// The temporary folders that may not stay, and all that the command made below them. Parents come first.
+  std::vector<std::string> doomed_folders(const Test& may_stay) const;
 
   std::map<std::string, Making> m_files;
   /// That the command made, and whether each is temporary.

@@ -47,6 +47,8 @@ std::optional<HeldChange> read_change(const seccomp_notif& held, const ChangingC
     change.kind = HeldChange::Kind::remove_folder;
   } else if (call.kind == HeldChange::Kind::move && (argument('f', 0) & RENAME_EXCHANGE) != 0) {
     change.kind = HeldChange::Kind::exchange;
+  } else if (call.kind == HeldChange::Kind::move) {
+    change.replaces_nothing = (argument('f', 0) & RENAME_NOREPLACE) != 0;
   }
   change.path = (how.resolve & RESOLVE_IN_ROOT) != 0
                     ? process.path_in_root(static_cast<int>(argument('d', 0)), argument('p', 0))

@@ -104,6 +104,81 @@ TEST_CASE("a patch that an enforced shell refuses loses no file", "[shell]") {
   CHECK(box.read("src/a.c") == "1\n2\n3\n4\n5\nmine\n");
 }
 
+TEST_CASE("a patch by mail is held to the rules as any patch is", "[shell]") {
+  const Builder box;
+  const std::string file = GENERATE("app/.env", "db/migrations/1.sql", ".planguard.yaml");
+  const std::string before = box.read(file);
+  REQUIRE(
+      box.shell(fmt::format("echo '# x' | tee -a {} docs/a.md src/a.c; git commit -qam x; git format-patch "
+                            "-1 --stdout > $TMPDIR/p; git reset -q --hard HEAD~",
+                            file))
+          .status == 0);
+  const Outcome outcome = box.sh(GENERATE("git am $TMPDIR/p", "git am -3 $TMPDIR/p"));
+  CHECK_THAT(outcome.err, Catch::Contains("planguard: "));
+  CHECK(box.read(file) == before);
+  CHECK(box.exists("docs/a.md"));
+  CHECK(box.exists("src/a.c"));
+}
+
+TEST_CASE("git in an enforced shell can rebase by patches", "[shell]") {
+  const Builder box;
+  REQUIRE(
+      box.shell("git commit -q --allow-empty -m 2; git checkout -qb side HEAD~; echo side > app/.env; git "
+                "commit -qam 3")
+          .status == 0);
+  CHECK(box.sh("git rebase -q --apply main").status == 0);
+  CHECK(box.read("app/.env") == "side\n");
+}
+
+TEST_CASE("a link or a move into a folder is judged by the name that it gets there", "[shell]") {
+  const Builder box;
+  for (const char* script : {"ln -s ../src/a.c docs", "rm docs/a.c; cd docs; ln -s ../src/a.c .",
+                             "rm docs/a.c; ln src/a.c docs/; rm docs/a.c", "mv src/a.c docs/"}) {
+    const Outcome outcome = box.sh(script, "docs");
+    INFO(script);
+    CHECK(outcome.err.empty());
+    CHECK(outcome.status == 0);
+  }
+  const auto before = snapshot(box.path("app"));
+  for (const char* script : {"ln -s ../docs/a.md app", "ln docs/a.md app", "mv docs/a.md app",
+                             "ln -sf ../docs/a.md app/.env", "mv docs/a.md app/.env"}) {
+    INFO(script);
+    CHECK_THAT(box.sh(script, "docs").err, Catch::Contains("planguard: "));
+    CHECK(snapshot(box.path("app")) == before);
+  }
+}
+
+TEST_CASE("under a scope, a temporary folder goes with whatever it holds", "[shell]") {
+  const ScopedBuilder box("secrets/\n");
+  for (const char* script :
+       {"mktemp -d -p .", "ln -s ../src $(mktemp -d -p .)", "git clone -q . $(mktemp -d -p .)/c",
+        "d=$(mktemp -d -p .); git clone -q . $d/c && rm -rf $d",
+        "d=$(mktemp -d -p .); (sleep 0.2; echo x > $d/a && touch $TMPDIR/later) >/dev/null 2>&1 &"}) {
+    const Outcome outcome = box.sh(script);
+    INFO(script << '\n' << outcome.err);
+    CHECK(outcome.status == 0);
+    CHECK_FALSE(contains(outcome.err, "Tell the user"));
+    CHECK(eventually([&] { return box.shell("ls -d tmp.*").out.empty(); }));
+  }
+  CHECK(box.exists(box.base + "/temp/later"));
+}
+
+TEST_CASE("under a scope, what a branch switch brings is never taken for temporary", "[shell]") {
+  const ScopedBuilder box("secrets/\n");
+  REQUIRE(box.shell("git switch -qc side; mkdir .cached lib; touch .cached/a lib/.gitignore; git add .cached "
+                    "lib; git commit -qm side; git switch -q main")
+              .status == 0);
+  const std::string before = box.changes();
+  CHECK(box.sh("git switch -q side").err.empty());
+  CHECK(box.changes() == before);
+}
+
+TEST_CASE("a temporary folder stays where the agent may write", "[shell]") {
+  const Builder box;
+  CHECK(box.sh("mktemp -d -p docs; git clone -q . $(mktemp -d -p docs)/c", "docs").status == 0);
+  CHECK(box.shell("ls -d docs/tmp.* | wc -l; git -C docs/tmp.*/c status --short 2>&1").out == "2\n");
+}
+
 TEST_CASE("git in an enforced shell can add a worktree", "[shell]") {
   const Builder box;
   const Outcome outcome = box.sh(GENERATE("git worktree add -q ../w -b side", "git worktree add -q trees/w"));
