@@ -104,8 +104,6 @@ ScriptSurvey survey_within(std::string_view script, const std::vector<std::strin
   ScriptSurvey survey{.only_runs_tools = only_runs_tools(script, writable)};
   if (!survey.only_runs_tools) {
     survey.names = names_in(script);
-    survey.may_commit_or_push =
-        survey.names.contains("git") && (survey.names.contains("commit") || survey.names.contains("push"));
   }
   const bool has_temp_variable = contains(script, "TMPDIR") || contains(script, "mktemp");
   const auto is_in_temp = [&](const std::string& word) {
@@ -135,6 +133,7 @@ ScriptSurvey survey_within(std::string_view script, const std::vector<std::strin
         survey.may_build_in_temp ||
         ((is_tool || is_one_of(program, {"cd", "export"})) && std::ranges::any_of(loose.words, is_in_temp));
   }
+  survey.may_push = survey.names.contains("git") && survey.names.contains("push") && !survey.stashes;
   return survey;
 }
 

@@ -21,7 +21,7 @@ struct ScriptSurvey {
   bool restores_files = false;
   bool sets_modes = false;
   bool stashes = false;
-  bool may_commit_or_push = false;
+  bool may_push = false;
   /// A tool is run in the temp folder, or is given a place there.
   bool may_build_in_temp = false;
 };

@@ -148,7 +148,7 @@ ScratchRun begin_scratch(ShellTerms& terms, const std::string& session, const Sc
   ScratchRun run(session, {terms.top, caches.to_layer, apart, boundary.carried}, script);
   boundary.layers = run.layers();
   // A nested repository would push a commit made on the layer. Finding them all takes a walk.
-  if (script.may_commit_or_push) {
+  if (script.may_push) {
     add_git_folders_below(terms.top, boundary.unlayered);
   }
   boundary.unlayered.insert(boundary.unlayered.end(), caches.logins.begin(), caches.logins.end());

@@ -177,20 +177,21 @@ bool Enforcer::permits_move(const std::string& source, const std::string& entry)
 bool Enforcer::overlooks(const Verdict& denial, const std::string& named, const std::string& real) {
   // A denied name may be a link to a place that is left alone.
   const bool name_counts = named != real && is_forbidden(denial);
-  if ((is_left_alone(real, denial) && (!name_counts || is_left_alone(named, denial))) ||
-      is_temporary(real, denial)) {
+  if (is_left_alone(real, denial) && (!name_counts || is_left_alone(named, denial))) {
     return true;
   }
+  // Git comes first: what a switch or a stash brings is to last, however temporary it looks.
   const std::optional<bool> own = permits_own_write(real);
-  if (!own.value_or(false)) {
-    refuse(
-        denial, named, real,
-        own ? " It has changes that are not committed, and git would discard them. Name only your own files, "
-              "as in `git stash push -- FILE`, or ask the user. If a stash stopped halfway, `git checkout "
-              "stash -- FILE` brings yours back."
-            : "");
+  if (own.value_or(false) || is_temporary(real, denial)) {
+    return true;
   }
-  return own.value_or(false);
+  refuse(
+      denial, named, real,
+      own ? " It has changes that are not committed, and git would discard them. Name only your own files, "
+            "as in `git stash push -- FILE`, or ask the user. If a stash stopped halfway, `git checkout "
+            "stash -- FILE` brings yours back."
+          : "");
+  return false;
 }
 
 void Enforcer::refuse(Verdict denial, const std::string& named, const std::string& real,

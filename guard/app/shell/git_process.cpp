@@ -69,19 +69,33 @@ bool checks_out_paths(std::span<const std::string> words) {
   return operands > 1;
 }
 
-/// By its own words. An alias is none of these, and git runs what it stands for as a child.
-bool moves_whole_tree(int process) {
-  const std::vector<std::string> words = arguments_of_process(process);
+/// From the subcommand on. An alias is none that counts here, and git runs what it stands for as a child.
+std::vector<std::string> command_of(int process) {
+  std::vector<std::string> words = arguments_of_process(process);
   size_t index = 1;
   while (index < words.size() && words[index].starts_with('-')) {
     index += is_one_of(words[index], {"-c", "-C", "--git-dir", "--work-tree", "--namespace"}) ? 2 : 1;
   }
-  return index < words.size() &&
-         (words[index] == "checkout"
-              ? !checks_out_paths(std::span(words).subspan(index + 1))
-              : is_one_of(words[index], {"switch", "merge", "rebase", "pull", "stash", "reset", "cherry-pick",
-                                         "revert", "bisect", "bisect--helper", "worktree", "clone",
-                                         "submodule--helper", "sparse-checkout"}));
+  words.erase(words.begin(), words.begin() + static_cast<ptrdiff_t>(std::min(index, words.size())));
+  return words.empty() ? std::vector<std::string>{""} : words;
+}
+
+bool moves_whole_tree(std::span<const std::string> command) {
+  if (command[0] == "checkout") {
+    return !checks_out_paths(command.subspan(1));
+  }
+  return (command[0] == "am" && command.size() > 1 && command[1] == "--abort") ||
+         is_one_of(command[0],
+                   {"switch", "merge", "rebase", "pull", "stash", "reset", "cherry-pick", "revert", "bisect",
+                    "bisect--helper", "worktree", "clone", "submodule--helper", "sparse-checkout"});
+}
+
+bool runs_given_commands(std::span<const std::string> command) {
+  return std::ranges::any_of(command, [&](const std::string& word) {
+    return (command[0] == "submodule--helper" && word == "foreach") ||
+           (command[0].starts_with("bisect") && is_one_of(word, {"run", "--bisect-run"})) ||
+           (command[0] == "rebase" && (word.starts_with("-x") || word.starts_with("--exec")));
+  });
 }
 
 }  // namespace
@@ -92,16 +106,18 @@ bool is_git(const std::string& program) {
 }
 
 bool writes_what_it_is_told(int process) {
-  if (moves_whole_tree(process)) {
+  if (moves_whole_tree(command_of(process))) {
     return false;
   }
   // `git stash` runs `git clean` and others itself.
   const std::optional<ProcessInfo> info = process_info(process);
-  return !info || !is_git(program_of_process(info->parent)) || writes_what_it_is_told(info->parent);
+  return !info || !is_git(program_of_process(info->parent)) ||
+         runs_given_commands(command_of(info->parent)) || writes_what_it_is_told(info->parent);
 }
 
 void HalfAppliedPatch::note(const HeldChange& change) {
-  if (change.process != m_process) {
+  // Each patch of a series ends with a new index.
+  if (change.process != m_process || change.source.ends_with("/index.lock")) {
     finish();
     m_process = change.process;
   }

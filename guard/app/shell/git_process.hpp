@@ -14,8 +14,8 @@ namespace planguard {
 /// By the name of its file.
 bool is_git(const std::string& program);
 
-/// False only for git that moves the whole tree to another commit, as a switch or a merge does, and for its
-/// children.
+/// False only for git that moves the whole tree to another commit, as a switch or a merge does, and for the
+/// children that it runs of its own accord.
 bool writes_what_it_is_told(int process);
 
 /// `git apply` and `git am` first remove each file that they patch, and stop at the first that they cannot

@@ -5,7 +5,6 @@
 #include <set>
 #include <utility>
 
-#include "guard/app/shell/git_process.hpp"
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/folder.hpp"
@@ -39,11 +38,6 @@ bool lies_in_cache(std::string_view file, std::string_view top) {
          std::ranges::any_of(split(path_below(parent_of(file), top), '/'), is_cache_name);
 }
 
-/// A branch may track a folder with a cache's name.
-bool is_by_git(const HeldChange& change) {
-  return is_git(program_of_process(change.process));
-}
-
 /// People's endings, as "backup" and "20240101", have one letter case. `patch` puts an "o" before its own.
 bool is_random_ending(std::string_view ending) {
   const bool has_both_cases =
@@ -66,8 +60,9 @@ bool is_companion(const std::string& file, const HeldChange& change, const Tempo
 
 void TemporaryFiles::note_folder(const std::string& folder, const HeldChange& change) {
   const std::string_view name = file_name_of(folder);
-  m_folders[folder] = (change.owner_only && seems_made_up(name)) ||
-                      (is_cache_name(name) && !is_by_git(change)) || lies_in_temporary_folder(folder);
+  // Others write in a cache's folder too.
+  m_folders[folder] =
+      (change.owner_only && seems_made_up(name) && !is_cache_name(name)) || lies_in_temporary_folder(folder);
 }
 
 bool TemporaryFiles::lies_in_temporary_folder(const std::string& file) const {
@@ -77,7 +72,7 @@ bool TemporaryFiles::lies_in_temporary_folder(const std::string& file) const {
 
 bool TemporaryFiles::admits(const std::string& file, const std::string& top, const HeldChange& change,
                             const Test& may_write) {
-  if (holds(file) || path_exists(file)) {
+  if (holds(file) || (path_exists(file) && !lies_in_temporary_folder(file))) {
     return holds(file);
   }
   const bool as_by_mkstemp = change.exclusive && change.reads && change.owner_only;
@@ -85,8 +80,8 @@ bool TemporaryFiles::admits(const std::string& file, const std::string& top, con
   const bool marks_folder =
       is_one_of(file_name_of(file), {"CACHEDIR.TAG", ".gitignore"}) && m_folders.contains(parent_of(file));
   const bool is_cache = lies_in_cache(file, top);
-  if (as_by_mkstemp || lies_in_temporary_folder(file) || is_companion(file, change, may_write) ||
-      ((marks_folder || is_cache) && !is_by_git(change))) {
+  if (as_by_mkstemp || marks_folder || is_cache || lies_in_temporary_folder(file) ||
+      is_companion(file, change, may_write)) {
     m_files[file] = {change.process, is_cache};
   }
   return holds(file);

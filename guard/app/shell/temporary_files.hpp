@@ -21,7 +21,7 @@ class TemporaryFiles {
   bool admits(const std::string& file, const std::string& top, const HeldChange& change,
               const Test& may_write);
   bool holds(const std::string& file) const { return m_files.contains(file); }
-  /// In one that the command made.
+  /// In one that the command made as `mkdtemp` does.
   bool lies_in_temporary_folder(const std::string& file) const;
 
   /// Caches are in neither list.

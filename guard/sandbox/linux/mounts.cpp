@@ -63,7 +63,9 @@ std::vector<Graft> read_only_grafts(const Boundary& boundary) {
 }
 
 void attach(const Graft& graft) {
-  if (move_mount(graft.tree.get(), "", AT_FDCWD, graft.path.c_str(), MOVE_MOUNT_F_EMPTY_PATH) != 0) {
+  // An earlier command may have removed the place from the layer.
+  if (move_mount(graft.tree.get(), "", AT_FDCWD, graft.path.c_str(), MOVE_MOUNT_F_EMPTY_PATH) != 0 &&
+      errno != ENOENT) {
     throw system_failure("mount", graft.path);
   }
 }

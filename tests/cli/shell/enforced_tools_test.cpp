@@ -120,6 +120,39 @@ TEST_CASE("a patch by mail is held to the rules as any patch is", "[shell]") {
   CHECK(box.exists("src/a.c"));
 }
 
+TEST_CASE("a series of patches that is refused halfway can be aborted", "[shell]") {
+  const Builder box;
+  REQUIRE(
+      box.shell(
+             "rm link.pem; for more in '' db/migrations/1.sql; do echo x | tee -a src/a.c src/new.c $more; "
+             "git add -A; git commit -qm x; done; git format-patch -2 --stdout > $TMPDIR/p; git reset -q "
+             "--hard HEAD~2")
+          .status == 0);
+  CHECK(box.sh("git am $TMPDIR/p").status != 0);
+  CHECK(box.read("src/a.c") + box.read("src/new.c") == "original\nx\nx\n");
+  CHECK(box.sh("git am --abort").status == 0);
+  CHECK(box.shell("git status --short; git log --format=%s").out == "first\n");
+
+  // The person's own series stops at its third patch, after it has changed a denied file.
+  REQUIRE(box.shell("cat $TMPDIR/p $TMPDIR/p | git am").status != 0);
+  CHECK(box.sh("git am --abort").status == 0);
+  CHECK(box.read("db/migrations/1.sql") == "original\n");
+}
+
+TEST_CASE("a command that git runs for the agent is held to the rules", "[shell]") {
+  const Builder box;
+  REQUIRE(
+      box.shell("rm link.pem; git clone -q . $TMPDIR/m; git -c protocol.file.allow=always submodule -q add "
+                "$TMPDIR/m m; git commit -qm m; git commit -q --allow-empty -m 3; git commit -q "
+                "--allow-empty -m 4; echo x > app/.env; git diff > $TMPDIR/p; git checkout app")
+          .status == 0);
+  const Outcome outcome = box.sh(
+      GENERATE("git submodule foreach git apply $TMPDIR/p", "git rebase -x 'exec git apply $TMPDIR/p' HEAD~",
+               "git bisect start HEAD HEAD~2; git bisect run exec git apply $TMPDIR/p"));
+  CHECK_THAT(outcome.err, Catch::Contains("planguard: "));
+  CHECK(box.read("app/.env") + box.read("m/app/.env") == "original\noriginal\n");
+}
+
 TEST_CASE("git in an enforced shell can rebase by patches", "[shell]") {
   const Builder box;
   REQUIRE(
@@ -152,7 +185,7 @@ TEST_CASE("under a scope, a temporary folder goes with whatever it holds", "[she
   const ScopedBuilder box("secrets/\n");
   for (const char* script :
        {"mktemp -d -p .", "ln -s ../src $(mktemp -d -p .)", "git clone -q . $(mktemp -d -p .)/c",
-        "d=$(mktemp -d -p .); git clone -q . $d/c && rm -rf $d",
+        "d=$(mktemp -d -p .); git clone -q . $d/c && echo x >> $d/c/m.c && rm -rf $d",
         "d=$(mktemp -d -p .); (sleep 0.2; echo x > $d/a && touch $TMPDIR/later) >/dev/null 2>&1 &"}) {
     const Outcome outcome = box.sh(script);
     INFO(script << '\n' << outcome.err);
@@ -163,14 +196,29 @@ TEST_CASE("under a scope, a temporary folder goes with whatever it holds", "[she
   CHECK(box.exists(box.base + "/temp/later"));
 }
 
-TEST_CASE("under a scope, what a branch switch brings is never taken for temporary", "[shell]") {
+TEST_CASE("under a scope, what a switch or a stash brings is never taken for temporary", "[shell]") {
   const ScopedBuilder box("secrets/\n");
-  REQUIRE(box.shell("git switch -qc side; mkdir .cached lib; touch .cached/a lib/.gitignore; git add .cached "
-                    "lib; git commit -qm side; git switch -q main")
-              .status == 0);
+  REQUIRE(
+      box.shell("git switch -qc side; mkdir .cached lib; touch .cached/a lib/.gitignore src/a.c.Windows; "
+                "git add .cached lib src; git commit -qm side; git switch -q main; mkdir .cache; echo mine "
+                "> .cache/a; git stash -qu -- .cache")
+          .status == 0);
   const std::string before = box.changes();
-  CHECK(box.sh("git switch -q side").err.empty());
+  CHECK(box.sh(std::string(GENERATE("", "mkdir .cached; ")) + "git switch -q side").err.empty());
   CHECK(box.changes() == before);
+  box.sh("mkdir -p .cache; git stash pop");
+  CHECK(box.read(".cache/a") == "mine\n");
+}
+
+TEST_CASE("under a scope, a person's file in the command's new cache folder stays", "[shell]") {
+  const ScopedBuilder box("secrets/\n");
+  Process person = box.spawn({"sh", "-c",
+                              "for n in $(seq 2000); do [ -d .cache ] && break; sleep 0.01; done; touch "
+                              ".cache/notes .cache/.env"});
+  box.sh(
+      "mkdir .cache; for n in $(seq 2000); do [ -e .cache/.env ] && break; sleep 0.01; done; rm .cache/.env");
+  person.wait();
+  CHECK(box.shell("ls -A .cache").out == ".env\nnotes\n");
 }
 
 TEST_CASE("a temporary folder stays where the agent may write", "[shell]") {

@@ -88,15 +88,19 @@ TEST_CASE("on the layer, git, the plans, the guard and the rest of home fail lou
   CHECK(box.sh("echo Read-only file system").err.empty());
   CHECK(snapshot(box.project) == before);
 
-  REQUIRE(box.shell("git clone -q --bare . $TMPDIR/remote; for d in lib build/dep; do git clone -q "
-                    "$TMPDIR/remote $d; done; chmod -R a+rwX $TMPDIR/remote")
-              .status == 0);
+  REQUIRE(
+      box.shell(
+             "git clone -q --bare . $TMPDIR/remote; for d in lib build/dep; do git clone -q "
+             "$TMPDIR/remote $d; done; chmod -R a+rwX $TMPDIR/remote; chown -R --reference=. lib build/dep")
+          .status == 0);
   for (const char* folder : {"lib", "build/dep"}) {
     box.sh(fmt::format("cd {} && git commit --allow-empty -m x; git push", folder));
     box.sh(fmt::format("git -C {} commit --allow-empty -m x", folder));
     box.sh(fmt::format("git -C {} push", folder));
     CHECK(box.shell("git -C $TMPDIR/remote log --format=%s").out == "first\n");
   }
+  REQUIRE(box.sh("rm -rf build/dep").status == 0);
+  CHECK(box.sh("git push; git log -1 --format=%s").out == "first\n");
 }
 
 TEST_CASE("a planner's commands run in parallel and in the background", "[shell]") {
