@@ -88,8 +88,7 @@ test("codex: a reject starts the turn that revises, and an approval in Plan mode
   fs.mkdirSync(scratch.path("~/bin"));
   fs.symlinkSync(command[0], scratch.path("~/bin/codex"));
   const terminal = await Terminal.open(t, scratch, command, { ...env, PATH: `${scratch.path("~/bin")}:${scratch.env.PATH}` });
-  await terminal.see("Use existing model");
-  await terminal.press("2");
+  await terminal.choose(2, "Use existing model");
   await terminal.see("Ask Codex to do anything", "default ·");
   await terminal.enter("/plan Add a cache.");
   await terminal.pressUntil("Enter", "the first request", () => host.requests.length > 0);

@@ -188,8 +188,7 @@ test("copilot: in the terminal, a yes in its dialog approves the plan, and a typ
   assert.equal(host.requests.length, 0);
 
   await terminal.enter("Add a cache.");
-  await terminal.see("2. Accept plan and continue in Interactive");
-  await terminal.press("2");
+  await terminal.choose(2, "Accept plan and continue in Interactive");
   await terminal.see("Add a cache.", "Done.");
   assert.deepEqual([await approvalOf(scratch), scratch.exists("src/first.txt")], ["copilot", true]);
 

@@ -97,6 +97,14 @@ export class Terminal {
     await this.pressUntil("Enter", `${JSON.stringify(text)} to go`, (screen) => !screen.includes(text));
   }
 
+  /** The same for the entry with that number. A repeated digit may land in the prompt, which is therefore cleared. */
+  async choose(number, text) {
+    const entry = `${number}. ${text}`;
+    await this.see(entry);
+    await this.pressUntil(String(number), `${JSON.stringify(entry)} to go`, (screen) => !screen.includes(entry));
+    await this.press("C-u");
+  }
+
   /** For a host that drops keys while it is not ready for them. */
   async pressUntil(key, description, holds) {
     let pressed = 0;
