@@ -212,6 +212,10 @@ GitIgnores& Enforcer::ignores_of(const std::string& top) {
 
 /// `rm -r` may take the file by which a cache ignores itself before it takes the rest.
 bool Enforcer::is_in_removed_cache(const std::string& path) {
+  const bool is_ignore_file = path.ends_with("/.gitignore");
+  if (!is_ignore_file && m_unignored_folders.empty()) {
+    return false;
+  }
   const std::string top = top_of(path);
   if (top.empty() || path == top) {
     return false;
@@ -219,8 +223,7 @@ bool Enforcer::is_in_removed_cache(const std::string& path) {
   GitIgnores& git = ignores_of(top);
   git.refresh();
   const std::string folder(parent_of(path));
-  if (path.ends_with("/.gitignore") && folder != top && is_regular_file(path) &&
-      git.ignores(path_below(path, top), false)) {
+  if (is_ignore_file && folder != top && is_regular_file(path) && git.ignores(path_below(path, top), false)) {
     const std::string patterns = '\n' + read_file(path, k_max_plan_size).value_or("") + '\n';
     if (contains(patterns, "\n*\n") && !contains(patterns, "\n!")) {
       m_unignored_folders.insert(folder);

@@ -8,6 +8,7 @@
 
 #include "guard/sandbox/linux/scratch/tree.hpp"
 #include "policy/base/path.hpp"
+#include "watch/os/system.hpp"
 
 namespace planguard {
 namespace {
@@ -17,10 +18,6 @@ void check_kept(int result, const std::string& path) {
   if (result != 0 && errno != ENOENT) {
     throw system_failure("keep", path);
   }
-}
-
-int64_t time_of_file(const struct stat& entry) {
-  return entry.st_mtim.tv_sec * 1'000'000'000 + entry.st_mtim.tv_nsec;
 }
 
 struct Merger {
@@ -38,7 +35,7 @@ struct Merger {
         continue;
       }
       const std::string hidden = real.empty() ? "" : join_path(real, name);
-      MergedEntry note{name, S_ISDIR(entry->st_mode), false, entry->st_ino, time_of_file(*entry)};
+      MergedEntry note{name, S_ISDIR(entry->st_mode), false, entry->st_ino, nanoseconds_of(entry->st_mtim)};
       if (note.is_folder) {
         open_to_owner(path, *entry);
         note.is_opaque = is_opaque(path);
@@ -119,7 +116,7 @@ void subtract_merged(const std::vector<MergedEntry>& merged, const std::string& 
     if (is_folder && old.is_folder) {
       set_opaque(own, false);
       rmdir(own.c_str());
-    } else if (entry && entry->st_ino == old.inode && time_of_file(*entry) == old.modified) {
+    } else if (entry && entry->st_ino == old.inode && nanoseconds_of(entry->st_mtim) == old.modified) {
       check_kept(unlink(own.c_str()), own);
     } else if (!entry && old.is_folder) {
       rmdir(copy.c_str());

@@ -8,6 +8,7 @@
 #include "policy/base/path.hpp"
 #include "policy/base/text.hpp"
 #include "watch/os/file.hpp"
+#include "watch/os/system.hpp"
 
 namespace planguard {
 namespace {
@@ -55,8 +56,7 @@ class ChangeSorter {
     if (m_script.only_runs_tools) {
       return false;
     }
-    const bool was_written =
-        copy.st_mtim.tv_sec != original.st_mtim.tv_sec || copy.st_mtim.tv_nsec != original.st_mtim.tv_nsec;
+    const bool was_written = nanoseconds_of(copy.st_mtim) != nanoseconds_of(original.st_mtim);
     // Only a copy or a move brings the old time back. Without one, it was `chmod +x` or the like, unless
     // the script's own code did it.
     return was_written || m_script.restores_files ? is_named(path) || !is_lock_file(file_name_of(path))
