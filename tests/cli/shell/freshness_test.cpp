@@ -154,8 +154,7 @@ TEST_CASE("watching the folders that a script names changes neither them nor the
   box.sh("ls src/in; rm -r src; ln -s \"$PWD/other\" src");
   CHECK(box.exists("other/in"));
 
-  Process reader = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
-                              "ls other > $TMPDIR/list; echo up; " + Planner::await("go")});
+  Process reader = box.start_sh("ls other > $TMPDIR/list; echo up; " + Planner::await("go"));
   REQUIRE(eventually([&] { return reader.output().out == "up\n"; }));
   box.person("rm -r other");
   box.signal("go");
@@ -289,8 +288,7 @@ TEST_CASE("an ignored input that changes during a build is built again", "[shell
   const Maker box;
   box.write(".gitignore", "build/\na.h\n");
   box.person("echo old > src/a.h");
-  Process build = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
-                             "make -s; echo up; " + Planner::await("go") + "; touch build/*"});
+  Process build = box.start_sh("make -s; echo up; " + Planner::await("go") + "; touch build/*");
   REQUIRE(eventually([&] { return build.output().out == "up\n"; }));
   box.person("echo new > src/a.h; sleep 0.012");
   box.signal("go");
@@ -305,8 +303,7 @@ TEST_CASE("the layer outlasts what the person's own programs write", "[shell]") 
   const Maker box;
   box.write(".gitignore", ".env*\nbuild/\n__pycache__/\n*.log\n*.db\n");
   box.person("echo 0 > dev.log; printf '\\0' > dev.db");
-  Process build = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
-                             "echo up; " + Planner::await("go") + "; sleep 0.012; make -s"});
+  Process build = box.start_sh("echo up; " + Planner::await("go") + "; sleep 0.012; make -s");
   REQUIRE(eventually([&] { return build.output().out == "up\n"; }));
   box.person("echo 1 >> dev.log; echo 1 >> dev.db");
   box.signal("go");
@@ -327,8 +324,7 @@ TEST_CASE("in a large project, a command with no known build tool is told if it 
   box.grow();
   REQUIRE(box.sh("sleep 0.012; make -s").err == "linked\n");
   box.person("echo older > src/a.c && touch -d yesterday src/a.c");
-  Process beside = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
-                              "echo up; while ! test -e $TMPDIR/go; do sleep 0.01; done; cat build/all"});
+  Process beside = box.start_sh("echo up; while ! test -e $TMPDIR/go; do sleep 0.01; done; cat build/all");
   REQUIRE(eventually([&] { return beside.output().out == "up\n"; }));
   const Outcome met = box.sh(GENERATE("tool=make; $tool -s", "test -e build/all", "cat build/all"));
   box.signal("go");
@@ -382,8 +378,7 @@ TEST_CASE("the layer hides no real file that has changed", "[shell]") {
     CHECK(box.sh("false").err.empty());
   }
   SECTION("while it runs") {
-    Process running = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
-                                 planner + "; echo up; " + Planner::await("go")});
+    Process running = box.start_sh(planner + "; echo up; " + Planner::await("go"));
     REQUIRE(eventually([&] { return running.output().out == "up\n"; }));
     box.person(person);
     box.signal("go");
@@ -444,8 +439,7 @@ TEST_CASE("a running command keeps its files when the layer beneath it is droppe
   }
   const Maker box;
   box.sh("make -s");
-  Process running = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
-                               "echo up; " + Planner::await("go") + "; cat build/b.c.o; touch build/late"});
+  Process running = box.start_sh("echo up; " + Planner::await("go") + "; cat build/b.c.o; touch build/late");
   REQUIRE(eventually([&] { return running.output().out == "up\n"; }));
   box.person("rm src/b.c");
   CHECK(box.sh("test -e build").status == 1);

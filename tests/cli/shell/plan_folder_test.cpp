@@ -65,8 +65,7 @@ TEST_CASE("a command that only reads a plan does not bring back its folder", "[s
   }
   const FolderPlanner box({});
   box.command("mkdir -p specs/cache; echo a > specs/cache/spec.md");
-  Process reader = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
-                              "cat specs/cache/spec.md > $TMPDIR/copy; " + Planner::await("moved")});
+  Process reader = box.start_sh("cat specs/cache/spec.md > $TMPDIR/copy; " + Planner::await("moved"));
   REQUIRE(eventually([&] { return box.exists(box.base + "/temp/copy"); }));
   REQUIRE(box.shell("mv specs/cache specs/renamed").status == 0);
   box.signal("moved");
@@ -101,8 +100,7 @@ TEST_CASE("what the person saves in a plan while a planner's command runs stays"
   box.write("specs/cache/tasks.md", "first\n");
   const std::string edit =
       GENERATE("echo agent >> specs/cache/tasks.md", "rm -r specs/cache; mkdir specs/cache");
-  Process command = box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c",
-                               edit + "; touch $TMPDIR/begun; " + Planner::await("saved")});
+  Process command = box.start_sh(edit + "; touch $TMPDIR/begun; " + Planner::await("saved"));
   REQUIRE(eventually([&] { return box.exists(box.base + "/temp/begun"); }));
   box.write("specs/cache/tasks.md", "person\n");
   box.signal("saved");

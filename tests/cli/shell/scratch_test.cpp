@@ -109,13 +109,10 @@ TEST_CASE("a planner's commands run in parallel and in the background", "[shell]
   }
   const Planner box;
   box.sh("mkdir build && echo 0 > build/zero");
-  const auto start = [&](const std::string& script) {
-    return box.start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c", script});
-  };
   SECTION("each sees what was kept, and none the other's edits") {
-    Process slow =
-        start("echo 1 > build/one; echo edit > src/a.c; echo up; " + Planner::await("go") + "; cat src/a.c");
-    Process builder = start("echo 3 > build/three; " + Planner::await("go"));
+    Process slow = box.start_sh("echo 1 > build/one; echo edit > src/a.c; echo up; " + Planner::await("go") +
+                                "; cat src/a.c");
+    Process builder = box.start_sh("echo 3 > build/three; " + Planner::await("go"));
     REQUIRE(eventually([&] { return slow.output().out == "up\n"; }));
     CHECK(box.sh("cat build/zero src/a.c; echo 2 > build/two").out == "0\noriginal\n");
     box.signal("go");
@@ -131,7 +128,7 @@ TEST_CASE("a planner's commands run in parallel and in the background", "[shell]
     CHECK(box.sh("cat build/* src/a.c").out == "1\n2\n0\noriginal\n");
   }
   SECTION("a command that is killed leaves no edit behind") {
-    Process doomed = start("echo edit > src/a.c; echo up; exec sleep 20");
+    Process doomed = box.start_sh("echo edit > src/a.c; echo up; exec sleep 20");
     REQUIRE(eventually([&] { return doomed.output().out == "up\n"; }));
     doomed.stop(SIGKILL);
     CHECK(box.sh("cat src/a.c").out == "original\n");

@@ -36,6 +36,10 @@ struct Planner : Sandbox {
     return machine.run(
         *this, {binary_path(), "exec", "--scratch", "--session", session, "--", "bash", "-c", script});
   }
+  /// Returns while it runs.
+  Process start_sh(const std::string& script) const {
+    return start({"exec", "--scratch", "--session", "s1", "--", "bash", "-c", script});
+  }
   /// As a host runs it.
   Outcome script(const std::string& text) const {
     return machine.run(*this, {"/usr/bin/env", "PLANGUARD_SESSION=s1", shell_link(), "-c", text});

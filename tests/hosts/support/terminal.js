@@ -92,16 +92,14 @@ export class Terminal {
    * Takes the default of the dialog that shows `text`, and waits until it has gone. Claude Code ignores keys in a new
    * dialog until the keyboard has rested, and does not show when that is, so Enter is retried at a person's pace.
    */
-  async accept(text) {
+  async accept(text, key = "Enter") {
     await this.see(text);
-    await this.pressUntil("Enter", `${JSON.stringify(text)} to go`, (screen) => !screen.includes(text));
+    await this.pressUntil(key, `${JSON.stringify(text)} to go`, (screen) => !screen.includes(text));
   }
 
   /** The same for the entry with that number. A repeated digit may land in the prompt, which is therefore cleared. */
   async choose(number, text) {
-    const entry = `${number}. ${text}`;
-    await this.see(entry);
-    await this.pressUntil(String(number), `${JSON.stringify(entry)} to go`, (screen) => !screen.includes(entry));
+    await this.accept(`${number}. ${text}`, String(number));
     await this.press("C-u");
   }
 
