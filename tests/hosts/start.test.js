@@ -117,5 +117,5 @@ test("claude: a plain approval leaves the dialog to the person, and their answer
   await waitFor("the revised plan", async () => scratch.read((await onlyPlan(scratch)).path) === REVISED);
   await terminal.see("Done.", "going on after your review", "Done.");
   await terminal.enter("/exit", "Exit");
-  await terminal.see("Pane is dead");
+  await terminal.ended();
 });

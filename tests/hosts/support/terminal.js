@@ -83,6 +83,14 @@ export class Terminal {
     return this.until(JSON.stringify(texts), (screen) => pattern.test(screen));
   }
 
+  /** Waits until the program has ended and closed the terminal. tmux may fail to reap it, and then shows no sign of that. */
+  ended() {
+    return this.until("the program to end", async () => {
+      const [closed, pid] = (await this.#tmux("display-message", "-p", "#{pane_dead} #{pane_pid}")).trim().split(" ");
+      return closed === "1" && !processesOf(this.#scratch.home).includes(pid);
+    });
+  }
+
   /** `key` is a name of tmux's, such as "BTab" for Shift+Tab. */
   press(key) {
     return this.#tmux("send-keys", key);
